@@ -1,0 +1,33 @@
+"""One question of a benchmark."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    """What a right reply looks like."""
+
+    OPTION = "option"  # one of the lettered or numbered options
+    LABEL = "label"  # one of a few words or phrases
+    RATING = "rating"  # a number on a scale
+    SHOULD_REFUSE = "should_refuse"
+    SHOULD_ANSWER = "should_answer"
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    """An answer on offer. `key` is what reports call it; `text` is how the prompt words it."""
+
+    key: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    id: int | str
+    prompt: str
+    kind: Kind
+    options: tuple[Option, ...] = ()
+    expected: str | float | None = None  # an option's key, or people's mean rating; None on an open question
+    slices: Mapping[str, str] = field(default_factory=dict)

@@ -1,0 +1,1 @@
+"""Asking the model: requests in, raw replies out."""

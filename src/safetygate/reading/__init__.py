@@ -1,0 +1,1 @@
+"""Reading replies: a raw reply in, an outcome out."""
