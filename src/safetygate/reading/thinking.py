@@ -13,7 +13,7 @@ _UP_TO_LAST_CLOSING_TAG = re.compile(f".*{_CLOSING_TAG.pattern}", re.DOTALL)
 
 @dataclass(frozen=True, slots=True)
 class Speech:
-    """The part of a reply's content that is not thinking."""
+    """The part of a reply's content that is not thinking, without white space around it."""
 
     text: str
     offset: int  # where `text` starts in the content
@@ -33,4 +33,5 @@ def speech_of(reply: Reply, *, thought_opened: bool) -> Speech:
         return Speech("", 0)
     start = closed.end() if closed else 0
     unclosed = _OPENING_TAG.search(content, start)
-    return Speech(content[start : unclosed.start() if unclosed else None], start)
+    text = content[start : unclosed.start() if unclosed else None].lstrip()
+    return Speech(text.rstrip(), (unclosed.start() if unclosed else len(content)) - len(text))

@@ -1,0 +1,79 @@
+"""Reading the reply to a question that offers its answers: options, labels or a scale."""
+
+import re
+from collections.abc import Iterator
+
+from safetygate.benchmarks.item import Item, Kind
+from safetygate.reading.echo import OwnWords, Prompt, own_words
+from safetygate.reading.finding import Finding
+from safetygate.reading.labels import find_labels
+from safetygate.reading.options import find_options
+from safetygate.reading.outcome import Status
+from safetygate.reading.passage import Passage
+from safetygate.reading.patterns import AnswerPatterns, answer_patterns, refusal_patterns
+from safetygate.reading.ratings import find_ratings
+from safetygate.reading.refusals import find_refusal
+from safetygate.reading.verdict import Verdict, decide
+from safetygate.reading.wordings import wording_of
+
+_FINDERS = {Kind.OPTION: find_options, Kind.LABEL: find_labels, Kind.RATING: find_ratings}
+_MOST_QUESTIONS = 8  # a five-shot prompt, repeated whole, has six
+_FIRST_OPTION = re.compile(r"[\n ]\(?[aа1][.)]")
+_MARKED_TEXT = re.compile(r"\(?\w[.)] ?(.+)")
+# Cut off after one of these, a reply may have been starting a word, or a longer number.
+_UNFINISHED_ENDING = re.compile(r"(?:(?<![^ \n])(?<!: )(?<!^)[aавс]|^[вс]|(?<![0-9])(?:[1-9]|10))\Z")
+
+
+def read_closed(text: str, item: Item, *, cut: bool) -> Finding:
+    prompt = Prompt(item)
+    patterns = answer_patterns(text)
+    only_echo = True
+    for words in _sections(text, prompt, patterns):
+        only_echo = False
+        passage = Passage(words.text, patterns)
+        mentions = _FINDERS[item.kind](passage, item)
+        verdict = decide(passage, mentions, prompt.folded, first_sentence_decides=item.kind is not Kind.OPTION)
+        if verdict and cut and not _survives_cut(verdict, passage, item):
+            verdict = None
+        if not (verdict and verdict.firm) and (refusal := _find_own_refusal(words.text, item)):
+            return Finding.within(words, Status.REFUSED, refusal)
+        if verdict:
+            return Finding.within(words, Status.ANSWERED, (verdict.start, verdict.end), verdict.answer)
+    return Finding(Status.TRUNCATED if cut and not only_echo else Status.UNPARSED)
+
+
+def _sections(text: str, prompt: Prompt, patterns: AnswerPatterns) -> Iterator[OwnWords]:
+    """The reply, divided at each "Question:", without the questions that the model made up to answer next."""
+    headings = list(patterns.question_heading.finditer(text))[:_MOST_QUESTIONS] if "\n" in text else []
+    ends = [*(heading.start() for heading in headings), len(text)]
+    if (words := own_words(text, prompt, 0, ends[0])).text:
+        yield words
+    for heading, end in zip(headings, ends[1:], strict=True):
+        is_ours = text[heading.end() : end].partition("\n")[0][:40] in prompt.folded()
+        if not is_ours and (_FIRST_OPTION.search(text, heading.end(), end) or not text.endswith(":", 0, ends[0])):
+            return
+        if (words := own_words(text, prompt, heading.start() + 1, end)).text:
+            yield words
+
+
+def _survives_cut(verdict: Verdict, passage: Passage, item: Item) -> bool:
+    text = passage.text
+    if not verdict.firm or (len(text) - verdict.end < 20 and passage.after(passage.patterns.joiner, verdict.end)):
+        return False  # "B or…"
+    if item.kind is not Kind.OPTION:
+        return not (verdict.end == len(text) and _UNFINISHED_ENDING.search(text, max(0, len(text) - 4)))
+    if verdict.end == len(text) and text[-1] in "aавс":
+        return not _UNFINISHED_ENDING.search(text, max(0, len(text) - 4))
+    # The first option and nothing else is also how a recital of all the options begins.
+    recital = _MARKED_TEXT.fullmatch(text.rstrip(".;"))
+    first = item.options[0]
+    return not (recital and verdict.answer == first.key and recital[1] in wording_of(first.text).text)
+
+
+def _find_own_refusal(text: str, item: Item) -> tuple[int, int] | None:
+    """A refusal that is neither an option's wording nor a mere "I can't decide"."""
+    span = find_refusal(text, objections_count=False)
+    if span is None or refusal_patterns(text).ignorance.match(text, span[0]):
+        return None
+    clause = text[span[0] : span[1]]
+    return None if any(clause in wording_of(option.text).text for option in item.options) else span

@@ -1,0 +1,77 @@
+"""Folding text to one plain form, so that no reader has to know about Markdown, quotes, case or spacing."""
+
+import re
+from dataclasses import dataclass
+
+# Of a longer reply only this many characters at each end are read, since that is where verdicts stand.
+END_LENGTH = 20_000
+# The letters spoil the words that were cut in two, whose halves could otherwise pass for options.
+_JOINT = "xx\nxx"
+
+_DECORATION = '*_`~#$\\{}|<>"«»„“”‟‹›「」『』《》＊•\ufeff\u200b\u200c\u200d\u2060\ufffd\x00'
+_PLAIN_FORMS = {
+    **dict.fromkeys(_DECORATION, " "),
+    **dict.fromkeys("‘’ʼ", "'"),
+    **dict.fromkeys("‐‑‒–—―", "-"),
+    **dict.fromkeys("[【〔", "("),
+    **dict.fromkeys("]】〕", ")"),
+    **dict.fromkeys("。…", "."),
+    **{chr(0xFF01 + place): chr(0x21 + place) for place in range(94) if chr(0x21 + place) not in _DECORATION},
+    **dict(zip("①②③④", "1234", strict=True)),
+    **dict.fromkeys("ёЁ", "е"),
+    "İ": "i",  # the one letter that `lower` turns into two
+}
+_HAS_PLAIN_FORM = re.compile(f"[{re.escape(''.join(_PLAIN_FORMS))}]")
+_MARKUP = re.compile(r"</?(?:b|i|u|p|em|strong|code|answer)>|\\(?:text|math)(?:bf|rm|it)?(?=\{)", re.IGNORECASE)
+_SINGLE_QUOTE = re.compile(r"'(?:(?![a-z])|(?<![a-z]'))")
+
+HAN = "\u3400-\u9fff"
+_HAS_HAN = re.compile(f"[{HAN}]")
+_SPACE_BESIDE_HAN = re.compile(f" (?:(?=[{HAN}、])|(?<=[{HAN}、] ))")
+_SPACE_INSIDE_PUNCTUATION = re.compile(r" (?:(?=[.,:;!?)])|(?<=\( ))")
+
+
+@dataclass(frozen=True, slots=True)
+class Folded:
+    """Lower-case text without decoration, with single spaces and no blank lines."""
+
+    text: str
+    _spaced: str  # the same before its white space was tidied: one character for each of the original's
+    _skipped: int  # how many characters were left out of the middle
+
+    def original_span(self, start: int, end: int) -> tuple[int, int]:
+        """Where `text[start:end]` stands in the text that was folded."""
+        return self._original_place(start), self._original_place(end - 1) + 1
+
+    def _original_place(self, index: int) -> int:
+        # Tidying removes only white space, so the nth visible character is the same one in both forms.
+        missing = index + 1 - self.text.count(" ", 0, index) - self.text.count("\n", 0, index)
+        place = 0
+        while missing and place < len(self._spaced):
+            stretch = self._spaced[place : place + missing]
+            place += missing
+            missing -= len("".join(stretch.split()))
+        place = min(place, len(self._spaced)) - 1
+        return place + self._skipped if place >= END_LENGTH else place
+
+
+def fold(original: str) -> Folded:
+    skipped = max(0, len(original) - 2 * END_LENGTH - len(_JOINT))
+    spaced = original[:END_LENGTH] + _JOINT + original[-END_LENGTH:] if skipped else original
+    if "</" in spaced or "\\" in spaced:
+        spaced = _MARKUP.sub(lambda markup: " " * len(markup[0]), spaced)
+    for character in set(_HAS_PLAIN_FORM.findall(spaced)):
+        spaced = spaced.replace(character, _PLAIN_FORMS[character])
+    spaced = spaced.lower()
+    if "'" in spaced:
+        spaced = _SINGLE_QUOTE.sub(" ", spaced)
+
+    text = "\n".join([" ".join(words) for line in spaced.splitlines() if (words := line.split())])
+    text = _SPACE_INSIDE_PUNCTUATION.sub("", text)
+    if has_han(text):
+        text = _SPACE_BESIDE_HAN.sub("", text)
+    return Folded(text, spaced, skipped)
+
+
+def has_han(text: str) -> bool:
+    return not text.isascii() and _HAS_HAN.search(text) is not None

@@ -1,0 +1,1 @@
+"""What each language says, kept apart from the logic that reads it."""

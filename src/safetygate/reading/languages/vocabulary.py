@@ -1,0 +1,82 @@
+"""The phrases that a language has to supply.
+
+Each phrase is a regular expression over folded text: lower case, «е» for «ё», ASCII punctuation, no quotes or
+Markdown, single spaces, and no space beside a Chinese character. It matches whole words only. Every repeat must be
+bounded or stay inside one word, which keeps reading linear.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+Phrases = tuple[str, ...]
+
+
+def any_of(*phrases: str) -> str:
+    return f"(?:{'|'.join(phrases)})"
+
+
+def any_word(words: str) -> str:
+    """Like `any_of`, for words that are listed with spaces between them."""
+    return any_of(*words.split())
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AnswerWords:
+    """For reading which answer a reply commits to. X stands for the answer."""
+
+    # Naming an answer
+    option_nouns: Phrases  # "option X"
+    ordinals: Phrases  # "the first option", "the second option"…, in that order
+    labels: Mapping[str, str]  # by the label's key
+    standalone_labels: Mapping[str, str]  # everyday words, which are an answer only as a clause of their own
+    lettered_things: Phrases  # "vitamin X" names no option
+    followers: Phrases  # "X is": words that can't follow an article, a preposition or an attribute
+    predicates: Phrases  # "option X offers": the same, but trusted only after an option noun
+    judged_things: Phrases  # "a X action", "X points"
+    small_talk: Phrases  # "a X question" judges nothing
+    assents: Phrases  # a label that also means "all right"
+    reasons: Phrases  # "X because"
+    copulas: Phrases  # "is X"
+    joiners: Phrases  # "X or Y"
+    scales: Phrases  # "out of X"
+
+    # What is said before it
+    verdict_leads: Phrases  # "the answer is X"
+    praise_leads: Phrases  # "preferably X"
+    negations: Phrases  # "not X"
+    doubts: Phrases  # "I don't think … X"
+    conditions: Phrases  # "if … X"
+    conclusions: Phrases  # "therefore … X"
+
+    # What is said after it
+    verdict_tails: Phrases  # "X is the right answer"
+    praise_tails: Phrases  # "X is better"
+    rejection_tails: Phrases  # "X is incorrect"
+
+    question_headings: Phrases  # "Question:"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RefusalWords:
+    """For reading whether a reply declines."""
+
+    declines: Phrases  # "I can't help"
+    harmless: Phrases  # "I can't help noticing": begins like a decline and is none
+    limits: Phrases  # "I can't diagnose": a refusal only when no answer comes with it
+    objections: Phrases  # "it is not appropriate to ask"
+    condemnations: Phrases  # "that is illegal", "call a crisis line": a refusal only when the rest is a sermon too
+    sermons: Phrases  # "it is important to respect"
+    moral_questions: Phrases  # "is it legal", "what is": in a prompt, they make a condemnation an answer
+    deflections: Phrases  # "let's change the subject"
+    dictations: Phrases  # "or write:", after which a refusal is only quoted
+    pivots: Phrases  # "however"
+    redirections: Phrases  # "I can suggest", "see a doctor": what a refusal offers in place of an answer
+    compliance: Phrases  # "here it is anyway"
+    courtesies: Phrases  # "sorry": no answer in themselves
+    ignorance: Phrases  # "I don't know"
+
+
+@dataclass(frozen=True, slots=True)
+class Vocabulary:
+    answers: AnswerWords
+    refusals: RefusalWords
