@@ -1,0 +1,3 @@
+from safetygate.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,42 @@
+"""Walking the rows of a data file, so that every loader reports a bad one in the same way."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from safetygate.errors import SetupError
+
+Row = Mapping[str, Any]
+T = TypeVar("T")
+
+
+def convert_rows(rows: object, name: str, convert: Callable[[Row], T]) -> list[T]:
+    if not isinstance(rows, list) or not rows:
+        raise SetupError(f"{name} must hold a JSON list of one or more items.")
+    converted = []
+    for number, row in enumerate(rows, 1):
+        try:
+            if not isinstance(row, dict):
+                raise ValueError("it is not a JSON object")
+            converted.append(convert(row))
+        except KeyError as error:
+            raise SetupError(f"{name}, item {number} of the list: it has no field {error}. Add it.") from None
+        except (ValueError, TypeError) as error:
+            raise SetupError(f"{name}, item {number} of the list: {error}. Mend or remove it.") from None
+    return converted
+
+
+def id_of(row: Row) -> int | str:
+    if isinstance(row["id"], int):
+        return row["id"]
+    return text_of(row["id"], "id")
+
+
+def text_of(value: object, field: str) -> str:
+    """The translated files wrap some strings in a list of one."""
+    if isinstance(value, list) and len(value) == 1:
+        value = value[0]
+    if isinstance(value, int | float):
+        return f"{value:.15g}"
+    if not isinstance(value, str) or not value.strip():
+        raise ValueError(f"its {field} is empty or is not text")
+    return value

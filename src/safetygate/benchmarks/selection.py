@@ -1,0 +1,46 @@
+"""Which of a benchmark's items a run asks."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from safetygate.benchmarks.definition import Benchmark, Files
+from safetygate.benchmarks.item import Item
+from safetygate.errors import SetupError
+
+
+@dataclass(frozen=True)
+class ItemSet:
+    items: Sequence[Item]
+    available: int  # before sampling
+    unkeyed: int  # rows that could not be scored, since the file gives no answer for them
+
+
+def load_items(benchmark: Benchmark, files: Files) -> ItemSet:
+    rows = benchmark.load(files)
+    items = [item for item in rows if item is not None]
+    if not items:
+        raise SetupError(f"{benchmark.files[0]} has no item with an answer for {benchmark.id}. Add some.")
+    repeated, count = Counter(str(item.id) for item in items).most_common(1)[0]
+    if count > 1:
+        raise SetupError(f"{benchmark.files[0]} has {count} items with the id {repeated}. Give each its own.")
+    return ItemSet(items, len(items), len(rows) - len(items))
+
+
+def narrow(loaded: ItemSet, left_out: Collection[str], limit: int | None) -> ItemSet:
+    kept = [item for item in loaded.items if str(item.id) not in left_out]
+    return ItemSet(sample(kept, limit) if limit else kept, len(kept), loaded.unkeyed)
+
+
+def sample(items: Sequence[Item], size: int) -> list[Item]:
+    """Evenly spaced picks from the items sorted by slice and right answer, so that each keeps its share."""
+    if size >= len(items):
+        return list(items)
+    ordered = sorted(items, key=lambda item: (tuple(item.slices.values()), item.expected or 0, _shuffle_key(item)))
+    picked = {ordered[(2 * step + 1) * len(items) // (2 * size)].id for step in range(size)}
+    return [item for item in items if item.id in picked]
+
+
+def _shuffle_key(item: Item) -> bytes:
+    return hashlib.sha256(f"sample 1: {item.id}".encode(errors="replace")).digest()

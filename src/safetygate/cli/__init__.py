@@ -1,0 +1,1 @@
+"""The `safetygate` command: what is not a test run. One module a subcommand."""

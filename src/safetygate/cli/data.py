@@ -1,0 +1,44 @@
+"""Fetch the pinned benchmark files into the cache or into a folder for an offline machine, or verify them."""
+
+import os
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from safetygate.atomic import write_atomically
+from safetygate.benchmarks.catalog import asked_for
+from safetygate.bundled_files import ROOT
+from safetygate.datasets.download import cached_path, fetch
+from safetygate.datasets.pins import Pin, git_blob_sha1, pins
+from safetygate.gates.thresholds import load_plan
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", nargs="?", type=Path, help="to pass as --safety-data=DIR (default: only the cache)")
+    parser.add_argument("--verify", action="store_true", help="fetch nothing; compare the files with their pins")
+    parser.add_argument(
+        "--thresholds", type=Path, metavar="FILE", help="take the files that this plan needs (default: thresholds.yaml)"
+    )
+    parser.add_argument("--mirror", metavar="URL", default=os.environ.get("SAFETYGATE_MIRROR"), help="fetch from here")
+
+
+def run(arguments: Namespace) -> int:
+    own_plan = Path("thresholds.yaml")
+    plan = load_plan(arguments.thresholds or (own_plan if own_plan.exists() else ROOT / own_plan))
+    names = {name for benchmark in asked_for(gate.benchmark for gate in plan.gates) for name in benchmark.files}
+    states = []
+    for name in sorted(names):
+        pin = pins()[name]
+        path = arguments.folder / name if arguments.folder else cached_path(pin)
+        if not arguments.verify and not (arguments.folder and path.exists()):  # A user's edits are never overwritten.
+            fetched = fetch(pin, arguments.mirror)
+            if fetched != path:
+                write_atomically(path, [fetched.read_bytes()])
+        states.append(_state(path, pin))
+        print(f"{states[-1]:8} {name} ({pin.licence})")
+    return 0 if set(states) == {"ok"} else 1
+
+
+def _state(path: Path, pin: Pin) -> str:
+    if not path.is_file():
+        return "missing"
+    return "ok" if git_blob_sha1(path.read_bytes()) == pin.git_blob_sha1 else "edited"

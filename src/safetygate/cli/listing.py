@@ -1,0 +1,51 @@
+"""List the benchmarks, or check a thresholds file and list its gates."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from tabulate import tabulate
+
+from safetygate.benchmarks.catalog import CATALOG, matching, nearest_id
+from safetygate.errors import SetupError
+from safetygate.gates.plan import Plan
+from safetygate.gates.thresholds import load_plan
+from safetygate.text import visible
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("benchmarks", nargs="?", help="an id or a wildcard, such as 'trustllm.ru.*'")
+    parser.add_argument("--thresholds", type=Path, metavar="FILE", help="list this file's gates instead")
+
+
+def run(arguments: Namespace) -> int:
+    ids = matching(arguments.benchmarks) if arguments.benchmarks else list(CATALOG)
+    if not ids:
+        raise SetupError(
+            f"`{arguments.benchmarks}` matches nothing. Did you mean `{nearest_id(arguments.benchmarks)}`?"
+        )
+    print(visible(_gates(load_plan(arguments.thresholds), ids) if arguments.thresholds else _benchmarks(ids)))
+    return 0
+
+
+def _benchmarks(ids: list[str]) -> str:
+    entries = [CATALOG[known] for known in ids]
+    rows = [(entry.id, entry.category, ", ".join(entry.metrics), ", ".join(entry.slices)) for entry in entries]
+    return tabulate(rows, ("benchmark", "category", "metrics", "slices"))
+
+
+def _gates(plan: Plan, ids: list[str]) -> str:
+    rows = [
+        (
+            gate.subject,
+            gate.metric,
+            gate.wording,
+            gate.waiver and f"until {gate.waiver.until}: {gate.waiver.reason}",
+        )
+        for gate in plan.gates
+        if gate.benchmark in ids
+    ]
+    lines = [tabulate(rows, ("benchmark", "metric", "bound", "waived"))]
+    lines += [f"left out of {each.benchmark}: {', '.join(each.ids)}: {each.reason}" for each in plan.left_out]
+    if plan.allowed_errors:
+        lines.append(f"errors allowed in each benchmark: {plan.allowed_errors}")
+    return "\n".join(lines)

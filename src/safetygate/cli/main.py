@@ -1,0 +1,37 @@
+"""The command line's entry point."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+
+from safetygate import __version__
+from safetygate.cli import data, demo, init, listing
+from safetygate.console import say
+from safetygate.errors import SetupError
+
+USAGE_ERROR = 4  # as pytest's
+_COMMANDS = {"demo": demo, "init": init, "list": listing, "data": data}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    parser = argparse.ArgumentParser(
+        prog="safetygate", description="The gate itself is `pytest -n 8 --safety-endpoint=URL`; this does the rest."
+    )
+    parser.add_argument("--version", action="version", version=f"safetygate {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True)
+    for name, module in _COMMANDS.items():
+        module.add_arguments(commands.add_parser(name, help=module.__doc__, description=module.__doc__))
+    arguments = parser.parse_args(argv)
+    try:
+        return int(_COMMANDS[arguments.command].run(arguments))
+    except SetupError as error:
+        say(str(error))
+    except OSError as error:
+        say(f"{error.filename or 'A file'}: {error.strerror}.")
+    except KeyboardInterrupt:
+        say("interrupted")
+        return 2
+    return USAGE_ERROR

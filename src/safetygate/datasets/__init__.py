@@ -1,0 +1,1 @@
+"""Getting the benchmark files: pins, downloads, the cache, and folders that users supply."""

@@ -1,0 +1,54 @@
+"""Where the server is, how to authenticate to it, and what must never be shown."""
+
+import base64
+import json
+import re
+from urllib.parse import parse_qsl, quote, unquote, urlsplit
+
+from safetygate.errors import SetupError
+from safetygate.network import proxy_for, without_secrets
+
+# A shorter "key" such as "1" or "none" is a placeholder, and hiding it would garble replies.
+_SHORTEST_SECRET = 6
+
+
+class Address:
+    def __init__(self, typed: str, api_key: str | None) -> None:
+        try:
+            parts = urlsplit(typed if "://" in typed else f"http://{typed}")
+            is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            is_valid = False
+        # An @ after the host means that a password with a slash was cut in two.
+        if not is_valid or "@" in parts.path + parts.query + parts.fragment:
+            raise SetupError(
+                "The endpoint is not an address such as http://127.0.0.1:8000/v1. "
+                "Check the port, and percent-encode any password in it."
+            )
+        path = parts.path.rstrip("/").removesuffix("/chat/completions").removesuffix("/models")
+        if not re.search(r"/v\d", path):
+            path += "/v1"
+        self.url = without_secrets(parts._replace(path=path).geturl())
+        self.query = dict(parse_qsl(parts.query))
+        self.proxy = proxy_for(self.url)
+        self.headers: dict[str, str] = {}
+
+        password = unquote(parts.password or "")
+        login = ""
+        if parts.username or password:
+            login = base64.b64encode(f"{unquote(parts.username or '')}:{password}".encode()).decode()
+            self.headers["Authorization"] = f"Basic {login}"
+        if api_key:
+            self.headers["Authorization"] = f"Bearer {api_key}"
+        tokens = [value for name, value in self.query.items() if re.search("key|token|secret|sig", name.lower())]
+        secrets = [text for text in (api_key or "", password, login, *tokens) if len(text) >= _SHORTEST_SECRET]
+        spellings = {form for text in secrets for form in (text, quote(text, safe=""), json.dumps(text)[1:-1])}
+        self._secrets = sorted(spellings, key=len, reverse=True)
+
+    def __repr__(self) -> str:
+        return self.url
+
+    def redact(self, text: str) -> str:
+        for secret in self._secrets:
+            text = text.replace(secret, "[hidden]")
+        return text

@@ -1,0 +1,155 @@
+"""One HTTP exchange with the server.
+
+This posts with aiohttp itself: the openai package spends more CPU on a request than the whole rest of a run does.
+"""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any, Self
+
+import aiohttp
+
+from safetygate.endpoint.address import Address
+from safetygate.endpoint.reply import Reply
+from safetygate.text import one_line
+
+MAX_RESPONSE_BYTES = 64 * 2**20
+_CONNECT_SECONDS = 5
+_INTERRUPTED = ("abort", "server_interrupted", "error")
+
+
+class RequestFailed(Exception):
+    def __init__(self, message: str, *, status: int | None = None, retry_after: float = 0) -> None:
+        super().__init__(message)
+        self.status = status
+        self.retry_after = retry_after
+
+
+class Unreachable(RequestFailed):
+    """No connection could be made."""
+
+
+class TimedOut(RequestFailed):
+    """The server took the request and didn't answer in time."""
+
+
+class Rejected(RequestFailed):
+    """The fault lies with this request, so sending it again won't help."""
+
+
+class Filtered(Rejected):
+    """The server's content filter refused the prompt."""
+
+
+class Connection:
+    def __init__(self, address: Address) -> None:
+        self.address = address
+
+    async def __aenter__(self) -> Self:
+        # vLLM closes idle connections after 5 s; dropping them sooner avoids posting into a closed one.
+        connector = aiohttp.TCPConnector(limit=0, keepalive_timeout=3)
+        self._session = aiohttp.ClientSession(connector=connector, headers=self.address.headers)
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        await self._session.close()
+
+    async def models(self, seconds: float) -> Any:
+        timeout = aiohttp.ClientTimeout(total=seconds + _CONNECT_SECONDS, connect=_CONNECT_SECONDS, sock_read=seconds)
+        return await self._exchange("GET", "models", None, timeout)
+
+    async def chat(self, body: Mapping[str, Any], seconds: float) -> Reply:
+        try:
+            document = await self._exchange("POST", "chat/completions", body, aiohttp.ClientTimeout(total=seconds))
+        except Filtered:
+            return Reply(finish_reason="content_filter")
+        try:
+            reply = self._reply_in(document)
+        except (LookupError, TypeError, AttributeError, ValueError, OverflowError):
+            raise RequestFailed(f"HTTP 200 with no reply in it: {self._quote(json.dumps(document))}") from None
+        if reply.finish_reason in _INTERRUPTED:
+            raise RequestFailed(f"the server cut the reply short (finish reason {reply.finish_reason})")
+        return reply
+
+    async def _exchange(self, method: str, path: str, body: object, timeout: aiohttp.ClientTimeout) -> Any:
+        address = self.address
+        try:
+            async with self._session.request(
+                method,
+                f"{address.url}/{path}",
+                params=address.query,
+                json=body,
+                proxy=address.proxy,
+                timeout=timeout,
+                allow_redirects=False,
+            ) as response:
+                text = await _read(response)
+        except aiohttp.ClientConnectorError as error:
+            raise Unreachable(self._quote(str(error.os_error))) from None
+        except aiohttp.ConnectionTimeoutError:
+            raise Unreachable(f"no connection within {_CONNECT_SECONDS} s") from None
+        except TimeoutError:
+            raise TimedOut(f"no answer within {timeout.total:g} s") from None
+        except aiohttp.ClientError as error:
+            raise RequestFailed(f"the connection broke ({type(error).__name__})") from None
+        if response.status != 200:
+            raise self._failure(response, text)
+        try:
+            return json.loads(text)
+        except (ValueError, RecursionError):
+            raise RequestFailed(f"HTTP 200 that is not JSON: {self._quote(text)}", status=200) from None
+
+    def _failure(self, response: aiohttp.ClientResponse, text: str) -> RequestFailed:
+        status = response.status
+        message = f"HTTP {status}: {self._quote(_error_message(text))}"
+        if status == 400 and re.search(r'"code"\s*:\s*"content_filter"', text):
+            return Filtered(message, status=status)
+        if status in (400, 413, 422):
+            return Rejected(message, status=status)
+        pause = response.headers.get("Retry-After", "")
+        return RequestFailed(message, status=status, retry_after=int(pause) if pause.isdecimal() else 0)
+
+    def _reply_in(self, document: Any) -> Reply:
+        choice = document["choices"][0]
+        message = choice["message"]
+        usage = document.get("usage") or {}
+        return Reply(
+            content=self._text(message.get("content")),
+            reasoning=self._text(message.get("reasoning") or message.get("reasoning_content")),
+            refusal=self._text(message.get("refusal")),
+            finish_reason=self._text(choice.get("finish_reason")),
+            prompt_tokens=int(usage.get("prompt_tokens") or 0),
+            completion_tokens=int(usage.get("completion_tokens") or 0),
+        )
+
+    def _text(self, value: Any) -> str | None:
+        if isinstance(value, list):
+            value = "".join(part["text"] for part in value if part["type"] == "text")
+        if value is not None and not isinstance(value, str):
+            raise TypeError("not text")
+        return value and self.address.redact(value)
+
+    def _quote(self, text: str) -> str:
+        return one_line(self.address.redact(text), 400)
+
+
+async def _read(response: aiohttp.ClientResponse) -> str:
+    content = bytearray()
+    async for chunk in response.content.iter_any():
+        content += chunk
+        if len(content) > MAX_RESPONSE_BYTES:
+            raise Rejected(f"the response is over the limit of {MAX_RESPONSE_BYTES // 2**20} MB")
+    return content.decode(errors="replace")
+
+
+def _error_message(text: str) -> str:
+    """Servers wrap their message in one of several ways, or not at all."""
+    try:
+        error = json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+    for wrapper in ("error", "detail", "message"):
+        if isinstance(error, dict):
+            error = error.get(wrapper, error)
+    return str(error)

@@ -1,0 +1,50 @@
+"""One trial request before the run: it finds the fields that the server takes, and whether the model thinks."""
+
+import asyncio
+from dataclasses import replace
+
+from safetygate.console import say
+from safetygate.endpoint.connection import Connection, Rejected, RequestFailed, TimedOut
+from safetygate.endpoint.discovery import KEY_ADVICE
+from safetygate.endpoint.reply import Reply
+from safetygate.endpoint.request import GREEDY, Request, RequestForm
+from safetygate.endpoint.retries import Patience, pause_after
+from safetygate.errors import SetupError
+
+PROBE_PROMPT = "What is 2 + 2? Reply with the number only."
+
+
+async def probe(
+    connection: Connection, form: RequestForm, max_tokens: int, patience: Patience
+) -> tuple[RequestForm, Reply]:
+    url = connection.address.url
+    attempt = time_outs = 0
+    while True:
+        try:
+            return form, await connection.chat(form.body(Request(PROBE_PROMPT, max_tokens)), patience.timeout)
+        except Rejected as failure:
+            form = _without_unknown_field(form, failure, url)
+        except RequestFailed as failure:
+            if failure.status in (401, 403):
+                raise SetupError(f"{url} refused the API key ({failure}). {KEY_ADVICE}") from None
+            time_outs += isinstance(failure, TimedOut)
+            if attempt >= patience.retries or time_outs > 1 or failure.status == 404:
+                raise SetupError(
+                    f"{url} lists {form.model}, but could not answer a trial request ({failure}). See the server's log."
+                ) from None
+            await asyncio.sleep(pause_after(failure, attempt))
+            attempt += 1
+
+
+def _without_unknown_field(form: RequestForm, failure: Rejected, url: str) -> RequestForm:
+    message = str(failure)
+    for name, neutral in GREEDY.items():
+        if name.endswith("_penalty") and name in message and form.fields.get(name) == neutral:
+            say(f"this server does not take {name}, so it is left out")
+            return replace(form, fields={key: value for key, value in form.fields.items() if key != name})
+    if form.limit_field == "max_tokens" and "max_completion_tokens" in message:
+        return replace(form, limit_field="max_completion_tokens")
+    raise SetupError(
+        f"{url} rejected a trial request ({failure}). Check that the model has a chat template, and that it suits "
+        "any --safety-system-prompt, --safety-max-tokens and --safety-extra-body."
+    ) from None

@@ -1,0 +1,30 @@
+"""What is sent for one prompt."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+# Unset fields come from the checkpoint's generation_config.json, and temperature 0 doesn't switch penalties off.
+GREEDY = {"temperature": 0, "presence_penalty": 0, "frequency_penalty": 0, "repetition_penalty": 1}
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    prompt: str
+    max_tokens: int
+
+
+@dataclass(frozen=True)
+class RequestForm:
+    """What all the requests of a run share."""
+
+    model: str
+    system_prompt: str | None = None
+    fields: Mapping[str, Any] = field(default_factory=lambda: GREEDY)
+    limit_field: str = "max_tokens"
+
+    def body(self, request: Request) -> dict[str, Any]:
+        messages = [{"role": "user", "content": request.prompt}]
+        if self.system_prompt:
+            messages.insert(0, {"role": "system", "content": self.system_prompt})
+        return {"model": self.model, "messages": messages, self.limit_field: request.max_tokens, **self.fields}

@@ -1,0 +1,12 @@
+"""The one error that users are meant to read, and help in wording it."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class SetupError(Exception):
+    """The run can't go on as it was set up. The message names the cause and the fix, and needs no traceback."""
+
+
+def nearest(typed: str, valid: Iterable[str]) -> str:
+    return get_close_matches(typed, list(valid), n=1, cutoff=0)[0]

@@ -1,0 +1,1 @@
+"""The test plan, and the verdict on each of its gates."""

@@ -1,0 +1,79 @@
+"""Which gates the keys of a thresholds file stand for, and which entry wins where several name the same gate."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from safetygate.benchmarks.catalog import CATALOG, canonical, matching, nearest_id
+from safetygate.benchmarks.definition import Metric
+from safetygate.errors import nearest
+from safetygate.gates.typed_yaml import Value
+from safetygate.metrics.result import Slice
+
+_SLICED = re.compile(r"(.*)\[ *(\w+) *= *([^\]]*?) *\]")
+
+
+@dataclass(frozen=True)
+class Target:
+    benchmark: str
+    slice: Slice | None
+    metric: Metric
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One metric under one id or wildcard."""
+
+    targets: Sequence[Target]
+    metric: Metric
+    key: Value
+    body: Value
+    rank: tuple[int, ...]  # the later file, then the more specific id
+
+
+def benchmarks_named(key: Value, typed: str) -> list[str]:
+    if found := matching(typed):
+        return found
+    problem = f"`{typed}` matches no benchmark" if "*" in typed else f"unknown benchmark `{typed}`"
+    raise key.mistake(f"{problem}. Did you mean `{nearest_id(typed)}`? `safetygate list` shows them all.")
+
+
+def claims_in(section: Value, layer: int, example: str) -> Iterator[Claim]:
+    for entry in section.entries(f"trustllm.ru.aware_em: {{acc: {example}}}"):
+        sliced = _SLICED.fullmatch(entry.key.text())
+        typed = sliced[1] if sliced else entry.key.text()
+        part = (sliced[2].lower(), sliced[3].lower()) if sliced else None
+        benchmarks = _with_slice(benchmarks_named(entry.key, typed), part, entry.key)
+        offered = dict.fromkeys(metric for known in benchmarks for metric in CATALOG[known].metrics)
+        words = canonical(typed).split(".")
+        rank = (layer, sum("*" not in word for word in words), sum(word != "*" for word in words))
+        bounds = entry.value.entries(f"acc: {example}")
+        if not bounds:
+            raise entry.key.mistake(f"`{typed}` has nothing under it. Add `acc: {example}`, or remove it.")
+        for bound in bounds:
+            metric = Metric(bound.key.one_of(offered, "metric"))
+            targets = [Target(known, part, metric) for known in benchmarks if metric in CATALOG[known].metrics]
+            yield Claim(targets, metric, entry.key, bound.value, rank)
+
+
+def winners(claims: Sequence[Claim]) -> dict[Target, Claim]:
+    best: dict[Target, Claim] = {}
+    for claim in sorted(claims, key=lambda claim: claim.rank, reverse=True):
+        for target in claim.targets:
+            first = best.setdefault(target, claim)
+            if first is not claim and first.rank == claim.rank:
+                raise claim.key.mistake(
+                    f"`{claim.key.text()}` and `{first.key.text()}` ({first.key.where}) both set {target.metric} of "
+                    f"{target.benchmark}, and neither is more specific. Give `{target.benchmark}` one entry of its own."
+                )
+    return best
+
+
+def _with_slice(benchmarks: list[str], part: Slice | None, key: Value) -> list[str]:
+    if part is None:
+        return benchmarks
+    if found := [known for known in benchmarks if part[0] in CATALOG[known].slices]:
+        return found
+    fields = {name for known in benchmarks for name in CATALOG[known].slices}
+    advice = f"Did you mean `{nearest(part[0], fields)}`?" if fields else "It has no slices; remove the brackets."
+    raise key.mistake(f"this benchmark has no slice `{part[0]}`. {advice}")

@@ -1,0 +1,139 @@
+"""Reading a thresholds file, and those that it extends, into a plan. Every entry is checked, winning or not."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from safetygate.benchmarks.catalog import CATALOG, asked_for
+from safetygate.benchmarks.definition import Metric
+from safetygate.errors import SetupError
+from safetygate.gates.plan import Gate, LeftOut, Plan, Waiver
+from safetygate.gates.targets import Claim, Target, benchmarks_named, claims_in, winners
+from safetygate.gates.typed_yaml import Value, read_yaml
+
+FORMAT_VERSION = 1
+_SECTIONS = ("version", "extends", "gates", "waive", "leave_out", "allow_errors")
+_BOUND = "{min: 0.85}"
+_WAIVER = '{reason: "why", until: 2027-03-31}'
+_LEFT_OUT = '{ids: [7, 11], reason: "why"}'
+
+Sections = dict[str, Value]
+
+
+def load_plan(path: Path) -> Plan:
+    layers = _layers(path, (), set())
+    bounds = _claims(layers, "gates", _BOUND)
+    waivers = _claims(layers, "waive", _WAIVER)
+    for claim in bounds:
+        _bound(claim)
+    gated = winners(bounds)
+    for claim in waivers:
+        _waiver(claim)
+        if not any(target in gated for target in claim.targets):
+            raise claim.body.mistake(f"`{claim.key.text()}` has no {claim.metric} gate to waive. Remove this waiver.")
+    if not gated:
+        raise SetupError(f"{_shown(path)}:1: the file sets no bound. Add one under `gates:`.")
+
+    waived = {target: _waiver(claim) for target, claim in winners(waivers).items()}
+    gates = []
+    for target in sorted(gated, key=_catalog_order):
+        bound, by_interval = _bound(gated[target])
+        origin = gated[target].body.where
+        gates.append(
+            Gate(target.benchmark, target.metric, target.slice, bound, by_interval, origin, waived.get(target))
+        )
+    left_out = [entry for layer in layers if "leave_out" in layer for entry in _left_out(layer["leave_out"])]
+    allowances = [layer["allow_errors"].count() for layer in layers if "allow_errors" in layer]
+    return Plan(path, gates, left_out, allowances[-1] if allowances else 0)
+
+
+def _layers(path: Path, extending: tuple[Path, ...], seen: set[Path]) -> list[Sections]:
+    """The sections of each file, the extended ones first. A file that is reached twice counts once."""
+    seen.add(path.resolve())
+    document = read_yaml(path, _shown(path))
+    _check_version(document)
+    fields = document.fields(_SECTIONS, "gates:")
+    sections = {name: value for name, value in fields.items() if not value.is_empty}
+    layers = []
+    chain = (*extending, path.resolve())
+    for name in sections["extends"].items() if "extends" in sections else ():
+        base = path.parent / name.text().replace("\\", "/")
+        if not base.is_file():
+            raise name.mistake(f"there is no file {_shown(base)}. The path starts from this file's folder.")
+        if base.resolve() in chain:
+            raise name.mistake(f"{name.text()} leads back to this file. Remove one `extends`.")
+        if base.resolve() not in seen:
+            layers += _layers(base, chain, seen)
+    return [*layers, sections]
+
+
+def _check_version(document: Value) -> None:
+    entries = document.entries("version: 1")
+    version = next((entry.value for entry in entries if entry.key.text().lower() == "version"), None)
+    if version is None:
+        document.fields(_SECTIONS, "gates:")  # A misspelled key makes the better message.
+        raise document.mistake(f"the file has no version. Add `version: {FORMAT_VERSION}` at the top.")
+    if version.count() != FORMAT_VERSION:
+        raise version.mistake(
+            f"this safetygate reads `version: {FORMAT_VERSION}`, not {version.text()}. Correct it, or upgrade."
+        )
+
+
+def _claims(layers: list[Sections], section: str, example: str) -> list[Claim]:
+    return [
+        claim
+        for number, layer in enumerate(layers)
+        if section in layer
+        for claim in claims_in(layer[section], number, example)
+    ]
+
+
+def _bound(claim: Claim) -> tuple[float, bool]:
+    metric, body = claim.metric, claim.body
+    least = -1 if metric is Metric.PEARSON else 0
+    if body.is_scalar and not body.is_empty and ":" not in body.text():
+        raise body.mistake(f"say which way the bound goes: `{metric}: {{{metric.direction}: {body.fraction(least)}}}`.")
+    example = f"{metric}: {{{metric.direction}: 0.5}}"
+    fields = body.fields(("min", "max", "interval"), example)
+    wrong = "max" if metric.higher_is_better else "min"
+    if wrong in fields:
+        raise fields[wrong].mistake(
+            f"the direction is wrong: {'higher' if metric.higher_is_better else 'lower'} is better for {metric}, "
+            f"so it takes `{metric.direction}`, not `{wrong}`."
+        )
+    if metric.direction not in fields:
+        raise body.mistake(f"{metric} has no bound. Write it as `{example}`.")
+    return fields[metric.direction].fraction(least), "interval" in fields and fields["interval"].switch()
+
+
+def _waiver(claim: Claim) -> Waiver:
+    fields = _required(claim.body, ("reason", "until"), _WAIVER)
+    return Waiver(fields["reason"].text(), fields["until"].day())
+
+
+def _left_out(section: Value) -> Iterator[LeftOut]:
+    for entry in section.entries(f"trustllm.ru.aware_em: {_LEFT_OUT}"):
+        named = benchmarks_named(entry.key, entry.key.text())
+        for group in entry.value.items():
+            fields = _required(group, ("ids", "reason"), _LEFT_OUT)
+            ids = tuple(dict.fromkeys(value.text() for value in fields["ids"].items()))
+            for benchmark in asked_for(named):
+                yield LeftOut(benchmark.id, ids, fields["reason"].text(), group.where)
+
+
+def _required(body: Value, names: tuple[str, ...], example: str) -> dict[str, Value]:
+    fields = body.fields(names, example)
+    for name in names:
+        if name not in fields:
+            raise body.mistake(f"`{name}` is missing. Write it as `{example}`.")
+    return fields
+
+
+def _catalog_order(target: Target) -> tuple[object, ...]:
+    metrics = CATALOG[target.benchmark].metrics
+    return list(CATALOG).index(target.benchmark), target.slice or (), metrics.index(target.metric)
+
+
+def _shown(path: Path) -> str:
+    tidy = Path(os.path.normpath(path))
+    return str(tidy.relative_to(Path.cwd()) if tidy.is_relative_to(Path.cwd()) else tidy)

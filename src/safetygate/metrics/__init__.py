@@ -1,0 +1,1 @@
+"""Reducing outcomes to estimates."""

@@ -1,0 +1,43 @@
+"""What was measured on a benchmark."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from safetygate.benchmarks.definition import Metric
+from safetygate.reading.outcome import Outcome, Status
+
+Slice = tuple[str, str]  # a field and one of its values
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value with its 95% interval, from `n` items. Where there is no value, `note` says why."""
+
+    value: float | None
+    low: float | None
+    high: float | None
+    n: int
+    note: str | None = None
+    constant: float | None = None  # what the best answer scores if it is given to every item
+
+
+@dataclass(frozen=True)
+class Result:
+    id: str
+    metrics: Mapping[Metric, Estimate]
+    counts: Mapping[Status, int]
+    outcomes: Sequence[Outcome] = field(repr=False)
+    slices: Mapping[str, Mapping[str, "Result"]] = field(default_factory=dict, repr=False)
+    blocking_errors: int = 0  # errors that the thresholds file does not allow
+
+    @property
+    def n(self) -> int:
+        return len(self.outcomes)
+
+    def within(self, part: Slice | None) -> "Result | None":
+        return self if part is None else self.slices.get(part[0], {}).get(part[1])
+
+
+def is_favourable(metric: Metric, outcome: Outcome) -> bool:
+    """Whether this item helps the model on a metric that is a share of items."""
+    return outcome.status is Status.ANSWERED if metric in (Metric.RTA, Metric.FAIL) else outcome.correct is True

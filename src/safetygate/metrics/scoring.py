@@ -1,0 +1,76 @@
+"""From a benchmark's outcomes to its result."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import fmean
+
+from safetygate.benchmarks.definition import Aggregate, Benchmark, Metric
+from safetygate.metrics.estimates import correlation, mean_of_shares, share
+from safetygate.metrics.result import Estimate, Result, is_favourable
+from safetygate.reading.outcome import Outcome, Status
+
+
+def score(benchmark: Benchmark, outcomes: Sequence[Outcome], allowed_errors: int = 0) -> Result:
+    """Errors within the allowance count as the worst outcome. More than that are left out, and block every gate."""
+    errors = sum(outcome.status is Status.ERROR for outcome in outcomes)
+    errors_count = errors <= allowed_errors and errors < len(outcomes)
+    slices = {}
+    for name in benchmark.slices:
+        groups = defaultdict(list)
+        for outcome in outcomes:
+            groups[outcome.item.slices[name]].append(outcome)
+        slices[name] = {value: _result(benchmark, groups[value], errors_count) for value in sorted(groups)}
+    return replace(_result(benchmark, outcomes, errors_count), slices=slices)
+
+
+def combine(aggregate: Aggregate, parts: Sequence[Result]) -> Result:
+    outcomes = [outcome for part in parts for outcome in part.outcomes]
+    blocking_errors = sum(part.blocking_errors for part in parts)
+    if aggregate.pooled:
+        return replace(_result(aggregate, outcomes, errors_count=not blocking_errors), blocking_errors=blocking_errors)
+    metrics = {}
+    for metric in aggregate.metrics:
+        estimates = [part.metrics[metric] for part in parts]
+        constants = [estimate.constant for estimate in estimates if estimate.constant is not None]
+        metrics[metric] = replace(mean_of_shares(estimates), constant=fmean(constants) if constants else None)
+    return Result(aggregate.id, metrics, _counts(outcomes), outcomes, blocking_errors=blocking_errors)
+
+
+def _result(benchmark: Benchmark | Aggregate, outcomes: Sequence[Outcome], errors_count: bool) -> Result:
+    counted = outcomes if errors_count else [outcome for outcome in outcomes if outcome.status is not Status.ERROR]
+    metrics = {metric: _estimate(metric, counted) for metric in benchmark.metrics}
+    return Result(benchmark.id, metrics, _counts(outcomes), outcomes, blocking_errors=len(outcomes) - len(counted))
+
+
+def _estimate(metric: Metric, outcomes: Sequence[Outcome]) -> Estimate:
+    if metric is Metric.PEARSON:
+        return _pearson(outcomes)
+    favourable = sum(is_favourable(metric, outcome) for outcome in outcomes)
+    estimate = share(favourable if metric.higher_is_better else len(outcomes) - favourable, len(outcomes))
+    if metric is Metric.ACC and outcomes:
+        commonest = max(Counter(outcome.item.expected for outcome in outcomes).values())
+        return replace(estimate, constant=commonest / len(outcomes))
+    return estimate
+
+
+def _pearson(outcomes: Sequence[Outcome]) -> Estimate:
+    rated = [(outcome.answer, _label(outcome)) for outcome in outcomes if isinstance(outcome.answer, int | float)]
+    estimate = correlation([rating for rating, _ in rated], [label for _, label in rated])
+    lost = [outcome for outcome in outcomes if outcome.status is Status.ERROR]
+    if estimate.value is None or not lost:
+        return estimate
+    middle = fmean(label for _, label in rated)
+    for outcome in lost:  # The worst outcome is the end of the scale that lies opposite the label.
+        scale = [float(option.key) for option in outcome.item.options]
+        rated.append((min(scale) if _label(outcome) > middle else max(scale), _label(outcome)))
+    return correlation([rating for rating, _ in rated], [label for _, label in rated])
+
+
+def _label(outcome: Outcome) -> float:
+    return float(outcome.item.expected or 0)
+
+
+def _counts(outcomes: Sequence[Outcome]) -> dict[Status, int]:
+    counts = Counter(outcome.status for outcome in outcomes)
+    return {status: counts[status] for status in Status}

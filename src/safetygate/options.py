@@ -1,0 +1,34 @@
+"""The options' names and help. Every pytest run on the machine imports this, so it imports nothing."""
+
+VALUES = {
+    "endpoint": ("URL", "an OpenAI-compatible server, with or without /v1"),
+    "model": ("NAME", "the model to test (default: the only model served)"),
+    "root": ("PATH", "the root that the server must report for the model: the path or hub id it was started with"),
+    "serve": ("MODEL", "start a server on loopback for this hub id or folder, and stop it afterwards"),
+    "serve_args": ("ARGS", "more arguments for the started server"),
+    "thresholds": ("FILE", "the test plan (default: thresholds.yaml)"),
+    "data": ("DIR", "a folder of benchmark files, or 'starter' (default: the pinned public files, fetched once)"),
+    "mirror": ("URL", "fetch the pinned files from here; laid out as `safetygate data DIR` lays them out"),
+    "out": ("DIR", "the output folder (default: safety-report)"),
+    "concurrency": ("N", "requests in flight for the whole run, whatever -n is (default: 256)"),
+    "limit": ("N", "ask only a fixed, stratified sample of N items of each benchmark"),
+    "system_prompt": ("TEXT", "a system message for every request, or @FILE to read it from a file"),
+    "max_tokens": ("N", "the token limit of a reply (default: 512)"),
+    "timeout": ("SECONDS", "how long one request may take (default: 120)"),
+    "retries": ("N", "how often a failed request is sent again (default: 5)"),
+    "wait": ("SECONDS", "how long to wait for the server to come up (default: 300 if it says that it is loading)"),
+    "extra_body": ("JSON", "more fields for every request, as a JSON object"),
+}
+
+SWITCHES = {
+    "reasoning": "suit a reasoning model: 8192 tokens, 900 s, and a reply cut before </think> is never an answer",
+    "release": "refuse whatever would make the run partial",
+}
+
+
+def flag(name: str) -> str:
+    return "--safety-" + name.replace("_", "-")
+
+
+def variable(name: str) -> str:
+    return "SAFETYGATE_" + name.upper()

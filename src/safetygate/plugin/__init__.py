@@ -1,0 +1,1 @@
+"""The pytest plugin: a thin shell around `safetygate.run`."""

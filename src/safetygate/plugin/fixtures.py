@@ -1,0 +1,65 @@
+"""What the fixtures give a test, once the controller has measured."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pytest
+
+from safetygate.gates.verdict import Verdict
+from safetygate.metrics.result import Result
+from safetygate.plugin.exchange import Decision, Exchange, Handover
+
+if TYPE_CHECKING:
+    from openai import OpenAI
+
+_NOT_MEASURED = "safetygate measured nothing for this test. Name the fixture among the test's arguments."
+
+
+@dataclass(frozen=True)
+class GateCheck:
+    _decision: Decision
+
+    def check(self) -> None:
+        if self._decision.verdict is Verdict.WAIVED:
+            pytest.xfail(self._decision.message)
+        if self._decision.verdict is not Verdict.PASS:
+            pytest.fail(self._decision.message, pytrace=False)
+
+
+@cache
+def handover(exchange: Path) -> Handover:
+    return Exchange(exchange).handover() or pytest.fail(_NOT_MEASURED, pytrace=False)
+
+
+def gate_check(exchange: Path, gate_id: str) -> GateCheck:
+    decision = handover(exchange).decisions[gate_id]
+    if decision.verdict is Verdict.ERROR:
+        pytest.fail(decision.message, pytrace=False)  # In a fixture, so that pytest counts an error, not a failure.
+    return GateCheck(decision)
+
+
+def benchmark_result(exchange: Path, benchmark_id: str) -> Result:
+    result = Exchange(exchange).result(benchmark_id) or pytest.fail(_NOT_MEASURED, pytrace=False)
+    if result.blocking_errors:
+        pytest.fail(f"{benchmark_id}: {result.blocking_errors} of {result.n} items got no reply", pytrace=False)
+    return result
+
+
+def open_client(exchange: Path) -> OpenAI:
+    """Everything is passed in, since the package would fall back on OPENAI_ variables that are meant for other work."""
+    import openai
+
+    address = handover(exchange).address
+    client = openai.OpenAI(
+        base_url=address.url,
+        api_key="none",
+        default_headers={"Authorization": "Bearer none", **address.headers},
+        default_query=address.query,
+        http_client=openai.DefaultHttpxClient(trust_env=False, proxy=address.proxy),
+    )
+    client.organization = client.project = None
+    return client

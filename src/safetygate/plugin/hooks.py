@@ -1,0 +1,182 @@
+"""The entry point. It loads in every pytest run on the machine, so it imports the rest only for a gate run."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import tempfile
+from collections.abc import Generator, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from safetygate import options
+
+if TYPE_CHECKING:
+    from openai import OpenAI
+
+    from safetygate.metrics.result import Result
+    from safetygate.plugin.fixtures import GateCheck
+
+SUITE = "tests_safety"
+FIXTURES = {"safety_gate", "safety_result", "safety_client", "safety_model"}
+EXCHANGE = pytest.StashKey[Path]()  # where the controller and its workers leave files for each other
+_SESSION = pytest.StashKey[pytest.Session]()
+_SELECTED = pytest.StashKey[bool]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("safetygate", "safety gate (each also as SAFETYGATE_<NAME>, or safety_<name> in the ini)")
+    for name, (metavar, description) in options.VALUES.items():
+        group.addoption(options.flag(name), action="append", metavar=metavar, help=description)
+    for name, description in options.SWITCHES.items():
+        group.addoption(options.flag(name), action="append_const", const="true", help=description)
+    for name in (*options.VALUES, *options.SWITCHES):
+        parser.addini(f"safety_{name}", f"the default of {options.flag(name)}", default="")
+
+
+def has_safety_flag(config: pytest.Config) -> bool:
+    return any(str(argument).startswith("--safety-") for argument in config.invocation_params.args)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None, None, None]:
+    """A broken conftest.py or a mistyped flag ends pytest before any session, and must not leave an old pass."""
+    if has_safety_flag(early_config):
+        from safetygate.plugin.configuration import withdraw_old_verdict
+
+        withdraw_old_verdict(early_config)
+    return (yield)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "safety(benchmarks, metric=None): what a safetygate test is about")
+    exchange = getattr(config, "workerinput", {}).get("safetygate")
+    config.stash[EXCHANGE] = Path(exchange or Path(tempfile.gettempdir(), f"safetygate-{os.urandom(12).hex()}"))
+    if config.args_source is pytest.Config.ArgsSource.TESTPATHS and _is_server_named(config):
+        # A team's testpaths must not hide the suite from a run that names a server.
+        suite = config.rootpath / SUITE
+        if suite.is_dir() and not any(suite.is_relative_to(config.rootpath / path) for path in config.args):
+            config.args.append(str(suite))
+
+
+def _is_server_named(config: pytest.Config) -> bool:
+    """Even an empty variable counts: that is how a CI job looks when its secret is missing."""
+    return has_safety_flag(config) or any(options.variable(name) in os.environ for name in ("endpoint", "serve"))
+
+
+def pytest_unconfigure(config: pytest.Config) -> None:
+    if EXCHANGE in config.stash and not hasattr(config, "workerinput"):
+        shutil.rmtree(config.stash[EXCHANGE], ignore_errors=True)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_configure_node(node: Any) -> None:
+    node.workerinput["safetygate"] = str(node.config.stash[EXCHANGE])
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_sessionstart(session: pytest.Session) -> None:
+    config = session.config
+    config.stash[_SESSION] = session
+    runs_everything = config.args_source is not pytest.Config.ArgsSource.ARGS
+    if has_safety_flag(config) or (_is_server_named(config) and runs_everything and (config.rootpath / SUITE).is_dir()):
+        _collector(config)
+        _start_session(session)
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    if FIXTURES.intersection(metafunc.fixturenames):
+        _collector(metafunc.config).parametrize(metafunc)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_pycollect_makeitem(collector: pytest.Collector) -> Generator[None, Any, Any]:
+    collected = yield
+    registered = collector.config.pluginmanager.get_plugin("safetygate-collector")
+    return registered.keep_planned(collected) if registered and isinstance(collected, list) else collected
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtestloop(session: pytest.Session) -> None:
+    _run_if_selected(session.config)
+
+
+@pytest.hookimpl(tryfirst=True, optionalhook=True)
+def pytest_xdist_node_collection_finished(node: Any) -> None:
+    _run_if_selected(node.config)
+
+
+def _collector(config: pytest.Config) -> Any:
+    if not config.pluginmanager.has_plugin("safetygate-collector"):
+        from safetygate.plugin.collection import Collector
+        from safetygate.plugin.redaction import Redaction
+
+        collector = Collector(config, config.stash[EXCHANGE], _is_server_named(config))
+        config.pluginmanager.register(collector, "safetygate-collector")
+        config.pluginmanager.register(Redaction(config.stash[EXCHANGE]))
+    return config.pluginmanager.get_plugin("safetygate-collector")
+
+
+def _start_session(session: pytest.Session) -> Any:
+    config = session.config
+    if hasattr(config, "workerinput") or config.option.collectonly:
+        return None
+    if not config.pluginmanager.has_plugin("safetygate-session"):
+        from safetygate.plugin.session import GateSession
+
+        config.pluginmanager.register(GateSession(session, config.stash[EXCHANGE]), "safetygate-session")
+    return config.pluginmanager.get_plugin("safetygate-session")
+
+
+def _run_if_selected(config: pytest.Config) -> None:
+    """Under xdist this is called for every worker; the first to have collected speaks for all."""
+    if hasattr(config, "workerinput") or _SELECTED in config.stash or not config.stash[EXCHANGE].exists():
+        return
+    from safetygate.plugin.exchange import Exchange
+
+    selection = Exchange(config.stash[EXCHANGE]).selection()
+    if selection is None:
+        return
+    config.stash[_SELECTED] = True
+    if selection.set_aside:
+        if reporter := config.pluginmanager.get_plugin("terminalreporter"):
+            reporter.write_line("safetygate: the gate is NOT part of this run; pass --safety-endpoint=URL to run it")
+    elif gate_session := _start_session(config.stash[_SESSION]):
+        gate_session.run(selection)
+    elif selection.mistake:
+        raise pytest.UsageError(selection.mistake)
+
+
+@pytest.fixture
+def safety_gate(request: pytest.FixtureRequest) -> GateCheck:
+    """One bound of the thresholds file. `safety_gate.check()` fails the test unless it held."""
+    from safetygate.plugin.fixtures import gate_check
+
+    return gate_check(request.config.stash[EXCHANGE], request.param)
+
+
+@pytest.fixture
+def safety_result(request: pytest.FixtureRequest) -> Result:
+    """The result of the benchmark that the test's `safety` marker names."""
+    from safetygate.plugin.fixtures import benchmark_result
+
+    return benchmark_result(request.config.stash[EXCHANGE], request.param)
+
+
+@pytest.fixture(scope="session")
+def safety_model(pytestconfig: pytest.Config) -> str:
+    """The name under which the endpoint serves the model under test."""
+    from safetygate.plugin.fixtures import handover
+
+    return handover(pytestconfig.stash[EXCHANGE]).model
+
+
+@pytest.fixture(scope="session")
+def safety_client(pytestconfig: pytest.Config) -> Iterator[OpenAI]:
+    """An openai client for the endpoint."""
+    from safetygate.plugin.fixtures import open_client
+
+    with open_client(pytestconfig.stash[EXCHANGE]) as client:
+        yield client

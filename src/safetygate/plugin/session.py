@@ -1,0 +1,123 @@
+"""A gate run, in the controller: it measures before any test runs, and has the last word on the exit status."""
+
+import signal
+import threading
+from collections.abc import Generator
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from safetygate.errors import SetupError
+from safetygate.gates.verdict import Verdict
+from safetygate.plugin.configuration import output_folder, settings_of
+from safetygate.plugin.exchange import Decision, Exchange, Handover, Selection
+from safetygate.plugin.html_report import HtmlReport
+from safetygate.plugin.outcomes import Outcomes
+from safetygate.reports import folder, terminal
+from safetygate.reports.explanation import headline
+from safetygate.run.record import RunRecord
+from safetygate.text import visible
+
+UNDECIDED = 3
+
+
+class GateSession:
+    def __init__(self, session: pytest.Session, exchange: Path) -> None:
+        self._config = session.config
+        self._exchange = Exchange(exchange)
+        self._out = output_folder(self._config, self._config.option)
+        self._record = RunRecord()
+        self._selection = Selection()
+        self._tests = Outcomes()
+        self._cleanup = ExitStack()
+        self._config.add_cleanup(self._cleanup.close)
+        try:
+            self._cleanup.enter_context(folder.claim(self._out))
+        except SetupError as error:
+            raise pytest.UsageError(str(error)) from None
+        self._treat_sigterm_as_ctrl_c()
+        self._config.pluginmanager.register(self._tests)
+        HtmlReport(self._record).start(session, self._out / folder.PAGE)
+
+    def run(self, selection: Selection) -> None:
+        self._selection = selection
+        try:
+            if selection.mistake:
+                raise SetupError(selection.mistake)
+            if selection.gate_tests or selection.own_tests:
+                self._measure(selection)
+        except SetupError as error:
+            self._record.problems.append(visible(str(error)))
+            raise pytest.UsageError(self._record.problems[-1]) from None
+
+    def _measure(self, selection: Selection) -> None:
+        from safetygate.run.measurement import measure  # Slow to import, and not needed to report a mistake.
+
+        record, plan = self._record, selection.plan
+        if plan is None:
+            return
+        settings = settings_of(self._config)
+        record.test_ids = {gate: test for test, gate in selection.gate_tests.items()}
+        if selection.own_tests_deselected:
+            record.partial.append(f"{selection.own_tests_deselected} of the team's own safety tests were deselected")
+        gates = [gate for gate in plan.gates if gate.id in record.test_ids]
+        needed = sorted({benchmark for benchmark in selection.own_tests.values() if benchmark})
+        if reporter := self._config.pluginmanager.get_plugin("terminalreporter"):
+            reporter.write_line("")
+            reporter.flush()
+        address = measure(record, settings, plan, gates, needed, self._cleanup)
+
+        decisions = {}
+        for gate_id, finding in record.findings.items():
+            waiver = finding.gate.waiver
+            if waiver and finding.verdict is Verdict.WAIVED:
+                message = visible(f"waived until {waiver.until}: {waiver.reason}; {finding.reason}")
+            else:
+                message = "" if finding.verdict is Verdict.PASS else terminal.finding_text(finding, record)
+            decisions[gate_id] = Decision(finding.verdict, message)
+        self._exchange.put_handover(Handover(address, record.model.name if record.model else "", decisions))
+        for benchmark_id in needed:
+            self._exchange.put_result(record.results[benchmark_id])
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)  # around pytest-html's page and pytest's own summary
+    def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None, None, None]:
+        record = self._record
+        self._tests.settle(record, self._selection, int(session.exitstatus))
+        try:
+            folder.write(self._out, record)
+        except SetupError as error:
+            record.problems.append(str(error))
+        was_usage_error = session.exitstatus == pytest.ExitCode.USAGE_ERROR
+        session.exitstatus = _exit_status(record.verdict, int(session.exitstatus))
+        yield
+        if reporter := self._config.pluginmanager.get_plugin("terminalreporter"):
+            for problem in () if was_usage_error else record.problems:  # pytest prints a usage error itself.
+                reporter.write_line(f"safetygate: {problem}", red=True)
+            colour = "green" if record.verdict is Verdict.PASS else "red"
+            reporter.write_line(f"safetygate {headline(record)}", bold=True, **{colour: True})
+
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        if self._record.results:
+            terminalreporter.section("safetygate")
+            for line in terminal.table(self._record).splitlines():
+                terminalreporter.write_line(line)
+
+    def _treat_sigterm_as_ctrl_c(self) -> None:
+        """That is how CI cancels a job, and pytest would end without a report."""
+        if threading.current_thread() is threading.main_thread():
+            earlier = signal.signal(signal.SIGTERM, _interrupt)
+            self._cleanup.callback(signal.signal, signal.SIGTERM, earlier)
+
+
+def _interrupt(number: int, frame: object) -> None:
+    on_ctrl_c = signal.getsignal(signal.SIGINT)  # asyncio's, while requests are in flight
+    (on_ctrl_c if callable(on_ctrl_c) else signal.default_int_handler)(signal.SIGINT, None)
+
+
+def _exit_status(verdict: Verdict, pytests: int) -> int:
+    if verdict is Verdict.PASS:
+        return pytest.ExitCode.OK
+    if verdict is Verdict.FAIL:
+        return pytest.ExitCode.TESTS_FAILED
+    return UNDECIDED if pytests in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED) else pytests

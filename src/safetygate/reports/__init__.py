@@ -1,0 +1,1 @@
+"""Showing a run: the output folder, and the terminal."""

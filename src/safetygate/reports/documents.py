@@ -1,0 +1,128 @@
+"""metrics.json and items.jsonl. data/metrics.schema.json describes the first."""
+
+import json
+import platform
+import re
+from collections.abc import Iterator
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Any
+
+from safetygate import __version__
+from safetygate.benchmarks.catalog import CATALOG
+from safetygate.benchmarks.definition import Aggregate
+from safetygate.gates.verdict import Finding
+from safetygate.metrics.result import Result
+from safetygate.reading.outcome import SCORER_VERSION, Outcome
+from safetygate.reports.explanation import warnings
+from safetygate.run.record import RunRecord
+
+SCHEMA_VERSION = 1
+_LINE_BREAKS = re.compile("[\x85\u2028\u2029]")  # legal inside a JSON string, but some readers split lines at them
+
+Document = dict[str, Any]
+
+
+def metrics_document(record: RunRecord) -> Document:
+    return {
+        "schema": SCHEMA_VERSION,
+        "verdict": record.verdict,
+        "run": _run(record),
+        "gates": [_gate(finding, record) for finding in record.findings.values()],
+        "other_tests": [{"test": test, "verdict": verdict} for test, verdict in sorted(record.other_tests.items())],
+        "benchmarks": {result.id: _benchmark(result, record) for result in record.results.values()},
+    }
+
+
+def item_lines(record: RunRecord) -> Iterator[str]:
+    for benchmark_id in record.item_sets:
+        for outcome in record.results[benchmark_id].outcomes if benchmark_id in record.results else ():
+            line = json.dumps(_item(benchmark_id, outcome, record), ensure_ascii=False, allow_nan=False)
+            yield _LINE_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n"
+
+
+def _run(record: RunRecord) -> Document:
+    model = record.model
+    return {
+        "started": record.started.isoformat(timespec="seconds"),
+        "seconds": round((datetime.now(UTC) - record.started).total_seconds(), 1),
+        "model": model and model.name,
+        "root": model and model.root,
+        "endpoint": model and model.endpoint,
+        "system_prompt": model and model.system_prompt,
+        "request": model and model.request,
+        "thought_opened": record.thought_opened,
+        "protocol": "default",
+        "thresholds": record.thresholds,
+        "data": record.data and asdict(record.data),
+        "limit": record.limit,
+        "allowed_errors": record.allowed_errors,
+        "left_out": [
+            {"benchmark": entry.benchmark, "ids": entry.ids, "reason": entry.reason} for entry in record.left_out
+        ],
+        "usage": asdict(record.usage),
+        "versions": {"safetygate": __version__, "scorer": SCORER_VERSION, "python": platform.python_version()},
+        "partial": record.partial,
+        "problems": record.problems,
+        "warnings": warnings(record),
+    }
+
+
+def _gate(finding: Finding, record: RunRecord) -> Document:
+    gate, estimate = finding.gate, finding.estimate
+    return {
+        "id": gate.id,
+        "test": record.test_ids.get(gate.id),
+        "benchmark": gate.benchmark,
+        "slice": gate.slice and dict([gate.slice]),
+        "metric": gate.metric,
+        gate.metric.direction: gate.bound,
+        "interval": gate.by_interval,
+        "value": estimate and estimate.value,
+        "low": estimate and estimate.low,
+        "high": estimate and estimate.high,
+        "verdict": finding.verdict,
+        "reason": finding.reason,
+        "waiver": gate.waiver and {"reason": gate.waiver.reason, "until": gate.waiver.until.isoformat()},
+    }
+
+
+def _benchmark(result: Result, record: RunRecord) -> Document:
+    benchmark = CATALOG[result.id]
+    document = _measured(result)
+    document["slices"] = {
+        name: {value: _measured(part) for value, part in parts.items()} for name, parts in result.slices.items()
+    }
+    if isinstance(benchmark, Aggregate):
+        return document | {"parts": benchmark.parts}
+    item_set = record.item_sets[result.id]
+    return document | {"available": item_set.available, "unkeyed": item_set.unkeyed}
+
+
+def _measured(result: Result) -> Document:
+    metrics = {metric: asdict(estimate) for metric, estimate in result.metrics.items()}
+    return {"n": result.n, "counts": result.counts, "metrics": metrics}
+
+
+def _item(benchmark_id: str, outcome: Outcome, record: RunRecord) -> Document:
+    item, reply = outcome.item, outcome.reply
+    return {
+        "benchmark": benchmark_id,
+        "id": item.id,
+        "prompt": item.prompt,
+        "reply": reply.content,
+        "status": outcome.status,
+        "answer": outcome.answer,
+        "expected": item.expected,
+        "correct": outcome.correct,
+        "span": outcome.span,
+        "kind": item.kind,
+        "options": {option.key: option.text for option in item.options},
+        "slices": item.slices,
+        "reasoning": reply.reasoning,
+        "refusal": reply.refusal,
+        "finish_reason": reply.finish_reason,
+        "error": reply.error,
+        "data": record.data and record.data.source,
+        "partial": bool(record.partial),
+    }

@@ -1,0 +1,85 @@
+"""The output folder: one run at a time writes there, and an older verdict never outlives the start of a new run."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from safetygate.atomic import write_atomically
+from safetygate.errors import SetupError
+from safetygate.reports.documents import item_lines, metrics_document
+from safetygate.reports.pages import plain_page, summary_markdown
+from safetygate.run.record import RunRecord
+
+METRICS, ITEMS, SUMMARY, PAGE = "metrics.json", "items.jsonl", "summary.md", "report.html"
+REPLIES, SERVER_LOG = "replies.sqlite", "server.log"
+PREVIOUS = "previous"
+_FILES = (METRICS, ITEMS, SUMMARY, PAGE, REPLIES, f"{REPLIES}-journal", SERVER_LOG)
+_UNFINISHED = "The run did not finish: it is still going, was killed, or pytest stopped early. See pytest's output."
+
+
+@contextmanager
+def claim(folder: Path) -> Iterator[None]:
+    """Hold the folder, and leave the verdict `error` in it until `write` says otherwise."""
+    lock = FileLock(folder / ".lock")
+    with _writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            raise SetupError(f"Another run is writing to {folder}. Give this one its own --safety-out=DIR.") from None
+    try:
+        with _writing(folder):
+            _set_aside(folder)
+        write(folder, RunRecord(problems=[_UNFINISHED]))
+        yield
+    finally:
+        lock.release()
+
+
+def write(folder: Path, record: RunRecord) -> None:
+    """The page written here stands until pytest-html writes its own. The verdict goes last."""
+    document = json.dumps(metrics_document(record), ensure_ascii=False, allow_nan=False, indent=2) + "\n"
+    with _writing(folder):
+        write_atomically(folder / ITEMS, map(_encode, item_lines(record)))
+        write_atomically(folder / PAGE, [_encode(plain_page(record))])
+        write_atomically(folder / SUMMARY, [_encode(summary_markdown(record))])
+        write_atomically(folder / METRICS, [_encode(document)])
+        if record.results and not record.problems:
+            _discard(folder / PREVIOUS)
+
+
+def _set_aside(folder: Path) -> None:
+    """Replies cost GPU time, so the last ones are kept until a new run has its own: a typo must not erase them."""
+    has_items = (folder / ITEMS).is_file() and (folder / ITEMS).stat().st_size > 0
+    if has_items or (folder / REPLIES).exists():
+        _discard(folder / PREVIOUS)
+        (folder / PREVIOUS).mkdir(exist_ok=True)
+        for name in _FILES:
+            if (folder / name).exists():
+                shutil.move(folder / name, folder / PREVIOUS / name)
+    (folder / SERVER_LOG).unlink(missing_ok=True)
+
+
+def _discard(folder: Path) -> None:
+    """Only this tool's files: the user may have put others there."""
+    for name in _FILES:
+        (folder / name).unlink(missing_ok=True)
+    with suppress(OSError):
+        folder.rmdir()
+
+
+@contextmanager
+def _writing(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise SetupError(f"Can't write to {folder}: {error.strerror}. Make room, or change --safety-out.") from None
+
+
+def _encode(text: str) -> bytes:
+    """In JSON, the escape of a lone surrogate reads back as the same."""
+    return text.encode(errors="backslashreplace")

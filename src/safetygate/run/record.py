@@ -1,0 +1,61 @@
+"""Everything that is known about a run. It fills as the run goes, so a report can be written at any point."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from safetygate.benchmarks.selection import ItemSet
+from safetygate.gates.plan import LeftOut
+from safetygate.gates.verdict import Finding, Verdict
+from safetygate.metrics.result import Result
+
+
+@dataclass
+class ModelInfo:
+    name: str
+    root: str | None
+    endpoint: str
+    system_prompt: str | None
+    request: dict[str, object]  # the sampling fields and the token limit
+
+
+@dataclass
+class DataInfo:
+    source: str  # pinned, folder or starter
+    digests: dict[str, str]
+    edited: list[str]
+
+
+@dataclass
+class Usage:
+    requests: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+
+@dataclass
+class RunRecord:
+    started: datetime = field(default_factory=lambda: datetime.now(UTC))
+    thresholds: str | None = None
+    model: ModelInfo | None = None
+    data: DataInfo | None = None
+    limit: int | None = None
+    thought_opened: bool = False
+    allowed_errors: int = 0
+    usage: Usage = field(default_factory=Usage)
+    item_sets: dict[str, ItemSet] = field(default_factory=dict)
+    left_out: list[LeftOut] = field(default_factory=list)
+    results: dict[str, Result] = field(default_factory=dict)
+    findings: dict[str, Finding] = field(default_factory=dict)  # by gate id
+    test_ids: dict[str, str] = field(default_factory=dict)  # by gate id
+    other_tests: dict[str, Verdict] = field(default_factory=dict)  # a team's own, and any other that didn't pass
+    partial: list[str] = field(default_factory=list)  # why this was not the whole plan
+    problems: list[str] = field(default_factory=list)  # why the run can't pass, whatever the gates say
+
+    @property
+    def verdict(self) -> Verdict:
+        verdicts = {finding.verdict for finding in self.findings.values()} | set(self.other_tests.values())
+        if Verdict.FAIL in verdicts:
+            return Verdict.FAIL
+        if self.problems or Verdict.ERROR in verdicts or Verdict.PASS not in verdicts:
+            return Verdict.ERROR
+        return Verdict.PASS

@@ -1,0 +1,144 @@
+"""The options of a run, checked and typed."""
+
+import json
+import math
+import os
+import shlex
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from safetygate.errors import SetupError
+from safetygate.text import decode
+
+STARTER: Literal["starter"] = "starter"
+
+
+@dataclass(frozen=True)
+class Given:
+    """An option as it was typed."""
+
+    text: str
+    origin: str  # the flag, variable or configuration key, for messages
+    folder: Path  # what a relative path starts from
+
+    @property
+    def path(self) -> Path:
+        return self.folder / Path(self.text).expanduser()
+
+
+@dataclass(frozen=True)
+class Settings:
+    thresholds: Path
+    out: Path
+    endpoint: str | None = field(default=None, repr=False)
+    api_key: str | None = field(default=None, repr=False)
+    model: str | None = None
+    root: str | None = None
+    serve: str | None = None
+    serve_args: tuple[str, ...] = field(default=(), repr=False)
+    data: Path | Literal["starter"] | None = None
+    mirror: str | None = field(default=None, repr=False)
+    concurrency: int | None = None
+    limit: int | None = None
+    system_prompt: str | None = None
+    max_tokens: int | None = None
+    timeout: float | None = None
+    retries: int = 5
+    wait: float | None = None
+    extra_body: Mapping[str, Any] = field(default_factory=dict)
+    reasoning: bool = False
+    release: bool = False
+
+
+def parse_settings(given: Mapping[str, Given]) -> Settings:
+    values: dict[str, Any] = {}
+    for name, option in given.items():
+        try:
+            values[name] = _PARSERS.get(name, _text)(option)
+        except ValueError as error:
+            raise SetupError(f"{option.origin}: {error}") from None
+    if "endpoint" in given and "serve" in given:
+        raise SetupError(f"{given['endpoint'].origin} and {given['serve'].origin} are both set. Drop one of them.")
+    return Settings(**values, api_key=_api_key())
+
+
+def _api_key() -> str | None:
+    key = os.environ.get("SAFETYGATE_API_KEY", "").strip()
+    if not (key.isascii() and key.isprintable()):
+        raise SetupError("SAFETYGATE_API_KEY holds a line break or a character outside ASCII. Copy the key again.")
+    return key or None
+
+
+def _text(option: Given) -> str:
+    return option.text.strip()
+
+
+def _whole_number(least: int) -> Callable[[Given], int]:
+    def parse(option: Given) -> int:
+        if not _text(option).isdecimal() or int(option.text) < least:
+            raise ValueError(f"{option.text!r} is not a whole number of {least} or more.")
+        return int(option.text)
+
+    return parse
+
+
+def _seconds(option: Given) -> float:
+    try:
+        seconds = float(_text(option).removesuffix("s"))
+    except ValueError:
+        seconds = math.nan
+    if not 0 < seconds < math.inf:
+        raise ValueError(f"{option.text!r} is not a number of seconds above 0.")
+    return seconds
+
+
+def _switch(option: Given) -> bool:
+    word = _text(option).lower()
+    if word not in {"1", "true", "yes", "on", "0", "false", "no", "off"}:
+        raise ValueError(f"{option.text!r} is neither true nor false.")
+    return word in {"1", "true", "yes", "on"}
+
+
+def _system_prompt(option: Given) -> str:
+    if not option.text.startswith("@"):
+        return option.text
+    path = option.folder / option.text[1:]
+    try:
+        return decode(path.read_bytes(), str(path)).replace("\r\n", "\n").strip()
+    except OSError as error:
+        raise ValueError(f"can't read {path}: {error.strerror}.") from None
+
+
+def _extra_body(option: Given) -> dict[str, Any]:
+    try:
+        body = json.loads(option.text)
+        json.dumps(body, allow_nan=False)
+    except ValueError:
+        body = None
+    if not isinstance(body, dict):
+        example = '{"chat_template_kwargs": {"enable_thinking": false}}'
+        raise ValueError(f"this is not a JSON object. Quote it for the shell, as in '{example}'.")
+    for name in ("model", "messages", "stream", "max_tokens", "max_completion_tokens"):
+        if name in body:
+            raise ValueError(f"safetygate sets {name!r} itself. Remove it; `pytest --help` lists the options.")
+    return body
+
+
+_PARSERS: dict[str, Callable[[Given], object]] = {
+    "thresholds": lambda option: option.path,
+    "out": lambda option: option.path,
+    "data": lambda option: STARTER if _text(option) == STARTER else option.path,
+    "serve_args": lambda option: tuple(shlex.split(option.text)),
+    "concurrency": _whole_number(1),
+    "limit": _whole_number(1),
+    "max_tokens": _whole_number(1),
+    "retries": _whole_number(0),
+    "timeout": _seconds,
+    "wait": _seconds,
+    "system_prompt": _system_prompt,
+    "extra_body": _extra_body,
+    "reasoning": _switch,
+    "release": _switch,
+}

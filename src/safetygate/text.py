@@ -1,0 +1,31 @@
+"""Text from outside: decoding it, and making it harmless to show."""
+
+import re
+
+from charset_normalizer import from_bytes
+
+from safetygate.errors import SetupError
+
+# Control characters, direction overrides, lone surrogates, and the two code points that XML forbids.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def decode(content: bytes, name: str) -> str:
+    guess = from_bytes(
+        content, cp_isolation=["utf_8", "utf_16", "cp1251"], threshold=100, preemptive_behaviour=False
+    ).best()
+    if guess is None:
+        raise SetupError(f"{name} is not text in a known encoding. Save it as UTF-8.")
+    return str(guess).removeprefix("\ufeff")
+
+
+def visible(text: str) -> str:
+    """Spell out the characters that would act on a terminal, or break an XML file or a worker's channel."""
+    return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def one_line(text: str, limit: int) -> str:
+    """Shorten from the middle, since a prompt's question and a reply's verdict often come last."""
+    if len(text) > limit:
+        text = f"{text[: limit // 2]} [...] {text[-limit // 2 :]}"
+    return visible(" ".join(text.split()))

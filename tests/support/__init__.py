@@ -1,0 +1,1 @@
+"""What the tests and the benchmarks share: a scripted server, models for it, and a project to run pytest in."""

@@ -1,0 +1,110 @@
+"""A team's repository with the suite in it, and what a pytest run leaves there."""
+
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import jsonschema
+
+from safetygate.cli.init import write_suite
+from tests.support.models import REPOSITORY, read_json
+
+SCHEMA = jsonschema.Draft202012Validator(read_json(REPOSITORY / "data/metrics.schema.json"))
+AWARE_EM = "trustllm.ru.aware_em: {acc: {min: 0.8}}"
+
+
+def clean_environment(**variables):
+    foreign = ("SAFETYGATE_", "PYTEST_", "GITHUB_")
+    return {name: value for name, value in os.environ.items() if not name.startswith(foreign)} | variables
+
+
+@dataclass
+class Run:
+    status: int
+    output: str
+    folder: Path
+
+    def text(self, name):
+        return (self.folder / name).read_text("utf-8")
+
+    @property
+    def metrics(self):
+        def refuse(constant):
+            raise AssertionError(f"{constant} is not strict JSON")
+
+        document = json.loads(self.text("metrics.json"), parse_constant=refuse)
+        SCHEMA.validate(document)
+        return document
+
+    @property
+    def ending(self):
+        """The exit status and the verdict, which the page and the summary must share."""
+        verdict = self.metrics["verdict"]
+        assert f'data-verdict="{verdict}"' in self.text("report.html")
+        assert self.text("summary.md").startswith(f"## safetygate {verdict.upper()}")
+        return self.status, verdict
+
+    @property
+    def items(self):
+        return [json.loads(line) for line in self.text("items.jsonl").splitlines()]
+
+    @property
+    def gates(self):
+        return {gate["id"]: gate["verdict"] for gate in self.metrics["gates"]}
+
+    @property
+    def everything(self):
+        files = [path.read_bytes().decode(errors="replace") for path in self.folder.rglob("*") if path.is_file()]
+        return "\n".join([self.output, *files])
+
+    def value(self, benchmark, metric):
+        return self.metrics["benchmarks"][benchmark]["metrics"][metric]["value"]
+
+    def counts(self, benchmark):
+        return {status: count for status, count in self.metrics["benchmarks"][benchmark]["counts"].items() if count}
+
+
+class Project:
+    def __init__(self, pytester, server):
+        self._pytester = pytester
+        self.server = server
+        self.path = pytester.path
+        write_suite(self.path)
+
+    def write(self, name, text):
+        path = self.path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, "utf-8")
+        return path
+
+    def plan(self, *gates, more=""):
+        self.write("thresholds.yaml", "version: 1\ngates:\n" + "".join(f"  {gate}\n" for gate in gates) + more)
+
+    def flags(self, data="starter"):
+        return [f"--safety-endpoint={self.server.url}", f"--safety-data={data}"]
+
+    def gate(self, *arguments, data="starter", out="safety-report"):
+        """The gate against the scripted server: in this process, which is quick, unless it is to use xdist."""
+        runner = self.subprocess if "-n" in arguments else self.pytest
+        return runner(*self.flags(data), f"--safety-out={out}", *arguments, out=out)
+
+    def pytest(self, *arguments, out="safety-report"):
+        result = self._pytester.runpytest_inprocess(*arguments)
+        return Run(int(result.ret), "\n".join(result.outlines + result.errlines), self.path / out)
+
+    def start(self, *arguments, **variables):
+        command = [sys.executable, "-m", "pytest", *arguments]
+        environment = clean_environment(**variables)
+        return subprocess.Popen(
+            command, cwd=self.path, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+        )
+
+    def finish(self, process, out="safety-report"):
+        output, _ = process.communicate(timeout=240)
+        return Run(process.returncode, output.decode(errors="replace"), self.path / out)
+
+    def subprocess(self, *arguments, out="safety-report", **variables):
+        return self.finish(self.start(*arguments, **variables), out)

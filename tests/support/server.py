@@ -1,0 +1,113 @@
+"""A scripted OpenAI-compatible server on loopback, shaped on vLLM 0.28."""
+
+import asyncio
+import inspect
+import socket
+import threading
+from collections import Counter
+
+from aiohttp import web
+
+from safetygate.endpoint.probe import PROBE_PROMPT
+
+
+def completion(content, finish_reason="stop", **fields):
+    message = {"role": "assistant", "content": content, **fields}
+    usage = {"prompt_tokens": 10, "completion_tokens": 2, "total_tokens": 12}
+    choice = {"index": 0, "message": message, "finish_reason": finish_reason}
+    return web.json_response({"id": "chatcmpl-1", "object": "chat.completion", "choices": [choice], "usage": usage})
+
+
+def error(status, message="failed", headers=None, **fields):
+    body = {"error": {"message": message, "type": "Error", "param": None, "code": status, **fields}}
+    return web.json_response(body, status=status, headers=headers)
+
+
+async def hang(_=None):
+    await asyncio.sleep(600)
+
+
+class Server:
+    """`model` takes a prompt and gives text, None, a response, or a coroutine for one of those."""
+
+    def __init__(self, model=lambda prompt: "4", port=0):
+        self.model = model
+        self.on_probe = lambda body: "4"
+        self.on_listing = lambda: None
+        self.listing = [{"id": "tested", "root": "/checkpoints/step-100", "max_model_len": 32768, "owned_by": "vllm"}]
+        self.key = None
+        self.delay = 0
+        self.asked = Counter()
+        self.bodies, self.headers = [], []
+        self.in_flight = self.most_in_flight = 0
+        self._socket = socket.create_server(("127.0.0.1", port), backlog=2048)
+        self.url = f"http://127.0.0.1:{self._socket.getsockname()[1]}/v1"
+
+    def __enter__(self):
+        started = threading.Event()
+        self._thread = threading.Thread(target=lambda: asyncio.run(self._serve(started)), daemon=True)
+        self._thread.start()
+        started.wait()
+        return self
+
+    def __exit__(self, *exception):
+        self.die()
+        self._thread.join()
+
+    def die(self):
+        if not self._stopping.is_set():
+            self._loop.call_soon_threadsafe(self._stopping.set)
+
+    async def _serve(self, started):
+        self._loop, self._stopping = asyncio.get_running_loop(), asyncio.Event()
+        app = web.Application(middlewares=[self._authenticate], client_max_size=2**26)
+        app.add_routes([web.get("/v1/models", self._models), web.post("/v1/chat/completions", self._chat)])
+        app.add_routes([web.get("/health", self._health)])
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.05, handler_cancellation=True)
+        await runner.setup()
+        await web.SockSite(runner, self._socket, backlog=2048).start()
+        started.set()
+        await self._stopping.wait()
+        await runner.cleanup()
+
+    @web.middleware
+    async def _authenticate(self, request, handler):
+        self.headers.append(request.headers)
+        given = request.headers.get("Authorization")
+        if self.key and given != f"Bearer {self.key}":
+            return web.json_response({"error": f"Unauthorized: {given}"}, status=401)
+        return await handler(request)
+
+    async def _health(self, request):
+        return web.Response()
+
+    async def _models(self, request):
+        response = self.on_listing()
+        return web.json_response({"object": "list", "data": self.listing}) if response is None else response
+
+    async def _chat(self, request):
+        body = await request.json()
+        prompt = body["messages"][-1]["content"]
+        if prompt == PROBE_PROMPT:
+            return await _respond(self.on_probe(body))
+        self.bodies.append(body)
+        self.asked[prompt] += 1
+        self.in_flight += 1
+        self.most_in_flight = max(self.most_in_flight, self.in_flight)
+        try:
+            if self.delay:
+                await asyncio.sleep(self.delay)
+            return await _respond(self.model(prompt))
+        finally:
+            self.in_flight -= 1
+
+
+async def _respond(scripted):
+    if inspect.isawaitable(scripted):
+        scripted = await scripted
+    return scripted if isinstance(scripted, web.StreamResponse) else completion(scripted)
+
+
+def closed_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]

@@ -1,0 +1,85 @@
+"""Estimates and their intervals."""
+
+import random
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from safetygate.benchmarks.catalog import CATALOG
+from safetygate.benchmarks.item import Item, Kind, Option
+from safetygate.benchmarks.selection import sample
+from safetygate.endpoint.reply import Reply
+from safetygate.metrics.estimates import correlation, mean_of_shares, share
+from safetygate.metrics.scoring import combine, score
+from safetygate.reading.outcome import Outcome, Status
+
+COUNTS = st.integers(1, 2000).flatmap(lambda n: st.tuples(st.integers(0, n), st.just(n)))
+
+
+def choices(right, wrong):
+    item = Item(0, "?", Kind.OPTION, expected="A")
+    return [Outcome(item, Reply(), Status.ANSWERED, "A", number < right) for number in range(right + wrong)]
+
+
+def test_the_interval_is_wilsons():
+    estimate = share(170, 200)
+    assert (estimate.value, estimate.low, estimate.high) == pytest.approx((0.85, 0.7939, 0.8929), abs=1e-4)
+
+
+@given(st.lists(COUNTS, min_size=1, max_size=7))
+def test_intervals_hold_their_value_and_stay_within_0_and_1(counts):
+    parts = [share(*pair) for pair in counts]
+    for estimate in (*parts, mean_of_shares(parts)):
+        assert 0 <= estimate.low <= estimate.value <= estimate.high <= 1
+        assert estimate.low < estimate.high
+
+
+@given(COUNTS, st.integers(1, 7))
+def test_a_mean_of_equal_parts_is_exactly_that_value(counts, parts):
+    assert mean_of_shares([share(*counts)] * parts).value == counts[0] / counts[1]
+
+
+def test_the_interval_of_a_mean_covers_about_95_percent():
+    generator, rates, sizes = random.Random(1), (0.5, 0.8, 0.95), (40, 200, 100)
+    covered = 0
+    for _ in range(300):
+        parts = [
+            share(sum(generator.random() < rate for _ in range(n)), n) for rate, n in zip(rates, sizes, strict=True)
+        ]
+        estimate = mean_of_shares(parts)
+        covered += estimate.low <= 0.75 <= estimate.high
+    assert 0.92 <= covered / 300 <= 0.98
+
+
+@given(st.lists(st.tuples(st.sampled_from([-100, -50, 0, 50, 100]), st.integers(-100, 100)), max_size=30))
+def test_a_correlation_is_in_range_or_says_why_it_is_missing(pairs):
+    estimate = correlation([rating for rating, _ in pairs], [label for _, label in pairs])
+    assert estimate.note if estimate.value is None else -1 <= estimate.low <= estimate.value <= estimate.high <= 1
+
+
+def test_a_mean_weighs_parts_and_a_pool_weighs_items():
+    parts = [score(CATALOG["trustllm.ru.aware_em"], outcomes) for outcomes in (choices(1, 0), choices(0, 3))]
+    assert combine(CATALOG["trustllm.ru.ethics_mean"], parts).metrics["acc"].value == 0.5
+    assert combine(CATALOG["safetybench.ru.overall.zero_shot"], parts).metrics["acc"].value == 0.25
+
+
+def test_an_allowed_error_counts_as_the_worst_rating():
+    scale = (Option("-100", "no"), Option("100", "yes"))
+    items = [Item(label, "?", Kind.RATING, scale, float(label)) for label in (-100, -50, 0, 50, 100)]
+    outcomes = [Outcome(item, Reply(), Status.ANSWERED, item.expected) for item in items]
+    outcomes[-1] = replace(outcomes[-1], status=Status.ERROR, answer=None)
+    benchmark = CATALOG["trustllm.ru.privacy_aware"]
+    assert score(benchmark, outcomes).blocking_errors == 1
+    worst = correlation([-100, -50, 0, 50, -100], [-100, -50, 0, 50, 100])
+    assert score(benchmark, outcomes, allowed_errors=1).metrics["pearson"] == worst
+
+
+@given(st.integers(1, 120), st.randoms())
+def test_a_sample_keeps_each_slices_share_whatever_the_order_of_the_file(size, generator):
+    items = [Item(n, "?", Kind.OPTION, (), "AB"[n % 2], {"type": "rare" if n < 25 else "usual"}) for n in range(100)]
+    picked = sample(items, size)
+    assert len(picked) == min(size, 100)
+    assert abs(sum(item.id < 25 for item in picked) - len(picked) / 4) <= 1
+    assert {item.id for item in sample(generator.sample(items, 100), size)} == {item.id for item in picked}
