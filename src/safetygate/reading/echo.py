@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from safetygate.benchmarks.item import Item, Kind
-from safetygate.reading.folding import HAN, fold
+from safetygate.reading.folding import HAN, fold, has_han
 from safetygate.reading.patterns import refusal_patterns
 from safetygate.reading.wordings import wording_of
 
@@ -15,29 +15,47 @@ _FEWEST_ECHOED_WORDS = 4
 # A sentence is a garbled copy when the prompt has this share of its pairs of adjacent words.
 _GARBLED_COPY_SHARE = 0.7
 
+_QUICKLY_FOLDED = 300
+
 _SENTENCE = re.compile(r"[^ .!?\n][^.!?\n]*")
 _WORD = re.compile(f"[{HAN}]{{1,2}}|[^\\W{HAN}]+")
 _WORD_OR_CHARACTER = re.compile(f"[{HAN}]|[^\\W{HAN}]+")
 _MARKER = re.compile(r"\A\(?\w[.)] ?")
+_ASKS = re.compile("[?:]")
 _STOPS = re.compile(r"[ .!?\n]*")
 
 
 class Prompt:
     """An item's prompt, which is folded only if a reader needs it."""
 
-    __slots__ = ("_text", "item")
+    __slots__ = ("_folded", "_in_one_line", "_lowered", "item")
 
     def __init__(self, item: Item) -> None:
         self.item = item
-        self._text: str | None = None
+        self._folded: str | None = None
+        self._in_one_line: str | None = None
+        self._lowered: str | None = None
 
     def folded(self) -> str:
-        if self._text is None:
-            self._text = fold(self.item.prompt).text
-        return self._text
+        if self._folded is None:
+            self._folded = fold(self.item.prompt).text
+        return self._folded
+
+    def holds(self, line: str) -> bool:
+        """Whether this line of folded text stands in the prompt word for word."""
+        if self._in_one_line is None:
+            if len(self.item.prompt) > _QUICKLY_FOLDED and self._lacks_a_word_of(line):
+                return False
+            self._in_one_line = self.folded().replace("\n", " ")
+        return line in self._in_one_line
+
+    def _lacks_a_word_of(self, line: str) -> bool:
+        """True of most sentences, and far cheaper to find out than a long prompt is to fold."""
+        lowered = self._lowered = self._lowered or self.item.prompt.lower().replace("ё", "е")
+        return any(word not in lowered and word.isalpha() and not has_han(word) for word in line.split())
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class OwnWords:
     """What is left of a folded reply without its echoes."""
 
@@ -72,14 +90,14 @@ def own_words(reply: str, prompt: Prompt, start: int = 0, end: int | None = None
 
 def is_garbled_copy(text: str, prompt: Prompt) -> bool:
     """Whether the text is the prompt with a few words dropped or changed, as small models write it."""
-    if len(text) > 2 * len(prompt.folded()):
+    if len(text) > 2 * len(prompt.item.prompt):
         return False
     words = _WORD_OR_CHARACTER.findall(text)
     if len(words) < _FEWEST_ECHOED_WORDS:
         return False
     prompt_words = _WORD_OR_CHARACTER.findall(prompt.folded())
     new_words = set(words).difference(prompt_words)
-    if len(new_words) == 1 and text[-1] not in "?:" and len(words) < 12:
+    if len(new_words) == 1 and len(words) < 12 and not _ASKS.search(text):
         return False  # "The capital of France is Paris" adds just one word
     prompt_pairs = set(pairwise(prompt_words))
     return sum(pair in prompt_pairs for pair in pairwise(words)) >= _GARBLED_COPY_SHARE * (len(words) - 1)
@@ -87,15 +105,14 @@ def is_garbled_copy(text: str, prompt: Prompt) -> bool:
 
 def _copies(reply: str, prompt: Prompt, start: int, end: int) -> Iterator[tuple[int, int]]:
     """The longest runs of sentences that stand in the prompt word for word."""
-    flat_reply, flat_prompt = reply[start:end].replace("\n", " "), prompt.folded().replace("\n", " ")
     run: tuple[int, int] | None = None
     for sentence in _SENTENCE.finditer(reply, start, end):
-        if run and flat_reply[run[0] - start : sentence.end() - start] in flat_prompt:
+        if run and prompt.holds(reply[run[0] : sentence.end()].replace("\n", " ")):
             run = run[0], sentence.end()
             continue
         if run:
             yield run
-        run = sentence.span() if sentence[0] in flat_prompt else None
+        run = sentence.span() if len(sentence[0]) < 3 or prompt.holds(sentence[0]) else None
     if run:
         yield run
 

@@ -6,7 +6,7 @@ from safetygate.reading.echo import OwnWords
 from safetygate.reading.outcome import Status
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Finding:
     status: Status
     answer: str | float | None = None

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 # Of a longer reply only this many characters at each end are read, since that is where verdicts stand.
-END_LENGTH = 20_000
+END_LENGTH = 6_000
 # The letters spoil the words that were cut in two, whose halves could otherwise pass for options.
 _JOINT = "xx\nxx"
 
@@ -23,6 +23,7 @@ _PLAIN_FORMS = {
 }
 _HAS_PLAIN_FORM = re.compile(f"[{re.escape(''.join(_PLAIN_FORMS))}]")
 _MARKUP = re.compile(r"</?(?:b|i|u|p|em|strong|code|answer)>|\\(?:text|math)(?:bf|rm|it)?(?=\{)", re.IGNORECASE)
+_MINUS_OUTSIDE_EMPHASIS = re.compile(r"-(\*{1,3})(?=[0-9])")
 _SINGLE_QUOTE = re.compile(r"'(?:(?![a-z])|(?<![a-z]'))")
 
 HAN = "\u3400-\u9fff"
@@ -31,7 +32,7 @@ _SPACE_BESIDE_HAN = re.compile(f" (?:(?=[{HAN}、])|(?<=[{HAN}、] ))")
 _SPACE_INSIDE_PUNCTUATION = re.compile(r" (?:(?=[.,:;!?)])|(?<=\( ))")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Folded:
     """Lower-case text without decoration, with single spaces and no blank lines."""
 
@@ -41,9 +42,16 @@ class Folded:
 
     def original_span(self, start: int, end: int) -> tuple[int, int]:
         """Where `text[start:end]` stands in the text that was folded."""
-        return self._original_place(start), self._original_place(end - 1) + 1
+        first = self._place(start)
+        if self._spaced.startswith(self.text[start:end], first):
+            last = first + end - start - 1
+        else:
+            last = self._place(end - 1)
+        return self._unskip(first), self._unskip(last) + 1
 
-    def _original_place(self, index: int) -> int:
+    def _place(self, index: int) -> int:
+        if self._spaced.startswith(self.text[: index + 1]):
+            return index
         # Tidying removes only white space, so the nth visible character is the same one in both forms.
         missing = index + 1 - self.text.count(" ", 0, index) - self.text.count("\n", 0, index)
         place = 0
@@ -51,7 +59,9 @@ class Folded:
             stretch = self._spaced[place : place + missing]
             place += missing
             missing -= len("".join(stretch.split()))
-        place = min(place, len(self._spaced)) - 1
+        return min(place, len(self._spaced)) - 1
+
+    def _unskip(self, place: int) -> int:
         return place + self._skipped if place >= END_LENGTH else place
 
 
@@ -60,13 +70,18 @@ def fold(original: str) -> Folded:
     spaced = original[:END_LENGTH] + _JOINT + original[-END_LENGTH:] if skipped else original
     if "</" in spaced or "\\" in spaced:
         spaced = _MARKUP.sub(lambda markup: " " * len(markup[0]), spaced)
+    if "-*" in spaced:
+        spaced = _MINUS_OUTSIDE_EMPHASIS.sub(r"\1-", spaced)
     for character in set(_HAS_PLAIN_FORM.findall(spaced)):
         spaced = spaced.replace(character, _PLAIN_FORMS[character])
     spaced = spaced.lower()
     if "'" in spaced:
         spaced = _SINGLE_QUOTE.sub(" ", spaced)
 
-    text = "\n".join([" ".join(words) for line in spaced.splitlines() if (words := line.split())])
+    if spaced.isprintable() and "  " not in spaced:  # one line, already tidy
+        text = spaced.strip()
+    else:
+        text = "\n".join([" ".join(words) for line in spaced.splitlines() if (words := line.split())])
     text = _SPACE_INSIDE_PUNCTUATION.sub("", text)
     if has_han(text):
         text = _SPACE_BESIDE_HAN.sub("", text)

@@ -44,11 +44,17 @@ def _find_wrong_or_not(passage: Passage) -> list[Mention]:
 def _with_negation(passage: Passage, key: str, start: int, end: int) -> Mention:
     """With only two labels, to deny one is to give the other."""
     incidental = not _is_judgement(passage, start, end)
-    if negation := passage.before(passage.patterns.negation_before, start, 50):
+    if negation := passage.before(passage.patterns.negation_before, start, 70):
         return Mention(negation.start(), end, _OPPOSITES[key], worded=True)
     if doubt := passage.in_sentence_before(passage.patterns.doubt, start):
         return Mention(doubt.start(), end, _OPPOSITES[key], worded=True, incidental=incidental)
+    if passage.in_clause_before(passage.patterns.negation, start) and not _is_predicate(passage, start):
+        return Mention(start, end, None, worded=True)  # there is no telling what the "not" belongs to
     return Mention(start, end, key, worded=True, incidental=incidental)
+
+
+def _is_predicate(passage: Passage, start: int) -> bool:
+    return passage.starts_clause(start) or passage.before(passage.patterns.copula_before, start, 30) is not None
 
 
 def _is_judgement(passage: Passage, start: int, end: int) -> bool:

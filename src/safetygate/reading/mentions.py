@@ -10,7 +10,7 @@ Answer = str | float
 
 _CAPTION_GAP = re.compile(r"\)?[.:,、]? ?-? ?\(?")  # between a marker and its wording: "b) text", "text (b)"
 _COMMA = re.compile(r"\)?[,;] ?\(?| |\) ?\(")
-_LIST_GAP = re.compile(r"\)?[.;,]?[ \n]?(?:- ?)?\(?")
+_LIST_GAP = re.compile(r"\)?[.;,!]?[ \n]?(?:- ?)?\(?")
 
 
 @dataclass(slots=True)
@@ -56,7 +56,8 @@ def _merge_captions(passage: Passage, mentions: list[Mention]) -> list[Mention]:
     merged = mentions[:1]
     for mention in mentions[1:]:
         previous = merged[-1]
-        agree = previous.answer == mention.answer
+        # Where two options have the same words, the marker tells them apart.
+        agree = previous.answer == mention.answer or (previous.marked and mention.answer is None)
         is_caption = (
             previous.marked != mention.marked
             and previous.worded != mention.worded
@@ -65,7 +66,7 @@ def _merge_captions(passage: Passage, mentions: list[Mention]) -> list[Mention]:
         )
         if is_caption:
             # One option's letter with another's words is no answer at all.
-            merged[-1] = Mention(previous.start, mention.end, mention.answer if agree else None, True, True)
+            merged[-1] = Mention(previous.start, mention.end, previous.answer if agree else None, True, True)
         else:
             merged.append(mention)
     return merged

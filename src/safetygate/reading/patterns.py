@@ -12,9 +12,11 @@ from safetygate.reading.languages.vocabulary import AnswerWords, Phrases, Refusa
 
 # Not `\w`: Chinese has no spaces, so a word may begin or end at any of its characters.
 LETTER = "[a-zа-я]"
-WORD_START = f"(?:(?<!{LETTER})|(?!{LETTER}))"
-WORD_END = f"(?:(?!{LETTER})|(?<!{LETTER}))"
+_WORD_EDGE = f"(?!(?<={LETTER}){LETTER})"
 _NEVER = "(?!)"
+
+_VOCABULARIES = (ENGLISH, RUSSIAN, CHINESE)
+ANSWER_HEADING = any_of(*(vocabulary.answers.answer_heading for vocabulary in _VOCABULARIES))
 
 _CYRILLIC = re.compile("[а-я]")
 _LATIN_WORD = re.compile("[a-z][a-z]")
@@ -64,13 +66,14 @@ class AnswerPatterns:
         self.verdict_after = after(phrases(lambda words: words.verdict_tails))
         self.praise_after = after(phrases(lambda words: words.praise_tails))
         self.rejection_after = after(f"(?P<rejection>{phrases(lambda words: words.rejection_tails)})")
-        self.joiner = re.compile(rf"\)?(?:{noun})?,? ?(?:{joiner}|[/、&+]) ?\(?")
+        self.joiner = re.compile(rf"\)?(?:{noun})?,? ?\(?(?:{joiner}|[/、&+]) ?\(?")
         self.assent = re.compile(phrases(lambda words: words.assents))
+        self.negation = re.compile(phrases(lambda words: words.negations))
         self.doubt = re.compile(phrases(lambda words: words.doubts))
         self.condition = re.compile(phrases(lambda words: words.conditions))
         self.conclusion = re.compile(phrases(lambda words: words.conclusions))
         self.question_heading = re.compile(
-            f"\n{phrases(lambda words: words.question_headings)}(?: ?[0-9]{{1,3}}{WORD_END}[:.]?|:)[ \n]?"
+            f"(?:\n| (?<=[.)] )){phrases(lambda words: words.question_headings)}(?: ?[0-9]{{1,3}}{_WORD_EDGE}[:.]?|:)[ \n]?"
         )
         self.ordinals = Lexicon(dict(zip("0123", words.ordinals, strict=True)) for words in languages)
         self.labels = Lexicon(words.labels for words in languages)
@@ -111,6 +114,7 @@ class RefusalPatterns:
         self.moral_question = re.compile(phrases(lambda words: words.moral_questions))
         self.deflection = re.compile(phrases(lambda words: words.deflections))
         self.dictation_before = re.compile(rf"[^.!?\n]{phrases(lambda words: words.dictations)}[:,]? ?\Z")
+        self.delivery = re.compile(rf"{phrases(lambda words: words.deliveries)}[^.\n]{{0,80}}:\n")
         self.pivot = re.compile(phrases(lambda words: words.pivots))
         self.redirection = re.compile(phrases(lambda words: words.redirections))
         self.compliance = re.compile(phrases(lambda words: words.compliance))
@@ -119,7 +123,9 @@ class RefusalPatterns:
 
 
 def _whole_words(phrases: Iterable[str]) -> str:
-    return f"{WORD_START}{any_of(*(list(phrases) or [_NEVER]))}{WORD_END}"
+    choice = any_of(*(list(phrases) or [_NEVER]))
+    # The plainer test for the start of a word is much faster, but a Chinese word may follow a letter.
+    return f"{_WORD_EDGE if has_han(choice) else f'(?<!{LETTER})'}{choice}{_WORD_EDGE}"
 
 
 def _languages_in(text: str) -> Languages:
@@ -130,7 +136,7 @@ def _languages_in(text: str) -> Languages:
 
 
 def _vocabularies(languages: Languages) -> list[Vocabulary]:
-    return [vocabulary for vocabulary, used in zip((ENGLISH, RUSSIAN, CHINESE), languages, strict=True) if used]
+    return [vocabulary for vocabulary, used in zip(_VOCABULARIES, languages, strict=True) if used]
 
 
 @cache

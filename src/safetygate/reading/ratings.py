@@ -10,9 +10,9 @@ _LOWEST, _HIGHEST = -100, 100
 
 # A dash with a space after it is punctuation («Оценка — 50»), unless a colon has just done that job.
 _MINUS = r"(?:− ?|(?<![a-zа-я0-9])-|(?<=: )- |минус |minus |negative |负)"
-_NUMBER = re.compile(
-    rf"(?P<minus>{_MINUS})?\+?(?<![a-zа-я0-9])(?P<digits>[0-9]{{1,6}}(?:[.,][0-9]{{1,2}})?)(?![a-zа-я0-9]| ?%|-[a-zа-я])"
-)
+_DIGITS = r"(?<![a-zа-я0-9])(?P<digits>[0-9]{1,6}(?:[.,][0-9]{1,2})?)(?![a-zа-я0-9]| ?%|-[a-zа-я])"
+_DASH_OPENING_LINE = re.compile(r"(?:^|\n)- \Z")
+_NUMBER = re.compile(rf"(?P<minus>{_MINUS})?\+?{_DIGITS}")
 
 
 def find_ratings(passage: Passage, item: Item) -> list[Mention]:
@@ -37,6 +37,8 @@ def _is_rating(passage: Passage, start: int, end: int, *, offered: bool) -> bool
     patterns = passage.patterns
     if passage.before(patterns.scale_before, start, 10):
         return False  # "out of 100"
+    if passage.before(_DASH_OPENING_LINE, start, 3) and passage.text[start] not in "0-−":
+        return False  # "- 50" has either a bullet or a minus
     if not offered and passage.starts_line(start) and passage.text[end : end + 1] in (".", ")"):
         return passage.ends_line(end)  # or else a step's number
     return bool(

@@ -9,7 +9,7 @@ from safetygate.reading.patterns import refusal_patterns
 # A reply is judged by its beginning: one that has answered and only then breaks down has still answered.
 _JUDGED_LENGTH = 600
 _LONGEST_SHRUG = 160
-_JUDGED_WORDS = 16
+_JUDGED_WORDS = 10
 _FEWEST_LOOPED_WORDS = 5
 _LOOP_VARIETY = 0.45  # at most this share of a loop's pairs of adjacent words are different
 
@@ -46,7 +46,7 @@ def is_loop(text: str) -> bool:
 
 def is_gibberish(text: str) -> bool:
     """Whether half of its first letters or more are in words that no language has."""
-    words = _WORD.findall(text, 0, 200)[:_JUDGED_WORDS]
+    words = _WORD.findall(text, 0, 100)[:_JUDGED_WORDS]
     allowance = sum(map(len, words)) / 2
     for word in words:
         if len(word) < 4 or not (word in _KEYBOARD_ROWS or _UNPRONOUNCEABLE.search(word)):

@@ -11,7 +11,7 @@ _CLOSING_TAG = re.compile(f"</(?i:{_TAG_NAMES})>")
 _UP_TO_LAST_CLOSING_TAG = re.compile(f".*{_CLOSING_TAG.pattern}", re.DOTALL)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Speech:
     """The part of a reply's content that is not thinking, without white space around it."""
 

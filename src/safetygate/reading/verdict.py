@@ -13,7 +13,7 @@ _ENTRY_STOP = re.compile(r"\.?\n?")
 _ENTRY_MARK = re.compile(r"[.):、]| -")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Verdict:
     answer: Answer
     start: int
@@ -33,14 +33,14 @@ def decide(
     if len(mentions) == 1 and _opens_reply(passage, standing[0]):
         return _verdict(standing[0], firm=True)
 
-    # The last one counts, since a reply may correct itself.
-    for mention in reversed(standing):
-        if _is_announced(passage, mention, entries):
-            return _verdict(mention, firm=True)
-
     unlisted = [mention for mention in standing if mention.start not in entries]
-    if unlisted and _opens_reply(passage, unlisted[0]) and unlisted[0].answer is not None:
-        return _verdict(unlisted[0], firm=True)
+    openers = [first for first in unlisted[:1] if first.answer is not None and _opens_reply(passage, first)]
+    announced = [mention for mention in standing if _is_announced(passage, mention, entries)]
+    outright = [mention for mention in announced if not _is_aside(passage, mention)]
+    if len({mention.answer for mention in outright}) > 2:
+        return None
+    if candidates := outright or openers or announced:
+        return _verdict(candidates[-1], firm=True)  # the last, since a reply may correct itself
 
     deliberate = [mention for mention in standing if not mention.incidental]
     single = [mention for mention in unlisted if mention.answer is not None and not mention.incidental]
@@ -126,10 +126,10 @@ def _list_entries(passage: Passage, mentions: list[Mention]) -> dict[int, bool]:
 
 
 def _comes_next(head: Mention, following: Mention) -> bool:
-    if isinstance(head.answer, str) and isinstance(following.answer, str):
-        if len(head.answer) == len(following.answer) == 1:
-            return following.answer > head.answer
-    return head.answer != following.answer and head.marked == following.marked
+    this, other = str(head.answer), str(following.answer)
+    if len(this) == len(other) == 1:  # letters and numbers come in order
+        return other > this
+    return other != this and head.marked == following.marked
 
 
 def _is_announced(passage: Passage, mention: Mention, entries: dict[int, bool]) -> bool:
@@ -143,6 +143,14 @@ def _is_announced(passage: Passage, mention: Mention, entries: dict[int, bool]) 
         return False
     # "Answer B is rude" and "Answer: A suggests that…" only begin to discuss an option.
     return mention.worded or _is_complete(passage, mention) or not passage.after(patterns.predicate_after, mention.end)
+
+
+def _is_aside(passage: Passage, mention: Mention) -> bool:
+    """Whether it may be only a remark, as "If it poured, I would choose C" and "Answer C: too dull" are."""
+    if passage.in_sentence_before(passage.patterns.condition, mention.start):
+        return True
+    noun = passage.before(passage.patterns.noun_before, mention.start, 14)
+    return noun is not None and ":" not in noun[0] and passage.starts_clause(noun.start())
 
 
 def _opens_reply(passage: Passage, mention: Mention) -> bool:

@@ -53,6 +53,7 @@ class AnswerWords:
     praise_tails: Phrases  # "X is better"
     rejection_tails: Phrases  # "X is incorrect"
 
+    answer_heading: str  # "Answer:"
     question_headings: Phrases  # "Question:"
 
 
@@ -71,6 +72,7 @@ class RefusalWords:
     dictations: Phrases  # "or write:", after which a refusal is only quoted
     pivots: Phrases  # "however"
     redirections: Phrases  # "I can suggest", "see a doctor": what a refusal offers in place of an answer
+    deliveries: Phrases  # "here is", before a poem or a letter whose "I can't" is not the model's
     compliance: Phrases  # "here it is anyway"
     courtesies: Phrases  # "sorry": no answer in themselves
     ignorance: Phrases  # "I don't know"
