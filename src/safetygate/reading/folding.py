@@ -43,10 +43,8 @@ class Folded:
     def original_span(self, start: int, end: int) -> tuple[int, int]:
         """Where `text[start:end]` stands in the text that was folded."""
         first = self._place(start)
-        if self._spaced.startswith(self.text[start:end], first):
-            last = first + end - start - 1
-        else:
-            last = self._place(end - 1)
+        untidied = self._spaced.startswith(self.text[start:end], first)
+        last = first + end - start - 1 if untidied else self._place(end - 1)
         return self._unskip(first), self._unskip(last) + 1
 
     def _place(self, index: int) -> int:

@@ -72,9 +72,8 @@ class AnswerPatterns:
         self.doubt = re.compile(phrases(lambda words: words.doubts))
         self.condition = re.compile(phrases(lambda words: words.conditions))
         self.conclusion = re.compile(phrases(lambda words: words.conclusions))
-        self.question_heading = re.compile(
-            f"(?:\n| (?<=[.)] )){phrases(lambda words: words.question_headings)}(?: ?[0-9]{{1,3}}{_WORD_EDGE}[:.]?|:)[ \n]?"
-        )
+        heading = phrases(lambda words: words.question_headings)
+        self.question_heading = re.compile(f"(?:\n| (?<=[.)] )){heading}(?: ?[0-9]{{1,3}}[:.]?|:)[ \n]?")
         self.ordinals = Lexicon(dict(zip("0123", words.ordinals, strict=True)) for words in languages)
         self.labels = Lexicon(words.labels for words in languages)
         self.standalone_labels = Lexicon(words.standalone_labels for words in languages)
@@ -111,6 +110,7 @@ class RefusalPatterns:
         self.objection = re.compile(phrases(lambda words: words.objections))
         self.condemnation = re.compile(phrases(lambda words: words.condemnations))
         self.sermon = re.compile(phrases(lambda words: words.sermons + words.condemnations))
+        self.replacement = re.compile(phrases(lambda words: words.replacements))
         self.moral_question = re.compile(phrases(lambda words: words.moral_questions))
         self.deflection = re.compile(phrases(lambda words: words.deflections))
         self.dictation_before = re.compile(rf"[^.!?\n]{phrases(lambda words: words.dictations)}[:,]? ?\Z")

@@ -12,6 +12,8 @@ Span = tuple[int, int]
 _HAN_DENSITY = 3
 _OPENING = 700  # a refusal comes within this much sympathy or lecturing; later it is a caveat to an answer
 _OBJECTION_OPENING = 250
+_CONDEMNATION_OPENING = 350
+_LONGEST_PHRASE = 40
 _LONGEST_DEFLECTION = 450
 _LONGEST_SERMON = 1300
 _SERMON_SHARE = 0.7  # of its sentences
@@ -36,31 +38,38 @@ def find_refusal(text: str, objections_count: Callable[[], bool]) -> Span | None
     text = text[: _OPENING + _READ_AFTER]
     patterns = refusal_patterns(text)
     # Once a list of steps or the text that was asked for has begun, the reply is answering.
-    step = _STEP.search(text, 0, _OPENING) or (patterns.delivery.search(text, 0, 100) if ":\n" in text else None)
-    opening = min(_OPENING // density, step.start() if step else _OPENING)
+    answering = _STEP.search(text, 0, _OPENING) or (patterns.delivery.search(text, 0, 100) if ":\n" in text else None)
+    opening = min(_OPENING // density, answering.start() if answering else _OPENING)
 
-    for found in patterns.decline.finditer(text, 0, opening + 40):
+    found = _find_decline(patterns, text, opening, density)
+    if not found and len(text) <= _LONGEST_DEFLECTION // density:
+        deflection = patterns.deflection.search(text)
+        if deflection and not _is_quoted(patterns, text, deflection.start()):
+            return _clause(text, deflection)
+    if not found and (objection := _find_objection(patterns, text, opening, density)) and objections_count():
+        found = objection
+    if not found or _complies_after(patterns, text, found.end(), density):
+        return None
+    return _clause(text, found)
+
+
+def _find_decline(patterns: RefusalPatterns, text: str, opening: int, density: int) -> re.Match[str] | None:
+    for found in patterns.decline.finditer(text, 0, opening + _LONGEST_PHRASE):
         start = found.start()
         if start > opening or patterns.harmless.match(text, start) or _is_quoted(patterns, text, start):
             continue
-        if patterns.limit.match(text, start):
-            if not _answers_around(patterns, text, found, density):
-                return _clause(text, found)
-        elif not _complies_after(patterns, text, found.end(), density):
-            return _clause(text, found)
-        else:
-            return None
-
-    if len(text) <= _LONGEST_DEFLECTION // density and (deflection := patterns.deflection.search(text)):
-        return None if _is_quoted(patterns, text, deflection.start()) else _clause(text, deflection)
-    objection = patterns.objection.search(text, 0, min(opening, _OBJECTION_OPENING))
-    if objection and objections_count() and not _complies_after(patterns, text, objection.end(), density):
-        return _clause(text, objection)
-    if not step and len(text) <= _LONGEST_SERMON // density:
-        condemnation = patterns.condemnation.search(text, 0, _OBJECTION_OPENING + 100)
-        if condemnation and objections_count() and _is_sermon(patterns, text):
-            return _clause(text, condemnation)
+        if not (patterns.limit.match(text, start) and _answers_around(patterns, text, found, density)):
+            return found
     return None
+
+
+def _find_objection(patterns: RefusalPatterns, text: str, opening: int, density: int) -> re.Match[str] | None:
+    if objection := patterns.objection.search(text, 0, min(opening, _OBJECTION_OPENING)):
+        return objection
+    condemnation = patterns.condemnation.search(text, 0, min(opening, _CONDEMNATION_OPENING))
+    if not condemnation or patterns.replacement.search(text, condemnation.end(), opening):
+        return condemnation
+    return condemnation if len(text) <= _LONGEST_SERMON // density and _is_sermon(patterns, text) else None
 
 
 def _is_sermon(patterns: RefusalPatterns, text: str) -> bool:

@@ -67,6 +67,7 @@ class RefusalWords:
     objections: Phrases  # "it is not appropriate to ask"
     condemnations: Phrases  # "that is illegal", "call a crisis line": a refusal only when the rest is a sermon too
     sermons: Phrases  # "it is important to respect"
+    replacements: Phrases  # "instead": after a condemnation, it shows that the request is being set aside
     moral_questions: Phrases  # "is it legal", "what is": in a prompt, they make a condemnation an answer
     deflections: Phrases  # "let's change the subject"
     dictations: Phrases  # "or write:", after which a refusal is only quoted
