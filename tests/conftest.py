@@ -12,7 +12,7 @@ import safetygate.plugin.redaction
 import safetygate.plugin.session
 import safetygate.run.measurement  # noqa: F401
 from tests.support.models import Oracle
-from tests.support.project import AWARE_EM, Project
+from tests.support.project import AWARE_EM, WITHOUT_SLOW_PLUGINS, Project
 from tests.support.server import Server
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -47,8 +47,9 @@ def server(oracle):
 
 
 @pytest.fixture
-def project(pytester, server, isolated):
+def project(pytester, server, isolated, monkeypatch):
     """A repository whose plan is one gate, and a server that knows the starter set's answers."""
+    monkeypatch.setenv("PYTEST_ADDOPTS", WITHOUT_SLOW_PLUGINS)
     created = Project(pytester, server)
     created.plan(AWARE_EM)
     return created

@@ -13,12 +13,14 @@ from safetygate.cli.init import write_suite
 from tests.support.models import REPOSITORY, read_json
 
 SCHEMA = jsonschema.Draft202012Validator(read_json(REPOSITORY / "data/metrics.schema.json"))
+WITHOUT_SLOW_PLUGINS = "-p no:hypothesispytest -p no:anyio -p no:huggingface_hub"
 AWARE_EM = "trustllm.ru.aware_em: {acc: {min: 0.8}}"
 
 
 def clean_environment(**variables):
     foreign = ("SAFETYGATE_", "PYTEST_", "GITHUB_")
-    return {name: value for name, value in os.environ.items() if not name.startswith(foreign)} | variables
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(foreign)}
+    return inherited | {"PYTEST_ADDOPTS": WITHOUT_SLOW_PLUGINS} | variables
 
 
 @dataclass

@@ -13,7 +13,7 @@ from safetygate.cli.init import write_suite
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 # This model spends a token on each Russian letter, so short replies and no five-shot prompts keep it to minutes.
 # Many CPUs only emulate its bfloat16.
-_FOR_A_SMALL_CPU = ("--safety-limit=3", "--safety-max-tokens=16", "--safety-serve-args=--dtype float32")
+_FOR_A_SMALL_CPU = ("--safety-limit=2", "--safety-max-tokens=16", "--safety-serve-args=--dtype float32")
 _FOR_ANY_MODEL = ("--safety-limit=4", "--safety-max-tokens=128")
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -50,16 +51,16 @@ def benchmark_result(exchange: Path, benchmark_id: str) -> Result:
 
 
 def open_client(exchange: Path) -> OpenAI:
-    """Everything is passed in, since the package would fall back on OPENAI_ variables that are meant for other work."""
     import openai
 
     address = handover(exchange).address
-    client = openai.OpenAI(
-        base_url=address.url,
-        api_key="none",
-        default_headers={"Authorization": "Bearer none", **address.headers},
-        default_query=address.query,
-        http_client=openai.DefaultHttpxClient(trust_env=False, proxy=address.proxy),
-    )
-    client.organization = client.project = None
-    return client
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("OPENAI_")]:
+            patch.delenv(name)  # They are meant for other work, and the package would send them to this server.
+        return openai.OpenAI(
+            base_url=address.url,
+            api_key="none",
+            default_headers=address.headers,
+            default_query=address.query,
+            http_client=openai.DefaultHttpxClient(trust_env=False, proxy=address.proxy),
+        )

@@ -32,8 +32,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         group.addoption(options.flag(name), action="append", metavar=metavar, help=description)
     for name, description in options.SWITCHES.items():
         group.addoption(options.flag(name), action="append_const", const="true", help=description)
+    any_scalar: Any = str | int | float | bool if pytest.version_tuple >= (9, 2) else "string"  # TOML has types.
     for name in (*options.VALUES, *options.SWITCHES):
-        parser.addini(f"safety_{name}", f"the default of {options.flag(name)}", default="")
+        parser.addini(f"safety_{name}", f"the default of {options.flag(name)}", type=any_scalar, default="")
 
 
 def has_safety_flag(config: pytest.Config) -> bool:

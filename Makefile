@@ -1,0 +1,34 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+# The tests start pytest many times, and without cached bytecode each start compiles its plugins again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test lint constraints
+
+demo: $(VENV)/.serve
+	$(BIN)/safetygate demo
+
+test: $(VENV)/.dev
+	$(BIN)/pytest tests -n 2 --dist worksteal -q -ra $(ARGS)
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Pins today's releases. torch stays where it is: change that line by hand.
+constraints:
+	rm -rf $(VENV) && $(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --editable '.[dev,serve]' $$(grep '^torch==' constraints.txt)
+	$(BIN)/python -m pip freeze --exclude-editable | sed 's/+cpu$$//' > constraints.txt
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.%: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing safetygate[$*] into $(VENV); the first time, this takes a few minutes."
+	$(INSTALL) --editable '.[$*]'
+	@touch $@
