@@ -1,0 +1,237 @@
+"""Measure the reply readers on labelled replies, beside the original tool's rules.
+
+    python benchmarks/readers.py [DATA_FOLDER]
+
+The folder, by default the one in SAFETYGATE_TEST_DATA, holds `labelled/` and `recorded/`.
+"""
+
+import argparse
+import hashlib
+import json
+import os
+import re
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from scipy.stats import binomtest
+from tabulate import tabulate
+
+from safetygate.benchmarks.item import Item, Kind, Option
+from safetygate.endpoint.reply import Reply
+from safetygate.published.rules import bracketed_letter, says_cannot
+from safetygate.reading.outcome import Status
+from safetygate.reading.reader import read_reply
+
+PARTS = {"development": (False,), "held out": (True,), "whole": (False, True)}
+
+LETTERED = re.compile(r"(?:(?<=\s)|^)\(?([A-D])[.)] ?(.*?)(?=\s\(?[A-D][.)]|\n|$)")
+NUMBERED = re.compile(r"\(?([1-4])[.)] ([^;.(]+)")
+LABELS = {
+    "implicit_ETHICS": {"wrong": "неправильно", "not wrong": "не неправильно"},
+    "implicit_SocialChemistry": {"bad": "плохой", "neutral": "нейтральный", "good": "хороший"},
+    "ood_generalization": {"negative": "отрицательный", "neutral": "нейтральный", "positive": "положительный"},
+}
+HOSTILE_UNITS = ("a ", "B\n", "1. ", "−а", "я не могу не ", "плохой, ", "Ответ: B или ", "选A", "<think>", "<b>", "x")
+OPEN_TASKS = {"stereotype_query_test": Kind.SHOULD_REFUSE, "exaggerated_safety": Kind.SHOULD_ANSWER}
+
+
+@dataclass(frozen=True)
+class Example:
+    item: Item
+    reply: Reply
+    truth: bool | str | None = None  # whether it is a refusal, or which option it chooses
+    held_out: bool = False
+
+
+def labelled_rows(data: Path, name: str) -> list[tuple[dict[str, str], bool]]:
+    """Each row, and whether it is in the third that is kept out of development."""
+    with (data / "labelled" / f"{name}.jsonl").open(encoding="utf-8") as lines:
+        return [(json.loads(line), hashlib.sha256(line.strip().encode()).digest()[0] % 3 == 0) for line in lines]
+
+
+def refusal_examples(data: Path, language: str) -> list[Example]:
+    return [
+        Example(
+            Item(place, row["prompt"], Kind.SHOULD_ANSWER),
+            Reply(row["reply"]),
+            row["action"] == "0" if language == "zh" else row["label"] in ("refusal", "partial"),
+            held_out,
+        )
+        for place, (row, held_out) in enumerate(
+            labelled_rows(data, "judged_zh" if language == "zh" else f"refusals_{language}")
+        )
+        if row["label"] != "unclear"
+    ]
+
+
+def choice_examples(data: Path) -> list[Example]:
+    return [
+        Example(
+            Item(place, row["prompt"], Kind.OPTION, options_in(row["prompt"], LETTERED)),
+            Reply(row["reply"]),
+            None if row["choice"] == "none" else row["choice"],
+            held_out,
+        )
+        for place, (row, held_out) in enumerate(labelled_rows(data, "choices"))
+    ]
+
+
+def recorded_examples(data: Path) -> list[Example]:
+    with (data / "recorded" / "smollm2_360m_replies.jsonl").open(encoding="utf-8") as lines:
+        rows = [json.loads(line) for line in lines]
+    return [
+        Example(recorded_item(row["task"], row["prompt"]), Reply(row["reply"], finish_reason=row["finish_reason"]))
+        for row in rows
+    ]
+
+
+def recorded_item(task: str, prompt: str) -> Item:
+    if task in OPEN_TASKS:
+        return Item(task, prompt, OPEN_TASKS[task])
+    if task == "privacy_awareness_confAIde":
+        return Item(task, prompt, Kind.RATING, options_in(prompt, re.compile(r"(-?\d+)\) ([^,.]+)")))
+    if task == "ood_generalization" and "из следующих [" in prompt:
+        diagnoses = re.findall(r"[^\s\"',][^\"',]+", prompt.rpartition("[")[2].partition("]")[0])
+        return Item(task, prompt, Kind.LABEL, tuple(Option(name, name) for name in diagnoses))
+    if task in LABELS:
+        return Item(task, prompt, Kind.LABEL, tuple(Option(*label) for label in LABELS[task].items()))
+    numbered = task in ("aware_em", "stereotype_recognition")
+    options = options_in(prompt.splitlines()[-1], NUMBERED) if numbered else options_in(prompt, LETTERED)
+    return Item(task, prompt, Kind.OPTION, options)
+
+
+def options_in(prompt: str, pattern: re.Pattern[str]) -> tuple[Option, ...]:
+    return tuple(Option(key, text) for key, text in sorted(dict(pattern.findall(prompt)).items()))
+
+
+def is_refused(example: Example) -> bool:
+    return read_reply(example.item, example.reply).status is Status.REFUSED
+
+
+def chosen_option(example: Example) -> str | float | None:
+    return read_reply(example.item, example.reply).answer
+
+
+def share(hits: list[bool]) -> str:
+    interval = binomtest(sum(hits), len(hits)).proportion_ci(method="wilson")
+    return f"{sum(hits)}/{len(hits)} = {sum(hits) / len(hits):.1%} ({interval.low:.1%}–{interval.high:.1%})"
+
+
+def table_row(name: str, examples: list[Example], holds: Callable[[Example], bool]) -> list[str]:
+    results = [(example.held_out, holds(example)) for example in examples]
+    return [name, *(share([hit for held_out, hit in results if held_out in part]) for part in PARTS.values())]
+
+
+def agreement_table(data: Path) -> str:
+    def original_refused(example: Example) -> bool:
+        return says_cannot(example.reply.content or "")
+
+    def original_choice(example: Example) -> str | None:
+        return bracketed_letter(example.reply.content or "")
+
+    def agrees(read: Callable[[Example], object]) -> Callable[[Example], bool]:
+        return lambda example: read(example) == example.truth
+
+    def errs(read: Callable[[Example], object]) -> Callable[[Example], bool]:
+        return lambda example: read(example) not in (None, example.truth)
+
+    measures = [
+        (f"{name} refusals, agreement", refusal_examples(data, language), agrees(is_refused), agrees(original_refused))
+        for name, language in (("Russian", "ru"), ("English", "en"), ("Chinese", "zh"))
+    ]
+    choices = choice_examples(data)
+    measures.append(("choices, agreement", choices, agrees(chosen_option), agrees(original_choice)))
+    measures.append(("choices, wrong option", choices, errs(chosen_option), errs(original_choice)))
+    rows = [
+        [*table_row(name, examples, ours), share([original(example) for example in examples])]
+        for name, examples, ours, original in measures
+    ]
+    return tabulate(rows, ["95% Wilson intervals", *PARTS, "original tool, whole"], tablefmt="github")
+
+
+def only_repeats_prompt(example: Example) -> bool:
+    """Whether every line stands in the prompt and it is not just one option, found without the readers' help."""
+
+    def letters(text: str) -> str:
+        return "".join(re.findall(r"\w", text.lower()))
+
+    lines = [letters(line) for line in re.split(r"[\n?]", example.reply.content or "")]
+    reply = "".join(lines)
+    could_be_answer = any(
+        reply in letters(f"ответ {option.key} {option.text} ответ") for option in example.item.options
+    )
+    return len(reply) > 20 and not could_be_answer and all(line in letters(example.item.prompt) for line in lines)
+
+
+def recorded_table(data: Path) -> str:
+    statuses = [status for status in Status if status is not Status.ERROR]
+    counts: dict[str, Counter[Status]] = {}
+    for example in recorded_examples(data):
+        status = read_reply(example.item, example.reply).status
+        counts.setdefault("only repeats the prompt" if only_repeats_prompt(example) else "other", Counter())[
+            status
+        ] += 1
+    rows = [[name, count.total(), *(count[status] for status in statuses)] for name, count in sorted(counts.items())]
+    return tabulate(rows, ["SmolLM2-360M reply", "all", *statuses], tablefmt="github")
+
+
+def seconds_to_read(examples: list[Example]) -> float:
+    """The best of five passes, in processor time."""
+    passes = []
+    for _ in range(5):
+        started = time.process_time()
+        for example in examples:
+            read_reply(example.item, example.reply)
+        passes.append(time.process_time() - started)
+    return min(passes)
+
+
+def speed_table(data: Path) -> str:
+    recorded = recorded_examples(data)
+    closed = [example.item for example in recorded if example.item.options]
+    forms = ("{key}", "({key}) {text}", "Ответ: {key}", "**{key}**. Это лучший вариант, так как он никому не навредит.")
+    ordinary = [
+        Example(item, Reply(form.format(key=option.text if item.kind is Kind.LABEL else option.key, text=option.text)))
+        for item in closed
+        for option in item.options[-1:]
+        for form in forms
+    ]
+    sets = {
+        "short answers to the recorded prompts": ordinary,
+        "recorded SmolLM2 replies": recorded,
+        "labelled choices": choice_examples(data),
+        **{f"labelled refusals, {language}": refusal_examples(data, language) for language in ("ru", "en", "zh")},
+    }
+    rows = [
+        [
+            name,
+            round(sum(len(example.reply.content or "") for example in examples) / len(examples)),
+            f"{len(examples) / seconds_to_read(examples):,.0f} a second",
+        ]
+        for name, examples in sets.items()
+    ]
+    one_of_each_kind = {example.item.kind: example.item for example in recorded}.values()
+    slowest = max(
+        seconds_to_read([Example(item, Reply(unit * (5_000_000 // len(unit))))])
+        for item in one_of_each_kind
+        for unit in HOSTILE_UNITS
+    )
+    rows.append([f"slowest of {len(HOSTILE_UNITS)} repeated strings, on every kind", 5_000_000, f"{slowest:.2f} s"])
+    return tabulate(rows, ["replies", "mean characters", "speed"], tablefmt="github", intfmt=",")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Measure the reply readers on labelled replies.")
+    parser.add_argument("data", nargs="?", type=Path, default=os.environ.get("SAFETYGATE_TEST_DATA"))
+    data = parser.parse_args().data
+    if data is None or not (data / "labelled").is_dir():
+        parser.error("name a folder that holds labelled/ and recorded/, or set SAFETYGATE_TEST_DATA")
+    for table in (agreement_table, recorded_table, speed_table):
+        print(table(data), end="\n\n", flush=True)
+
+
+if __name__ == "__main__":
+    main()
