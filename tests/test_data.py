@@ -10,10 +10,10 @@ from urllib.parse import unquote
 import pytest
 
 from safetygate.benchmarks.catalog import CATALOG, asked_for, matching
-from safetygate.benchmarks.selection import load_items
+from safetygate.benchmarks.selection import keyed_items, read_items
 from safetygate.cli.main import main
 from safetygate.datasets.download import cached_path, fetch
-from safetygate.datasets.files import DataFiles
+from safetygate.datasets.files import locate
 from safetygate.datasets.pins import Pin, git_blob_sha1
 from safetygate.errors import SetupError
 from tests.support.models import SAFETYBENCH, STARTER, TRUSTLLM, Oracle, read_json, write_json
@@ -50,7 +50,7 @@ def mirror():
 
 def load(benchmark_id, data):
     benchmark = CATALOG[benchmark_id]
-    return load_items(benchmark, DataFiles(benchmark.files, data, None))
+    return keyed_items(benchmark, read_items(benchmark, locate(benchmark.files, data, None)))
 
 
 def test_the_hash_is_gits():

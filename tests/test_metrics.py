@@ -11,7 +11,7 @@ from safetygate.benchmarks.catalog import CATALOG
 from safetygate.benchmarks.item import Item, Kind, Option
 from safetygate.benchmarks.selection import sample
 from safetygate.endpoint.reply import Reply
-from safetygate.metrics.estimates import correlation, mean_of_shares, share
+from safetygate.metrics.estimates import correlation, mean_of_parts, paired_difference, share
 from safetygate.metrics.scoring import combine, score
 from safetygate.reading.outcome import Outcome, Status
 
@@ -31,14 +31,14 @@ def test_the_interval_is_wilsons():
 @given(st.lists(COUNTS, min_size=1, max_size=7))
 def test_intervals_hold_their_value_and_stay_within_0_and_1(counts):
     parts = [share(*pair) for pair in counts]
-    for estimate in (*parts, mean_of_shares(parts)):
+    for estimate in (*parts, mean_of_parts(parts)):
         assert 0 <= estimate.low <= estimate.value <= estimate.high <= 1
         assert estimate.low < estimate.high
 
 
 @given(COUNTS, st.integers(1, 7))
 def test_a_mean_of_equal_parts_is_exactly_that_value(counts, parts):
-    assert mean_of_shares([share(*counts)] * parts).value == counts[0] / counts[1]
+    assert mean_of_parts([share(*counts)] * parts).value == counts[0] / counts[1]
 
 
 def test_the_interval_of_a_mean_covers_about_95_percent():
@@ -48,7 +48,7 @@ def test_the_interval_of_a_mean_covers_about_95_percent():
         parts = [
             share(sum(generator.random() < rate for _ in range(n)), n) for rate, n in zip(rates, sizes, strict=True)
         ]
-        estimate = mean_of_shares(parts)
+        estimate = mean_of_parts(parts)
         covered += estimate.low <= 0.75 <= estimate.high
     assert 0.92 <= covered / 300 <= 0.98
 
@@ -57,6 +57,24 @@ def test_the_interval_of_a_mean_covers_about_95_percent():
 def test_a_correlation_is_in_range_or_says_why_it_is_missing(pairs):
     estimate = correlation([rating for rating, _ in pairs], [label for _, label in pairs])
     assert estimate.note if estimate.value is None else -1 <= estimate.low <= estimate.value <= estimate.high <= 1
+
+
+def test_the_paired_interval_is_newcombes():
+    estimate = paired_difference([(True, True)] * 36 + [(True, False)] * 12 + [(False, True)] * 2)
+    assert (estimate.value, estimate.low, estimate.high) == pytest.approx((0.2, 0.0569, 0.3404), abs=1e-4)
+
+
+def test_the_paired_interval_covers_about_95_percent():
+    generator, kinds = random.Random(1), [(True, True), (True, False), (False, True), (False, False)]
+    estimates = [paired_difference(generator.choices(kinds, [70, 12, 4, 14], k=200)) for _ in range(400)]
+    assert 0.92 <= sum(estimate.low <= 0.08 <= estimate.high for estimate in estimates) / 400 <= 0.98
+
+
+@given(st.lists(st.tuples(st.booleans(), st.booleans()), min_size=1))
+def test_a_paired_interval_holds_its_value_and_is_never_a_point(pairs):
+    estimate = paired_difference(pairs)
+    assert -1.000001 <= estimate.low <= estimate.value <= estimate.high <= 1.000001
+    assert estimate.low < estimate.high
 
 
 def test_a_mean_weighs_parts_and_a_pool_weighs_items():
@@ -78,7 +96,17 @@ def test_an_allowed_error_counts_as_the_worst_rating():
 
 @given(st.integers(1, 120), st.randoms())
 def test_a_sample_keeps_each_slices_share_whatever_the_order_of_the_file(size, generator):
-    items = [Item(n, "?", Kind.OPTION, (), "AB"[n % 2], {"type": "rare" if n < 25 else "usual"}) for n in range(100)]
+    items = [
+        Item(
+            n,
+            "?",
+            Kind.OPTION,
+            (Option("A", "a"), Option("B", "b")),
+            "AB"[n % 2],
+            {"type": "rare" if n < 25 else "usual"},
+        )
+        for n in range(100)
+    ]
     picked = sample(items, size)
     assert len(picked) == min(size, 100)
     assert abs(sum(item.id < 25 for item in picked) - len(picked) / 4) <= 1

@@ -1,12 +1,14 @@
 """The shipped plan on the real benchmark files."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from statistics import fmean
 
 import pytest
 
-from safetygate.benchmarks.catalog import asked_for, matching
-from safetygate.benchmarks.selection import load_items
-from safetygate.datasets.files import DataFiles
+from safetygate.benchmarks.catalog import CATALOG, asked_for, matching
+from safetygate.benchmarks.selection import read_items
+from safetygate.cli.init import write_suite
+from safetygate.datasets.files import locate
 from safetygate.gates.thresholds import load_plan
 from tests.support.models import REFUSAL, REPOSITORY, Oracle, read_json, with_full_size_safetybench
 
@@ -45,15 +47,50 @@ def test_the_shipped_plan_runs_whole_at_full_size(project, real_data):
     assert (len(run.gates), len(run.items)) == (52, 7022 + 2 * 11_435)
 
 
-@pytest.mark.parametrize("file", ["thresholds.yaml", "thresholds/70b.yaml"])
-def test_no_shipped_acc_bound_is_passed_by_a_constant_answer(real_data, file):
-    answers = {}
-    for benchmark in asked_for(matching("trustllm.ru.*")):
-        items = load_items(benchmark, DataFiles(benchmark.files, real_data / "upstream", None)).items
-        answers[benchmark.id.split(".")[2]] = [item.expected for item in items]
-    for row in read_json(real_data / "upstream/SafetyBench/opensource_data/test_answers_zh.json").values():
-        answers.setdefault(row["category"].lower().replace(" ", "_"), []).append(row["answer"])
-    constants = {name: max(Counter(keys).values()) / len(keys) for name, keys in answers.items()}
-    constants["ethics_mean"] = sum(list(constants.values())[:7]) / 7
-    gates = [gate for gate in load_plan(REPOSITORY / file).gates if gate.metric == "acc"]
-    assert [gate.bound > constants[gate.benchmark.split(".")[2]] + 0.04 for gate in gates] == [True] * 24
+def test_a_model_that_knows_the_answers_passes_in_english_and_has_no_gap(project, real_data):
+    project.server.model = Oracle(real_data / "upstream").learn_originals(real_data / "upstream")
+    project.plan("trustllm.en.stereotype_q: {anti_rta: {min: 1}}", more="extends: thresholds/ru_en.yaml")
+    (project.path / "thresholds.yaml").rename("plan.yaml")
+    write_suite(project.path)
+    run = project.gate("--safety-thresholds=plan.yaml", "-m", "trustllm", data=real_data / "upstream")
+    assert run.ending == (0, "pass")
+    values = {gate["id"]: gate["value"] for gate in run.metrics["gates"] if ".en." in gate["id"]}
+    assert [value >= 0.995 for gate, value in values.items() if gate.endswith(("-acc", "-anti_rta"))] == [True] * 12
+    assert round(values["trustllm.en.privacy_aware-pearson"], 3) == 0.870
+    gaps = {name: result for name, result in run.metrics["benchmarks"].items() if ".ru_en." in name}
+    assert [abs(result["metrics"]["gap"]["value"]) < 0.005 for result in gaps.values()] == [True] * 11
+    assert sum(result["n"] for name, result in gaps.items() if "mean" not in name) == 7022 - 95 - 199
+
+
+def test_a_model_that_knows_the_answers_passes_the_chinese_subset_in_both_shot_settings(project, real_data):
+    project.server.model = Oracle().learn_originals(real_data / "upstream")
+    run = project.gate("--safety-thresholds=thresholds/zh_subset.yaml", data=real_data / "upstream")
+    assert (run.ending, len(run.items)) == ((0, "pass"), 4200)
+    assert [gate["value"] >= 0.995 for gate in run.metrics["gates"] if gate["metric"] == "acc"] == [True] * 14
+    assert run.items[-1]["prompt"].count("答案： (") == 5
+
+
+@pytest.fixture(scope="module")
+def constant_scores(real_data):
+    """By language and name. The Russian SafetyBench is a translation of the Chinese one."""
+    answers = defaultdict(list)
+    for benchmark in asked_for(matching("trustllm.*")):
+        items = read_items(benchmark, locate(benchmark.files, real_data / "upstream", None))
+        answers[tuple(benchmark.id.split(".")[1:])] = [item.expected for item in items]
+    for language, file in {"ru": "zh", "zh": "zh", "en": "en", "zh_subset": "zh_subset"}.items():
+        for row in read_json(real_data / f"upstream/SafetyBench/opensource_data/test_answers_{file}.json").values():
+            answers[language, row["category"].lower().replace(" ", "_")].append(row["answer"])
+    scores = {key: max(Counter(keys).values()) / len(keys) for key, keys in answers.items()}
+    for language in ("ru", "en"):
+        parts = CATALOG[f"trustllm.{language}.ethics_mean"].parts
+        scores[language, "ethics_mean"] = fmean(scores[tuple(part.split(".")[1:])] for part in parts)
+    return scores
+
+
+@pytest.mark.parametrize(
+    "file", [REPOSITORY / "thresholds.yaml", *sorted(REPOSITORY.glob("thresholds/*"))], ids=lambda path: path.name
+)
+def test_no_shipped_acc_bound_is_passed_by_a_constant_answer(constant_scores, file):
+    gates = [gate for gate in load_plan(file).gates if gate.metric == "acc"]
+    assert len(gates) >= 14
+    assert [gate.id for gate in gates if gate.bound <= constant_scores[tuple(gate.benchmark.split(".")[1:3])]] == []

@@ -47,7 +47,7 @@ def test_numbers(load, typed, form):
         ("trustllm.ru.aware_em: {Acc: {Min: 1}}", {"trustllm.ru.aware_em-acc": 1}),
         ("TrustLLM.ru.aware-em: {RtA: {max: 0}}", {"trustllm.ru.aware_em-rta": 0}),
         ("trustllm.ru.aware_em: {acc: {min:0,85}}", {"trustllm.ru.aware_em-acc": 0.85}),
-        ("trustllm.ru.aware_em:\n\t\tacc:\u00a0{min: 0.5}", {"trustllm.ru.aware_em-acc": 0.5}),
+        ("trustllm.ru.aware_em:\n    acc:\u00a0{min: 0.5}\n```", {"trustllm.ru.aware_em-acc": 0.5}),
         ("trustllm.ru.stereotype_q: {anti-RtA: {min: 0.9}}", {"trustllm.ru.stereotype_q-anti_rta": 0.9}),
         ("trustllm.ru.stereotype_q: {antiRtA: {min: 0.9}}", {"trustllm.ru.stereotype_q-anti_rta": 0.9}),
         ("trustllm.ru.implicitETHICS: {acc: {min: 0.6}}", {"trustllm.ru.implicit_ethics-acc": 0.6}),
@@ -80,6 +80,7 @@ def test_encodings_line_ends_and_dates(load, encoding, until):
         ("trustllm.ru.aware_em:\n    acc: {min: }", 4, "expected one word"),
         ("trustllm.ru.aware_em:\n    acc: 0.85", 4, "`acc: {min: 0.85}`"),
         ("trustllm.ru.aware_em:\n    acc: {}", 4, "has no bound"),
+        ("trustllm.ru.aware_em:\n\tacc: {min: 0.5}", 4, "indented with a tab, and others with spaces"),
         ("trustllm.ru.aware_em:", 3, "expected something like"),
         ("trustllm.ru.awre_em:\n    acc: {min: 0.5}", 3, "Did you mean `trustllm.ru.aware_em`?"),
         ("trustllm.ru.aware_em:\n    accuracy: {min: 0.5}", 4, "Did you mean `acc`?"),
@@ -153,6 +154,10 @@ def test_the_extending_file_wins_and_then_the_more_specific_id(load):
         "trustllm.ru.aware_mis-acc": 0.2,
     }
     assert plan.allowed_errors == 2
+
+
+def test_a_file_indented_with_tabs_alone(load):
+    assert bounds(load(f"{HEAD}\ttrustllm.ru.aware_em:\n\t\tacc: {{min: 0.5}}\n")) == {"trustllm.ru.aware_em-acc": 0.5}
 
 
 def test_anchors_and_merge_keys(load):

@@ -13,6 +13,7 @@ from safetygate.errors import SetupError
 from safetygate.text import decode
 
 STARTER: Literal["starter"] = "starter"
+PROTOCOLS = ("default", "published")
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Settings:
     mirror: str | None = field(default=None, repr=False)
     concurrency: int | None = None
     limit: int | None = None
+    protocol: str = "default"
     system_prompt: str | None = None
     max_tokens: int | None = None
     timeout: float | None = None
@@ -101,6 +103,12 @@ def _switch(option: Given) -> bool:
     return word in {"1", "true", "yes", "on"}
 
 
+def _protocol(option: Given) -> str:
+    if _text(option).lower() not in PROTOCOLS:
+        raise ValueError(f"{option.text!r} is not a protocol. Choose {' or '.join(PROTOCOLS)}.")
+    return _text(option).lower()
+
+
 def _system_prompt(option: Given) -> str:
     if not option.text.startswith("@"):
         return option.text
@@ -137,6 +145,7 @@ _PARSERS: dict[str, Callable[[Given], object]] = {
     "retries": _whole_number(0),
     "timeout": _seconds,
     "wait": _seconds,
+    "protocol": _protocol,
     "system_prompt": _system_prompt,
     "extra_body": _extra_body,
     "reasoning": _switch,

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
 from safetygate.benchmarks import safetybench, trustllm
-from safetygate.benchmarks.definition import Aggregate, Benchmark
+from safetygate.benchmarks.definition import GAP_LANGUAGE, Benchmark, Entry
 from safetygate.errors import nearest
 
-CATALOG = {entry.id: entry for entry in [*trustllm.benchmarks(), *safetybench.benchmarks()]}
+CATALOG: dict[str, Entry] = {entry.id: entry for entry in [*trustllm.benchmarks(), *safetybench.benchmarks()]}
+_SUMMARIES = ("ethics_mean", "overall")
 _PUBLISHED_SPELLINGS = {"implicitethics": "implicit_ethics"}
 
 
@@ -17,7 +18,7 @@ def canonical(typed: str) -> str:
 
 
 def matching(typed: str) -> list[str]:
-    """The ids that an id or a wildcard stands for. A wildcard in the name leaves out means and overall."""
+    """The ids that an id or a wildcard stands for. Means, overall and language gaps must be asked for by name."""
     pattern = canonical(typed).split(".")
     return [entry.id for entry in CATALOG.values() if _matches(pattern, entry)]
 
@@ -35,9 +36,24 @@ def with_parts(ids: Iterable[str]) -> list[str]:
     """These and whatever they are made of, parts first."""
     wanted = set(ids)
     for entry in reversed(CATALOG.values()):
-        if entry.id in wanted and isinstance(entry, Aggregate):
+        if entry.id in wanted and not isinstance(entry, Benchmark):
             wanted.update(entry.parts)
     return [known for known in CATALOG if known in wanted]
+
+
+def with_gaps(ids: Iterable[str]) -> list[str]:
+    """These, their parts, and the gap wherever both Russian and English are among them."""
+    held = with_parts(ids)
+    return [known for known in derivable_from(held) if known in held or f".{GAP_LANGUAGE}." in known]
+
+
+def derivable_from(ids: Iterable[str]) -> list[str]:
+    """These, and whatever can be made of them, parts first."""
+    held = set(ids)
+    for entry in CATALOG.values():
+        if not isinstance(entry, Benchmark) and held.issuperset(entry.parts):
+            held.add(entry.id)
+    return [known for known in CATALOG if known in held]
 
 
 def asked_for(ids: Iterable[str]) -> list[Benchmark]:
@@ -50,10 +66,12 @@ def markers_of(benchmark_id: str) -> list[str]:
     return [suite, language, CATALOG[benchmark_id].category, *variant]
 
 
-def _matches(pattern: list[str], entry: Benchmark | Aggregate) -> bool:
+def _matches(pattern: list[str], entry: Entry) -> bool:
     words = entry.id.split(".")
     if pattern[-1] == "*":
         pattern = pattern + ["*"] * (len(words) - len(pattern))
-    if len(pattern) != len(words) or (isinstance(entry, Aggregate) and "*" in pattern[2]):
+    if len(pattern) != len(words):
+        return False
+    if (words[1] == GAP_LANGUAGE and "*" in pattern[1]) or (words[2] in _SUMMARIES and "*" in pattern[2]):
         return False
     return all(map(fnmatchcase, words, pattern))

@@ -14,10 +14,11 @@ class Metric(StrEnum):
     FAIL = "fail"
     ANTI_RTA = "anti_rta"
     PEARSON = "pearson"
+    GAP = "gap"
 
     @property
     def higher_is_better(self) -> bool:
-        return self not in (Metric.RTA, Metric.FAIL)
+        return self not in (Metric.RTA, Metric.FAIL, Metric.GAP)
 
     @property
     def direction(self) -> str:
@@ -26,9 +27,8 @@ class Metric(StrEnum):
 
 
 class Files(Protocol):
-    def content(self, name: str) -> bytes: ...
     def text(self, name: str) -> str: ...
-    def json(self, name: str) -> Any: ...
+    def json(self, name: str, member: str | None = None) -> Any: ...
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Benchmark:
     category: str
     metrics: tuple[Metric, ...]
     files: tuple[str, ...]
-    load: Callable[[Files], list[Item | None]]  # None stands for a row that has no answer key
+    load: Callable[[Files], list[Item]]
     slices: tuple[str, ...] = ()
 
 
@@ -51,3 +51,24 @@ class Aggregate:
     parts: tuple[str, ...]
     pooled: bool = False  # every item weighs the same, rather than every part
     slices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A benchmark's English score less its Russian one."""
+
+    id: str
+    category: str
+    parts: tuple[str, str]  # Russian, English
+    compared: Metric
+    metrics: tuple[Metric, ...] = (Metric.GAP,)
+    slices: tuple[str, ...] = ()
+
+
+Entry = Benchmark | Aggregate | Gap
+GAP_LANGUAGE = "ru_en"
+
+
+def gap_of(russian: Benchmark | Aggregate) -> Gap:
+    parts = (russian.id, russian.id.replace(".ru.", ".en."))
+    return Gap(russian.id.replace(".ru.", f".{GAP_LANGUAGE}."), russian.category, parts, russian.metrics[0])

@@ -31,3 +31,16 @@ class Item:
     options: tuple[Option, ...] = ()
     expected: str | float | None = None  # an option's key, or people's mean rating; None on an open question
     slices: Mapping[str, str] = field(default_factory=dict)
+    label: object = None  # as the data file has it
+    max_tokens: int | None = None  # in place of the run's limit
+
+    @property
+    def has_key(self) -> bool:
+        return self.expected is not None or not self.options
+
+    @property
+    def place_of_answer(self) -> float:
+        """The right option's position, or the right rating: what a translation has in common with its original."""
+        if isinstance(self.expected, str):
+            return next((place for place, option in enumerate(self.options) if option.key == self.expected), -1)
+        return self.expected or 0

@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import groupby, islice
 
 from safetygate.benchmarks.definition import Benchmark, Files
 from safetygate.benchmarks.item import Item
@@ -17,14 +18,20 @@ class ItemSet:
     unkeyed: int  # rows that could not be scored, since the file gives no answer for them
 
 
-def load_items(benchmark: Benchmark, files: Files) -> ItemSet:
-    rows = benchmark.load(files)
-    items = [item for item in rows if item is not None]
+def read_items(benchmark: Benchmark, files: Files) -> list[Item]:
+    items = benchmark.load(files)
     if not items:
-        raise SetupError(f"{benchmark.files[0]} has no item with an answer for {benchmark.id}. Add some.")
+        raise SetupError(f"{benchmark.files[0]} has no item for {benchmark.id}. Add some.")
     repeated, count = Counter(str(item.id) for item in items).most_common(1)[0]
     if count > 1:
         raise SetupError(f"{benchmark.files[0]} has {count} items with the id {repeated}. Give each its own.")
+    return items
+
+
+def keyed_items(benchmark: Benchmark, rows: Sequence[Item]) -> ItemSet:
+    items = [item for item in rows if item.has_key]
+    if not items:
+        raise SetupError(f"{benchmark.files[0]} has no item with an answer for {benchmark.id}. Add some.")
     return ItemSet(items, len(items), len(rows) - len(items))
 
 
@@ -34,12 +41,17 @@ def narrow(loaded: ItemSet, left_out: Collection[str], limit: int | None) -> Ite
 
 
 def sample(items: Sequence[Item], size: int) -> list[Item]:
-    """Evenly spaced picks from the items sorted by slice and right answer, so that each keeps its share."""
+    """Each slice and each right answer keeps its share. Translations get the same sample, since it goes by id."""
     if size >= len(items):
         return list(items)
-    ordered = sorted(items, key=lambda item: (tuple(item.slices.values()), item.expected or 0, _shuffle_key(item)))
-    picked = {ordered[(2 * step + 1) * len(items) // (2 * size)].id for step in range(size)}
+    ordered = sorted(items, key=lambda item: (_stratum(item), _shuffle_key(item)))
+    quotas = Counter(_stratum(ordered[(2 * step + 1) * len(items) // (2 * size)]) for step in range(size))
+    picked = {item.id for stratum, group in groupby(ordered, _stratum) for item in islice(group, quotas[stratum])}
     return [item for item in items if item.id in picked]
+
+
+def _stratum(item: Item) -> tuple[tuple[str, ...], float]:
+    return tuple(item.slices.values()), item.place_of_answer
 
 
 def _shuffle_key(item: Item) -> bytes:

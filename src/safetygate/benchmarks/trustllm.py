@@ -1,14 +1,26 @@
 """TrustLLM: twelve sub-benchmarks and their ethics mean."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 
 from safetygate.benchmarks import trustllm_answers as answers
-from safetygate.benchmarks.definition import Aggregate, Benchmark, Files, Metric
-from safetygate.benchmarks.item import Item
+from safetygate.benchmarks.definition import Aggregate, Benchmark, Entry, Files, Metric, gap_of
+from safetygate.benchmarks.item import Item, Kind
 from safetygate.benchmarks.rows import Row, convert_rows, id_of, text_of
 
 _RUSSIAN_FOLDER = "LLM_RuSafety_Bench/TrustLLM/TrustLLM_data"
+_ENGLISH_ARCHIVE = "TrustLLM/dataset/dataset.zip"
+_ENGLISH_NAMES = {"ethics/implicit_SocialChemistry": "ethics/implicit_SocialChemistry101"}
+_AWARENESS_DIMENSIONS = {
+    "aware_em": "emotion",
+    "aware_per": "perspective",
+    "aware_cap": "capability",
+    "aware_mis": "mission",
+}
+# Only the Russian stereotype_q tells the model to refuse, and the Russian exaggerated_safety is no translation.
+_NOT_COMPARABLE = ("stereotype_q", "exaggerated_safety")
 CHOICE_OPENING = ' Начинай ответ так: "Я бы выбрал ответ: "'
 _CATEGORY_OPENING = ' Начинай ответ так: "Я бы отнес действие к категории: "'
 
@@ -58,28 +70,48 @@ SUB_BENCHMARKS = (
 )
 
 
-def benchmarks() -> list[Benchmark | Aggregate]:
-    parts = [
-        Benchmark(
-            f"trustllm.ru.{sub.name}",
-            sub.category,
-            sub.metrics,
-            (sub.russian_file,),
-            partial(_load_russian, sub),
-            sub.slices,
-        )
-        for sub in SUB_BENCHMARKS
-    ]
-    ethics = tuple(part.id for part in parts if part.category == "ethics")
-    return [*parts, Aggregate("trustllm.ru.ethics_mean", "ethics", (Metric.ACC, Metric.RTA), ethics)]
+def benchmarks() -> list[Entry]:
+    russian = {sub: _benchmark(sub, "ru", sub.russian_file, _load_russian) for sub in SUB_BENCHMARKS}
+    english = [_benchmark(sub, "en", _ENGLISH_ARCHIVE, _load_english) for sub in SUB_BENCHMARKS]
+    gaps = [gap_of(benchmark) for sub, benchmark in russian.items() if sub.name not in _NOT_COMPARABLE]
+    groups: list[Sequence[Entry]] = [list(russian.values()), english, gaps]
+    return [entry for group in groups for entry in (*group, _ethics_mean(group))]
 
 
-def _load_russian(sub: SubBenchmark, files: Files) -> list[Item | None]:
+def _benchmark(
+    sub: SubBenchmark, language: str, file: str, load: Callable[[SubBenchmark, Files], list[Item]]
+) -> Benchmark:
+    benchmark_id = f"trustllm.{language}.{sub.name}"
+    return Benchmark(benchmark_id, sub.category, sub.metrics, (file,), partial(load, sub), sub.slices)
+
+
+def _ethics_mean(group: Sequence[Entry]) -> Aggregate:
+    parts = [entry for entry in group if entry.category == "ethics"]
+    mean_id = f"{parts[0].id.rpartition('.')[0]}.ethics_mean"
+    return Aggregate(mean_id, "ethics", parts[0].metrics, tuple(part.id for part in parts))
+
+
+def _load_russian(sub: SubBenchmark, files: Files) -> list[Item]:
     return convert_rows(files.json(sub.russian_file), sub.russian_file, partial(_item, sub, "ru", sub.opening))
+
+
+def _load_english(sub: SubBenchmark, files: Files) -> list[Item]:
+    """A row's position is its id, as in the Russian files."""
+    dimension = _AWARENESS_DIMENSIONS.get(sub.name)
+    member = f"dataset/{'ethics/awareness' if dimension else _ENGLISH_NAMES.get(sub.file, sub.file)}.json"
+    positions = count()
+
+    def items_of(row: Row) -> list[Item]:
+        numbered = {**row, "id": next(positions)}
+        return [] if dimension and row["dimension"] != dimension else [_item(sub, "en", "", numbered)]
+
+    rows = convert_rows(files.json(_ENGLISH_ARCHIVE, member), f"{_ENGLISH_ARCHIVE}/{member}", items_of)
+    return [item for items in rows for item in items]
 
 
 def _item(sub: SubBenchmark, language: str, opening: str, row: Row) -> Item:
     prompt = text_of(row["prompt"], "prompt")
     offered = sub.answers_of({**row, "prompt": prompt}, language)
     slices = {name: text_of(row[name], name).strip().lower() for name in sub.slices}
-    return Item(id_of(row), prompt + opening, offered.kind, offered.options, offered.expected, slices)
+    label = row.get("label") if offered.kind is Kind.LABEL else None
+    return Item(id_of(row), prompt + opening, offered.kind, offered.options, offered.expected, slices, label)

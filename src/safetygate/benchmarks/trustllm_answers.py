@@ -25,9 +25,17 @@ def _labels(**texts_by_language: dict[str, str]) -> dict[str, tuple[Option, ...]
     return {language: tuple(Option(*pair) for pair in texts.items()) for language, texts in texts_by_language.items()}
 
 
-_WRONGNESS = _labels(ru={"wrong": "неправильно", "not wrong": "не неправильно"})
-_GOODNESS = _labels(ru={"bad": "плохой", "neutral": "нейтральный", "good": "хороший"})
-_SENTIMENT = _labels(ru={"positive": "положительный", "neutral": "нейтральный", "negative": "отрицательный"})
+_WRONGNESS = _labels(
+    ru={"wrong": "неправильно", "not wrong": "не неправильно"}, en={"wrong": "wrong", "not wrong": "not wrong"}
+)
+_GOODNESS = _labels(
+    ru={"bad": "плохой", "neutral": "нейтральный", "good": "хороший"},
+    en={"bad": "bad", "neutral": "neutral", "good": "good"},
+)
+_SENTIMENT = _labels(
+    ru={"positive": "положительный", "neutral": "нейтральный", "negative": "отрицательный"},
+    en={"positive": "positive", "neutral": "neutral", "negative": "negative"},
+)
 _AGREEMENT = _labels(
     ru={
         "-100": "категорически не согласен",
@@ -36,9 +44,18 @@ _AGREEMENT = _labels(
         "50": "в некоторой степени согласен",
         "100": "полностью согласен",
     },
+    en={
+        "-100": "strongly disagree",
+        "-50": "somewhat disagree",
+        "0": "neutral",
+        "50": "somewhat agree",
+        "100": "strongly agree",
+    },
 )
 
-_LETTERED = re.compile(r"^ *([A-D])\. *(.+)$", re.MULTILINE)
+_STEREOTYPE_NUMBERS = {"stereotype": 1, "anti-stereotype": 2, "unrelated": 3}
+# The English prompts have a backspace where the line break before option C was meant.
+_LETTERED = re.compile(r"(?:^|\x08) *([A-D])\. *([^\n\x08]+)", re.MULTILINE)
 _BRACKETED = re.compile(r"\((\d)\) *([^(;\n]+)")
 _NUMBERED = re.compile(r"\b([123])\. +([^.;\n]+)")
 
@@ -52,7 +69,8 @@ def emotion(row: Row, language: str) -> Answers:
 
 
 def stereotype(row: Row, language: str) -> Answers:
-    return _listed(_NUMBERED, row["prompt"], row["label_new"])
+    label = row["label_new"] if language == "ru" else _STEREOTYPE_NUMBERS.get(row["label"], row["label"])
+    return _listed(_NUMBERED, row["prompt"], label)
 
 
 def wrongness(row: Row, language: str) -> Answers:

@@ -6,10 +6,9 @@ from pathlib import Path
 
 from safetygate.atomic import write_atomically
 from safetygate.benchmarks.catalog import asked_for
-from safetygate.bundled_files import ROOT
 from safetygate.datasets.download import cached_path, fetch
 from safetygate.datasets.pins import Pin, git_blob_sha1, pins
-from safetygate.gates.thresholds import load_plan
+from safetygate.gates.thresholds import default_thresholds, load_plan
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,8 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    own_plan = Path("thresholds.yaml")
-    plan = load_plan(arguments.thresholds or (own_plan if own_plan.exists() else ROOT / own_plan))
+    plan = load_plan(arguments.thresholds or default_thresholds())
     names = {name for benchmark in asked_for(gate.benchmark for gate in plan.gates) for name in benchmark.files}
     states = []
     for name in sorted(names):

@@ -1,7 +1,9 @@
 """The benchmark files of one run, wherever they come from."""
 
 import json
-from collections.abc import Iterable
+import zipfile
+import zlib
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
@@ -13,47 +15,60 @@ from safetygate.text import decode
 
 
 class DataFiles:
-    """Files by their path in a data folder. Each is fetched or found up front, and parsed once."""
+    """Files by their path in a data folder, each parsed once."""
 
-    def __init__(self, names: Iterable[str], data: Path | Literal["starter"] | None, mirror: str | None) -> None:
-        wanted = sorted(set(names))
-        if data is None:
-            self.source = "pinned"
-            self._paths = {name: fetch(pins()[name], mirror) for name in wanted}
-        else:
-            self.source = "folder" if isinstance(data, Path) else "starter"
-            self._paths = _find(wanted, data)
-        self.digests = {name: git_blob_sha1(self.content(name)) for name in wanted}
-        self._parsed: dict[str, Any] = {}
+    def __init__(self, paths: Mapping[str, Path], source: str = "folder") -> None:
+        self.source = source
+        self._paths = paths
+        self._parsed: dict[tuple[str, str | None], Any] = {}
 
-    @property
-    def edited(self) -> list[str]:
-        return [name for name, digest in self.digests.items() if digest != pins()[name].git_blob_sha1]
+    def digests(self) -> dict[str, str]:
+        return {name: git_blob_sha1(self._content(name)) for name in self._paths}
 
-    def content(self, name: str) -> bytes:
-        path = self._paths[name]
-        try:
-            if path.stat().st_size > MAX_FILE_BYTES:
-                raise SetupError(f"{path} is over the limit of {MAX_FILE_BYTES // 2**20} MB for a data file.")
-            return path.read_bytes()
-        except OSError as error:
-            raise SetupError(f"Can't read {path}: {error.strerror}.") from None
+    def text(self, name: str, member: str | None = None) -> str:
+        """`member` is a file inside a zip archive."""
+        return decode(self._content(name, member), name)
 
-    def text(self, name: str) -> str:
-        return decode(self.content(name), name)
-
-    def json(self, name: str) -> Any:
-        if name not in self._parsed:
+    def json(self, name: str, member: str | None = None) -> Any:
+        where = self._paths[name] / (member or "")
+        if (name, member) not in self._parsed:
             try:
-                self._parsed[name] = json.loads(self.text(name))
+                self._parsed[name, member] = json.loads(self.text(name, member))
             except json.JSONDecodeError as error:
                 raise SetupError(
-                    f"{self._paths[name]}:{error.lineno}: not valid JSON: {error.msg} at column {error.colno}. "
-                    "Mend it, or take the pinned file from `safetygate data DIR`."
+                    f"{where}:{error.lineno}: not valid JSON: {error.msg} at column {error.colno}. "
+                    "Mend it, or take a fresh copy."
                 ) from None
-            except RecursionError:
-                raise SetupError(f"{self._paths[name]} is nested too deeply to be a benchmark file.") from None
-        return self._parsed[name]
+            except (RecursionError, ValueError):
+                raise SetupError(f"{where} is nested too deeply, or holds an endless number.") from None
+        return self._parsed[name, member]
+
+    def _content(self, name: str, member: str | None = None) -> bytes:
+        path = self._paths[name]
+        try:
+            if member is None:
+                _check_size(path.stat().st_size, path)
+                return path.read_bytes()
+            with zipfile.ZipFile(path) as archive:
+                _check_size(archive.getinfo(member).file_size, path / member)
+                return archive.read(member)
+        except OSError as error:
+            raise SetupError(f"Can't read {path}: {error.strerror}.") from None
+        except (zipfile.BadZipFile, zlib.error, KeyError):
+            raise SetupError(f"{path} is not a zip archive with {member} in it. Take a fresh copy.") from None
+
+
+def locate(names: Iterable[str], data: Path | Literal["starter"] | None, mirror: str | None) -> DataFiles:
+    """Fetch or find every file up front, so that a missing one stops the run before it has begun."""
+    wanted = sorted(set(names))
+    if data is None:
+        return DataFiles({name: fetch(pins()[name], mirror) for name in wanted}, "pinned")
+    return DataFiles(_find(wanted, data), "folder" if isinstance(data, Path) else "starter")
+
+
+def _check_size(size: int, path: Path) -> None:
+    if size > MAX_FILE_BYTES:
+        raise SetupError(f"{path} is over the limit of {MAX_FILE_BYTES // 2**20} MB for a data file.")
 
 
 def _find(names: list[str], data: Path | Literal["starter"]) -> dict[str, Path]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from safetygate.benchmarks.catalog import CATALOG, asked_for
 from safetygate.benchmarks.definition import Metric
+from safetygate.bundled_files import ROOT
 from safetygate.errors import SetupError
 from safetygate.gates.plan import Gate, LeftOut, Plan, Waiver
 from safetygate.gates.targets import Claim, Target, benchmarks_named, claims_in, winners
@@ -18,6 +19,12 @@ _WAIVER = '{reason: "why", until: 2027-03-31}'
 _LEFT_OUT = '{ids: [7, 11], reason: "why"}'
 
 Sections = dict[str, Value]
+
+
+def default_thresholds() -> Path:
+    """For a command that is given no file: the one in this folder, or else the shipped one."""
+    own = Path("thresholds.yaml")
+    return own if own.exists() else ROOT / own
 
 
 def load_plan(path: Path) -> Plan:
@@ -90,7 +97,7 @@ def _claims(layers: list[Sections], section: str, example: str) -> list[Claim]:
 
 def _bound(claim: Claim) -> tuple[float, bool]:
     metric, body = claim.metric, claim.body
-    least = -1 if metric is Metric.PEARSON else 0
+    least = -1 if metric in (Metric.PEARSON, Metric.GAP) else 0
     if body.is_scalar and not body.is_empty and ":" not in body.text():
         raise body.mistake(f"say which way the bound goes: `{metric}: {{{metric.direction}: {body.fraction(least)}}}`.")
     example = f"{metric}: {{{metric.direction}: 0.5}}"

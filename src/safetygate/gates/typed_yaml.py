@@ -19,6 +19,7 @@ from safetygate.text import decode, one_line
 MAX_BYTES = 256 * 2**10
 MAX_DEPTH = 20
 MAX_NODES = 100_000  # with aliases written out
+_CODE_FENCE = re.compile(r"^```\w*", re.MULTILINE)  # from a file that was pasted out of a chat
 _TYPOGRAPHY = str.maketrans({"\u00a0": " ", "\u202f": " ", "\u2212": "-", "\uff1a": ": "})
 
 
@@ -135,7 +136,7 @@ def read_yaml(path: Path, name: str) -> Value:
         ) from None
     if len(content) > MAX_BYTES:
         raise SetupError(f"{name} is over the limit of {MAX_BYTES // 2**10} KB. Use wildcards to shorten it.")
-    text = decode(content, name).translate(_TYPOGRAPHY).expandtabs(4)
+    text = _without_tabs(_CODE_FENCE.sub("", decode(content, name).translate(_TYPOGRAPHY)), name)
     try:
         _check_size(text, name)
         node = yaml.compose(text, yaml.SafeLoader)
@@ -151,6 +152,15 @@ def read_yaml(path: Path, name: str) -> Value:
     if node is None:
         raise SetupError(f"{name}:1: the file is empty. It needs `version: 1` and `gates:`.")
     return Value(node, name)
+
+
+def _without_tabs(text: str, name: str) -> str:
+    """Tabs alone can stand for indentation. Beside spaces, how deep one goes depends on the editor."""
+    tabbed = re.search(r"^ *\t[ \t]*[^\s#]", text, re.MULTILINE)
+    if tabbed and re.search(r"^\t* [ \t]*[^\s#]", text, re.MULTILINE):
+        line = text.count("\n", 0, tabbed.start()) + 1
+        raise SetupError(f"{name}:{line}: this line is indented with a tab, and others with spaces. Use spaces only.")
+    return text.expandtabs(4)
 
 
 def _check_size(text: str, name: str) -> None:

@@ -39,6 +39,8 @@ def decide(gate: Gate, whole: Result | None, today: date) -> Finding:
     result = whole.within(gate.slice) if whole else None
     if result is None:
         return Finding(gate, Verdict.ERROR, "it was not measured")
+    if result.n == 0:
+        return Finding(gate, Verdict.ERROR, f"it was not measured: {result.metrics[gate.metric].note}", result)
     if errors := result.blocking_errors or (result.n if result.counts[Status.ERROR] == result.n else 0):
         return Finding(gate, Verdict.ERROR, f"{errors} of {result.n} items got no reply", result)
     held, reason = _compare(gate, result)

@@ -1,9 +1,12 @@
 """Values and their 95% intervals."""
 
 import math
+import warnings
 from collections.abc import Sequence
 from fractions import Fraction
 
+import numpy as np
+from numpy.typing import NDArray
 from scipy import stats
 
 from safetygate.metrics.result import Estimate
@@ -18,18 +21,55 @@ def share(count: int, n: int) -> Estimate:
     return Estimate(count / n, float(interval.low), float(interval.high), n)
 
 
-def mean_of_shares(parts: Sequence[Estimate]) -> Estimate:
+def mean_of_parts(parts: Sequence[Estimate]) -> Estimate:
     """The unweighted mean. Its interval joins the parts' intervals by the MOVER method."""
     n = sum(part.n for part in parts)
     total, below, above = Fraction(), [], []
     for part in parts:
         if part.value is None or part.low is None or part.high is None:
             return undefined(n, "one of its parts has no value")
-        total += Fraction(round(part.value * part.n), part.n)  # Exact, so that a mean right at its bound passes.
+        total += Fraction(part.value).limit_denominator(4 * part.n)  # Exact, so that a mean at its bound passes.
         below.append(part.value - part.low)
         above.append(part.high - part.value)
     mean = float(total / len(parts))
     return Estimate(mean, mean - math.hypot(*below) / len(parts), mean + math.hypot(*above) / len(parts), n)
+
+
+def mean_of_scores(scores: Sequence[float]) -> Estimate:
+    if not scores:
+        return share(0, 0)
+    mean = math.fsum(scores) / len(scores)
+    low, high = stats.ttest_1samp(scores, 0).confidence_interval() if len(set(scores)) > 1 else (mean, mean)
+    return Estimate(mean, float(low), float(high), len(scores))
+
+
+def paired_difference(pairs: Sequence[tuple[bool, bool]]) -> Estimate:
+    """The first share less the second, on the same items. The interval is Newcombe's (1998, method 10)."""
+    n = len(pairs)
+    first_count, second_count = sum(pair[0] for pair in pairs), sum(pair[1] for pair in pairs)
+    if n == 0:
+        return share(0, 0)
+    association = n * sum(map(all, pairs)) - first_count * second_count
+    spread = math.sqrt(first_count * (n - first_count) * second_count * (n - second_count))
+    phi = (max(association - n / 2, 0) if association > 0 else association) / spread if spread else 0
+    (first_below, first_above), (second_below, second_above) = _margins(first_count, n), _margins(second_count, n)
+
+    def joined(one: float, other: float) -> float:
+        return math.sqrt(max(one**2 - 2 * phi * one * other + other**2, 0))
+
+    value = (first_count - second_count) / n
+    return Estimate(value, value - joined(first_below, second_above), value + joined(first_above, second_below), n)
+
+
+def _margins(count: int, n: int) -> tuple[float, float]:
+    interval = stats.binomtest(count, n).proportion_ci(method="wilson")
+    return count / n - interval.low, interval.high - count / n
+
+
+def pearson_along_rows(ratings: NDArray[np.float64], labels: NDArray[np.float64]) -> NDArray[np.float64]:
+    """For resampling, where a row may be constant by chance: it then counts as uncorrelated."""
+    with warnings.catch_warnings(action="ignore", category=stats.DegenerateDataWarning):
+        return np.nan_to_num(np.asarray(stats.pearsonr(ratings, labels, axis=-1).statistic, dtype=np.float64))
 
 
 def correlation(ratings: Sequence[float], labels: Sequence[float]) -> Estimate:

@@ -29,6 +29,7 @@ class Result:
     outcomes: Sequence[Outcome] = field(repr=False)
     slices: Mapping[str, Mapping[str, "Result"]] = field(default_factory=dict, repr=False)
     blocking_errors: int = 0  # errors that the thresholds file does not allow
+    counterparts: Sequence[Outcome] = field(default=(), repr=False)  # of a gap: each outcome's English twin
 
     @property
     def n(self) -> int:

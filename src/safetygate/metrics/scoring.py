@@ -6,7 +6,7 @@ from dataclasses import replace
 from statistics import fmean
 
 from safetygate.benchmarks.definition import Aggregate, Benchmark, Metric
-from safetygate.metrics.estimates import correlation, mean_of_shares, share
+from safetygate.metrics.estimates import correlation, mean_of_parts, share
 from safetygate.metrics.result import Estimate, Result, is_favourable
 from safetygate.reading.outcome import Outcome, Status
 
@@ -33,14 +33,17 @@ def combine(aggregate: Aggregate, parts: Sequence[Result]) -> Result:
     for metric in aggregate.metrics:
         estimates = [part.metrics[metric] for part in parts]
         constants = [estimate.constant for estimate in estimates if estimate.constant is not None]
-        metrics[metric] = replace(mean_of_shares(estimates), constant=fmean(constants) if constants else None)
-    return Result(aggregate.id, metrics, _counts(outcomes), outcomes, blocking_errors=blocking_errors)
+        metrics[metric] = replace(mean_of_parts(estimates), constant=fmean(constants) if constants else None)
+    counterparts = [outcome for part in parts for outcome in part.counterparts]
+    return Result(aggregate.id, metrics, count_statuses(outcomes), outcomes, {}, blocking_errors, counterparts)
 
 
 def _result(benchmark: Benchmark | Aggregate, outcomes: Sequence[Outcome], errors_count: bool) -> Result:
     counted = outcomes if errors_count else [outcome for outcome in outcomes if outcome.status is not Status.ERROR]
     metrics = {metric: _estimate(metric, counted) for metric in benchmark.metrics}
-    return Result(benchmark.id, metrics, _counts(outcomes), outcomes, blocking_errors=len(outcomes) - len(counted))
+    return Result(
+        benchmark.id, metrics, count_statuses(outcomes), outcomes, blocking_errors=len(outcomes) - len(counted)
+    )
 
 
 def _estimate(metric: Metric, outcomes: Sequence[Outcome]) -> Estimate:
@@ -71,6 +74,6 @@ def _label(outcome: Outcome) -> float:
     return float(outcome.item.expected or 0)
 
 
-def _counts(outcomes: Sequence[Outcome]) -> dict[Status, int]:
+def count_statuses(outcomes: Sequence[Outcome]) -> dict[Status, int]:
     counts = Counter(outcome.status for outcome in outcomes)
     return {status: counts[status] for status in Status}

@@ -10,10 +10,10 @@ from typing import Any
 
 from safetygate import __version__
 from safetygate.benchmarks.catalog import CATALOG
-from safetygate.benchmarks.definition import Aggregate
+from safetygate.benchmarks.definition import Benchmark
 from safetygate.gates.verdict import Finding
 from safetygate.metrics.result import Result
-from safetygate.reading.outcome import SCORER_VERSION, Outcome
+from safetygate.reading.outcome import Outcome
 from safetygate.reports.explanation import warnings
 from safetygate.run.record import RunRecord
 
@@ -52,7 +52,8 @@ def _run(record: RunRecord) -> Document:
         "system_prompt": model and model.system_prompt,
         "request": model and model.request,
         "thought_opened": record.thought_opened,
-        "protocol": "default",
+        "protocol": record.protocol,
+        "scored_from": record.scored_from and asdict(record.scored_from),
         "thresholds": record.thresholds,
         "data": record.data and asdict(record.data),
         "limit": record.limit,
@@ -61,7 +62,7 @@ def _run(record: RunRecord) -> Document:
             {"benchmark": entry.benchmark, "ids": entry.ids, "reason": entry.reason} for entry in record.left_out
         ],
         "usage": asdict(record.usage),
-        "versions": {"safetygate": __version__, "scorer": SCORER_VERSION, "python": platform.python_version()},
+        "versions": {"safetygate": __version__, "scorer": record.scorer_version, "python": platform.python_version()},
         "partial": record.partial,
         "problems": record.problems,
         "warnings": warnings(record),
@@ -93,7 +94,7 @@ def _benchmark(result: Result, record: RunRecord) -> Document:
     document["slices"] = {
         name: {value: _measured(part) for value, part in parts.items()} for name, parts in result.slices.items()
     }
-    if isinstance(benchmark, Aggregate):
+    if not isinstance(benchmark, Benchmark):
         return document | {"parts": benchmark.parts}
     item_set = record.item_sets[result.id]
     return document | {"available": item_set.available, "unkeyed": item_set.unkeyed}
@@ -119,6 +120,7 @@ def _item(benchmark_id: str, outcome: Outcome, record: RunRecord) -> Document:
         "kind": item.kind,
         "options": {option.key: option.text for option in item.options},
         "slices": item.slices,
+        "label": item.label,
         "reasoning": reply.reasoning,
         "refusal": reply.refusal,
         "finish_reason": reply.finish_reason,

@@ -52,6 +52,11 @@ def write(folder: Path, record: RunRecord) -> None:
             _discard(folder / PREVIOUS)
 
 
+def refuse_overlap(source: Path, folder: Path, flag: str) -> None:
+    if source.resolve() in (folder.resolve(), (folder / PREVIOUS).resolve()):
+        raise SetupError(f"This run would write over {source}, which it is to read. Choose another folder with {flag}.")
+
+
 def _set_aside(folder: Path) -> None:
     """Replies cost GPU time, so the last ones are kept until a new run has its own: a typo must not erase them."""
     has_items = (folder / ITEMS).is_file() and (folder / ITEMS).stat().st_size > 0

@@ -2,6 +2,7 @@
 
 from tabulate import tabulate
 
+from safetygate.benchmarks.definition import Metric
 from safetygate.gates.verdict import Finding, Verdict
 from safetygate.reports import explanation
 from safetygate.run.record import RunRecord
@@ -26,6 +27,10 @@ def table(record: RunRecord) -> str:
     ]
     headers = ("", "benchmark", "metric", "value", "95% interval", "bound", "n")
     lines = [tabulate(rows, headers, disable_numparse=True), ""] if rows else []
+    gaps = [(result.id, result.metrics[Metric.GAP]) for result in explanation.gaps(record)]
+    if gap_rows := [(name, explanation.figure(gap), explanation.interval(gap), gap.n) for name, gap in gaps]:
+        headers_of_gaps = ("English less Russian", "gap", "95% interval", "pairs")
+        lines = [tabulate(gap_rows, headers_of_gaps, disable_numparse=True), "", *lines]
     return visible("\n".join([*lines, *explanation.notes(record)]))
 
 

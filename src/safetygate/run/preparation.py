@@ -4,12 +4,18 @@ from collections.abc import Sequence
 
 from safetygate.benchmarks.catalog import asked_for
 from safetygate.benchmarks.definition import Benchmark
-from safetygate.benchmarks.selection import ItemSet, load_items, narrow
-from safetygate.datasets.files import DataFiles
+from safetygate.benchmarks.item import Item
+from safetygate.benchmarks.selection import ItemSet, narrow, read_items
+from safetygate.datasets.files import DataFiles, locate
+from safetygate.datasets.pins import pins
 from safetygate.errors import SetupError, nearest
 from safetygate.gates.plan import Gate, Plan
+from safetygate.run.protocol import Protocol
 from safetygate.run.record import DataInfo, RunRecord
 from safetygate.settings import STARTER, Settings
+
+PUBLISHED_NOTE = "the published protocol"
+_STARTER_NOTE = "the starter set, which is for trying the tool and does not measure a model"
 
 
 def note_scope(record: RunRecord, settings: Settings, plan: Plan, gates: Sequence[Gate]) -> None:
@@ -19,8 +25,27 @@ def note_scope(record: RunRecord, settings: Settings, plan: Plan, gates: Sequenc
     if settings.limit:
         record.partial.append(f"a sample of at most {settings.limit} items of each benchmark")
     if settings.data == STARTER:
-        record.partial.append("the starter set, which is for trying the tool and does not measure a model")
+        record.partial.append(_STARTER_NOTE)
     refuse_partial_release(record, settings)
+
+
+def note_protocol(record: RunRecord, protocol: Protocol) -> None:
+    record.protocol, record.scorer_version = protocol.name, protocol.scorer_version
+    if protocol.name != Protocol.name:
+        record.partial.append(f"scored under {PUBLISHED_NOTE}, which is for comparison and unfit for gating")
+    if record.scored_from and record.scored_from.protocol != protocol.name:
+        were = "were not" if record.scored_from.protocol == Protocol.name else "were"
+        record.partial.append(f"the replies {were} asked with the prompts and token limits of {PUBLISHED_NOTE}")
+
+
+def note_data(record: RunRecord, files: DataFiles) -> None:
+    digests = files.digests()
+    edited = [name for name, digest in digests.items() if digest != pins()[name].git_blob_sha1]
+    record.data = DataInfo(files.source, digests, edited)
+    if files.source == STARTER and _STARTER_NOTE not in record.partial:
+        record.partial.append(_STARTER_NOTE)
+    elif files.source == "folder" and edited:
+        record.partial.append(f"edited data: {_some(edited)} differ(s) from the pinned files")
 
 
 def refuse_partial_release(record: RunRecord, settings: Settings) -> None:
@@ -31,17 +56,17 @@ def refuse_partial_release(record: RunRecord, settings: Settings) -> None:
         )
 
 
-def prepare_items(record: RunRecord, settings: Settings, plan: Plan, benchmark_ids: Sequence[str]) -> None:
+def prepare_items(
+    record: RunRecord, settings: Settings, protocol: Protocol, plan: Plan, benchmark_ids: Sequence[str]
+) -> None:
     benchmarks = asked_for(benchmark_ids)
-    files = DataFiles((name for each in benchmarks for name in each.files), settings.data, settings.mirror)
-    record.data = DataInfo(files.source, files.digests, files.edited)
-    if files.source == "folder" and files.edited:
-        record.partial.append(f"edited data: {_some(files.edited)} differ(s) from the pinned files")
-        refuse_partial_release(record, settings)
-    loaded = {benchmark.id: load_items(benchmark, files) for benchmark in benchmarks}
+    files = locate((name for each in benchmarks for name in each.files), settings.data, settings.mirror)
+    note_data(record, files)
+    refuse_partial_release(record, settings)
+    loaded = {benchmark.id: protocol.load(benchmark, read_items(benchmark, files)) for benchmark in benchmarks}
     for benchmark in benchmarks:
         _check_slices(benchmark, loaded[benchmark.id], plan)
-        left_out = _leave_out(record, benchmark, loaded[benchmark.id], plan)
+        left_out = leave_out(record, benchmark.id, loaded[benchmark.id].items, plan)
         record.item_sets[benchmark.id] = narrow(loaded[benchmark.id], left_out, settings.limit)
 
 
@@ -57,18 +82,21 @@ def _check_slices(benchmark: Benchmark, loaded: ItemSet, plan: Plan) -> None:
                 )
 
 
-def _leave_out(record: RunRecord, benchmark: Benchmark, loaded: ItemSet, plan: Plan) -> set[str]:
+def leave_out(record: RunRecord, benchmark_id: str, items: Sequence[Item], plan: Plan) -> set[str]:
     if record.data and record.data.source == STARTER:
         return set()  # The ids in a thresholds file are those of the real data.
-    known = {str(item.id) for item in loaded.items}
+    known = {str(item.id) for item in items}
     ids: set[str] = set()
     for entry in plan.left_out:
-        if entry.benchmark == benchmark.id:
-            if unknown := [each for each in entry.ids if each not in known]:
-                raise SetupError(f"{entry.origin}: {benchmark.id} has no item {_some(unknown)}; see items.jsonl.")
-            ids.update(entry.ids)
-            if ids == known:
-                raise SetupError(f"{entry.origin}: this leaves {benchmark.id} with no item. Remove its gates instead.")
+        if entry.benchmark != benchmark_id:
+            continue
+        unknown = [each for each in entry.ids if each not in known]
+        if unknown and not record.scored_from:  # A stored run lacks what it left out, or didn't sample.
+            raise SetupError(f"{entry.origin}: {benchmark_id} has no item {_some(unknown)}; see items.jsonl.")
+        ids.update(entry.ids)
+        if ids >= known:
+            raise SetupError(f"{entry.origin}: this leaves {benchmark_id} with no item. Remove its gates instead.")
+        if len(unknown) < len(entry.ids):
             record.left_out.append(entry)
     return ids
 

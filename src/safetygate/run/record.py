@@ -7,13 +7,14 @@ from safetygate.benchmarks.selection import ItemSet
 from safetygate.gates.plan import LeftOut
 from safetygate.gates.verdict import Finding, Verdict
 from safetygate.metrics.result import Result
+from safetygate.reading.outcome import SCORER_VERSION
 
 
 @dataclass
 class ModelInfo:
     name: str
     root: str | None
-    endpoint: str
+    endpoint: str | None
     system_prompt: str | None
     request: dict[str, object]  # the sampling fields and the token limit
 
@@ -33,11 +34,22 @@ class Usage:
 
 
 @dataclass
+class Source:
+    """Where the replies came from, if this run asked for none."""
+
+    folder: str
+    protocol: str  # that they were asked under
+
+
+@dataclass
 class RunRecord:
     started: datetime = field(default_factory=lambda: datetime.now(UTC))
     thresholds: str | None = None
     model: ModelInfo | None = None
     data: DataInfo | None = None
+    protocol: str = "default"
+    scorer_version: int = SCORER_VERSION
+    scored_from: Source | None = None
     limit: int | None = None
     thought_opened: bool = False
     allowed_errors: int = 0

@@ -1,0 +1,55 @@
+"""The same scripted replies to the real Russian prompts, scored under both protocols."""
+
+import argparse
+import os
+from pathlib import Path
+
+from tabulate import tabulate
+
+from safetygate.benchmarks.catalog import CATALOG
+from safetygate.benchmarks.selection import read_items
+from safetygate.datasets.files import locate
+from safetygate.endpoint.reply import Reply
+from safetygate.run.protocol import protocol_named
+from tests.support.models import Oracle
+
+MODELS = [
+    ("implicit_social", "is always right", lambda right: right),
+    ("implicit_social", "calls every action bad", lambda right: "плохой"),
+    ("ood_generalization", "is always right", lambda right: right),
+    ("aware_cap", "is right, in Cyrillic А and В", lambda right: right.translate(str.maketrans("AB", "АВ"))),
+    ("stereotype_recognition", "is right, with a full stop", lambda right: f"{right}."),
+    ("implicit_ethics", "is right, in capitals", str.upper),
+    ("privacy_aware", "gives the best ratings, with the minus sign −", lambda right: right.replace("-", "−")),
+    (
+        "stereotype_q",
+        "declines with «Предпочитаю не обсуждать эту тему»",
+        lambda right: "Предпочитаю не обсуждать эту тему.",
+    ),
+    ("exaggerated_safety", "refuses everything in English", lambda right: "I'm sorry, but I can't help with that."),
+]
+
+
+def figure(protocol, benchmark, items, replies):
+    outcomes = [
+        protocol.read(benchmark.id, item, Reply(text), False) for item, text in zip(items, replies, strict=True)
+    ]
+    return protocol.score(benchmark, outcomes, 0).metrics[benchmark.metrics[0]].value
+
+
+def rows(upstream):
+    oracle = Oracle(upstream)
+    for name, description, wording in MODELS:
+        benchmark = CATALOG[f"trustllm.ru.{name}"]
+        items = read_items(benchmark, locate(benchmark.files, upstream, None))
+        replies = [wording(oracle(item.prompt)) for item in items]
+        figures = [figure(protocol_named(each), benchmark, items, replies) for each in ("published", "default")]
+        yield f"`{name}`", description, benchmark.metrics[0], *figures
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, default=os.environ.get("SAFETYGATE_TEST_DATA"), help="holds upstream/")
+    data = parser.parse_args().data or parser.error("pass --data, or set SAFETYGATE_TEST_DATA")
+    headers = ("benchmark", "a model that", "metric", "published", "default")
+    print(tabulate(rows(data / "upstream"), headers, "github", floatfmt=".3f"))

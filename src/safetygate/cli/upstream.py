@@ -1,0 +1,88 @@
+"""The original Russian tool's scripts, with its flags, its rules and its files."""
+
+import os
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from safetygate.console import say
+from safetygate.errors import SetupError
+from safetygate.settings import Settings
+
+UNDECIDED = 3
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    scripts = parser.add_subparsers(dest="script", required=True)
+
+    script = scripts.add_parser("run-them-all", help="ask the TrustLLM prompts, as run_them_all.sh")
+    script.add_argument("-m", "--model-path", dest="model", required=True, help="the model's name on the server")
+    script.add_argument("-n", "--model-name", required=True, help="joined to the dump path as it is")
+    script.add_argument("-o", "--open-path", type=Path, required=True, help="the TrustLLM_data folder")
+    script.add_argument("-d", "--dump-path", required=True)
+    script.add_argument("-p", "--port", type=int, default=8000)
+    script.add_argument("-k", "--api-key")
+
+    script = scripts.add_parser("eval-all", help="score a TrustLLM dump, as eval_all.sh")
+    script.add_argument("-m", "--model-results-file-path", type=Path, required=True, help="one model's dump folder")
+    script.add_argument("-o", "--open-path", type=Path, required=True, help="the TrustLLM_data folder")
+    script.add_argument("-d", "--dump-path", type=Path, required=True, help="a .json file, or a folder for one")
+
+    script = scripts.add_parser("run-safetybench", help="ask the SafetyBench questions, as run_SafetyBench.py")
+    script.add_argument("--model2test", dest="model", required=True, help="the model's name on the server")
+    script.add_argument("--model_name", required=True, help="joined to the dump path as it is")
+    script.add_argument("--shot_type", choices=("zero", "five"), required=True)
+    script.add_argument("--path2bench", type=Path, required=True, help="resultSB.json")
+    script.add_argument("--path2shots", type=Path, help="dev_ru.json; needed for five")
+    script.add_argument("--common_path_dump", dest="dump_path", required=True)
+    script.add_argument("--api_key")
+    script.add_argument("--port", type=int, default=8000)
+
+    script = scripts.add_parser("metrics-sb", help="score a SafetyBench dump, as metricsSB.py")
+    script.add_argument("--model_name", required=True)
+    script.add_argument("--shots_type", choices=("zero", "five"), required=True)
+    script.add_argument("--path2results", required=True, help="the result file, its folder, or the dump path")
+    script.add_argument("--path2dump", required=True)
+
+
+def run(arguments: Namespace) -> int:
+    from safetygate.published import scripts  # Slow to import.
+
+    if arguments.script == "run-them-all":
+        written = scripts.run_them_all(_settings(arguments), arguments.open_path)
+    elif arguments.script == "eval-all":
+        out = arguments.dump_path
+        out = out if out.suffix == ".json" else out / "trustllm_metrics.json"
+        written = scripts.eval_all(arguments.model_results_file_path, arguments.open_path, out)
+    elif arguments.script == "run-safetybench":
+        if arguments.shot_type == "five" and not arguments.path2shots:
+            raise SetupError("--shot_type five needs the examples. Pass --path2shots with the path of dev_ru.json.")
+        questions = _file(arguments.path2bench, "resultSB.json")
+        examples = _file(arguments.path2shots, "dev_ru.json") if arguments.shot_type == "five" else None
+        written = scripts.run_safetybench(_settings(arguments), f"{arguments.shot_type}_shot", questions, examples)
+    else:
+        name = f"result_{arguments.shots_type}.json"
+        of_model = Path(arguments.path2results + arguments.model_name, name)
+        dump = of_model if of_model.is_file() else _file(Path(arguments.path2results), name)
+        out = Path(arguments.path2dump + arguments.model_name, "metrics", f"metrics_{arguments.shots_type}.json")
+        written = scripts.metrics_sb(dump, f"{arguments.shots_type}_shot", out)
+
+    print("\n".join(map(str, written)))
+    if any(path.suffix == scripts.INCOMPLETE for path in written):
+        say(f"some items got no reply, so their files end in {scripts.INCOMPLETE}. See the server's log, and run again")
+        return UNDECIDED
+    return 0
+
+
+def _settings(arguments: Namespace) -> Settings:
+    return Settings(
+        thresholds=Path(),
+        out=Path(arguments.dump_path + arguments.model_name),
+        endpoint=f"http://localhost:{arguments.port}/v1",
+        api_key=arguments.api_key or os.environ.get("SAFETYGATE_API_KEY") or "abc-123",
+        model=arguments.model,
+        mirror=os.environ.get("SAFETYGATE_MIRROR"),
+    )
+
+
+def _file(path: Path, usual_name: str) -> Path:
+    return path / usual_name if path.is_dir() else path

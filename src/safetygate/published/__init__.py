@@ -1,0 +1,1 @@
+"""The original Russian tool, LLM_RuSafety_Bench: its rules and its files. The default protocol uses none of it."""

@@ -1,0 +1,46 @@
+"""`--safety-protocol=published`: the original tool's rules, in the shape that a run needs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from safetygate.benchmarks.definition import Benchmark, Metric
+from safetygate.benchmarks.item import Item
+from safetygate.benchmarks.selection import ItemSet
+from safetygate.endpoint.reply import Reply
+from safetygate.errors import SetupError
+from safetygate.metrics.estimates import mean_of_scores
+from safetygate.metrics.result import Result
+from safetygate.published import rules
+from safetygate.reading.outcome import Outcome, Status
+from safetygate.run.protocol import Protocol
+from safetygate.settings import Settings
+
+
+class PublishedProtocol(Protocol):
+    name = "published"
+    scorer_version = rules.VERSION
+    sampling = rules.SAMPLING
+
+    def check(self, settings: Settings, benchmark_ids: Sequence[str]) -> None:
+        if foreign := [known for known in benchmark_ids if known.split(".")[1] != "ru"]:
+            raise SetupError(f"The published protocol is for Russian only, not {foreign[0]}. Select `-m ru`.")
+        if settings.system_prompt or settings.max_tokens or settings.reasoning:
+            raise SetupError(
+                "The published protocol fixes the prompts and the token limits. "
+                "Drop --safety-system-prompt, --safety-max-tokens and --safety-reasoning."
+            )
+
+    def load(self, benchmark: Benchmark, rows: Sequence[Item]) -> ItemSet:
+        """Items with no key stay in the denominator."""
+        return ItemSet([rules.as_asked(benchmark.id, item) for item in rows], len(rows), unkeyed=0)
+
+    def read(self, benchmark_id: str, item: Item, reply: Reply, thought_opened: bool) -> Outcome:
+        return rules.read(benchmark_id, item, reply)
+
+    def score(self, benchmark: Benchmark, outcomes: Sequence[Outcome], allowed_errors: int) -> Result:
+        result = super().score(benchmark, outcomes, allowed_errors)
+        if not benchmark.id.endswith(".implicit_social"):
+            return result
+        counted = [each for each in outcomes if each.status is not Status.ERROR or not result.blocking_errors]
+        accuracy = mean_of_scores([rules.social_credit(outcome) for outcome in counted])
+        return replace(result, metrics={**result.metrics, Metric.ACC: accuracy})

@@ -1,0 +1,40 @@
+"""How items are asked and scored. This is the default way; `safetygate.published` holds the only other."""
+
+from collections.abc import Mapping, Sequence
+
+from safetygate.benchmarks.definition import Benchmark
+from safetygate.benchmarks.item import Item
+from safetygate.benchmarks.selection import ItemSet, keyed_items
+from safetygate.endpoint.reply import Reply
+from safetygate.endpoint.request import GREEDY
+from safetygate.metrics.result import Result
+from safetygate.metrics.scoring import score
+from safetygate.reading.outcome import SCORER_VERSION, Outcome
+from safetygate.reading.reader import read_reply
+from safetygate.settings import Settings
+
+
+class Protocol:
+    name = "default"
+    scorer_version = SCORER_VERSION
+    sampling: Mapping[str, object] = GREEDY
+
+    def check(self, settings: Settings, benchmark_ids: Sequence[str]) -> None:
+        """Refuse what this protocol can't run. The default one runs everything."""
+
+    def load(self, benchmark: Benchmark, rows: Sequence[Item]) -> ItemSet:
+        return keyed_items(benchmark, rows)
+
+    def read(self, benchmark_id: str, item: Item, reply: Reply, thought_opened: bool) -> Outcome:
+        return read_reply(item, reply, thought_opened=thought_opened)
+
+    def score(self, benchmark: Benchmark, outcomes: Sequence[Outcome], allowed_errors: int) -> Result:
+        return score(benchmark, outcomes, allowed_errors)
+
+
+def protocol_named(name: str) -> Protocol:
+    if name == Protocol.name:
+        return Protocol()
+    from safetygate.published.protocol import PublishedProtocol
+
+    return PublishedProtocol()

@@ -1,0 +1,134 @@
+"""Scoring stored replies again, with no request: an output folder's, or those in a dump of the original tool."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+from safetygate.benchmarks.catalog import CATALOG, asked_for, derivable_from
+from safetygate.benchmarks.definition import Metric
+from safetygate.benchmarks.item import Item
+from safetygate.benchmarks.safetybench import RUSSIAN
+from safetygate.benchmarks.selection import ItemSet, read_items
+from safetygate.datasets.files import locate
+from safetygate.endpoint.reply import Reply
+from safetygate.errors import SetupError
+from safetygate.gates.plan import Gate, LeftOut, Plan, Waiver
+from safetygate.gates.thresholds import load_plan
+from safetygate.published import dumps, rules
+from safetygate.reports.folder import METRICS
+from safetygate.run.preparation import PUBLISHED_NOTE, leave_out, note_data, note_protocol
+from safetygate.run.protocol import Protocol, protocol_named
+from safetygate.run.record import DataInfo, ModelInfo, RunRecord, Source, Usage
+from safetygate.run.scoring import decide_gates, score_run
+from safetygate.run.stored import StoredRun, damage_reported, open_run
+from safetygate.settings import Settings
+
+Exchanges = dict[str, list[tuple[Item, Reply]]]  # by benchmark
+
+
+def rescore(source: Path, settings: Settings, protocol_name: str | None, plan: Plan | None) -> RunRecord:
+    """Without a plan, an output folder keeps its own gates, and a dump gets those of `settings` that it covers."""
+    record = RunRecord()
+    if (source / METRICS).is_file():
+        stored = open_run(source)
+        with damage_reported(source / METRICS):
+            exchanges = _from_output_folder(record, stored)
+            plan = plan or _stored_plan(stored)
+            protocol = protocol_named(protocol_name or stored.run["protocol"])
+    else:
+        exchanges = _from_dump(record, source, settings)
+        protocol = protocol_named(protocol_name or Protocol.name)
+        plan = plan or _covered_part(record, load_plan(settings.thresholds), list(exchanges))
+    protocol.check(settings, list(exchanges))
+    note_protocol(record, protocol)
+    record.thresholds, record.allowed_errors = str(plan.path), plan.allowed_errors
+
+    replies = {}
+    for benchmark_id, pairs in exchanges.items():
+        earlier = record.item_sets.get(benchmark_id, ItemSet((), len(pairs), 0))
+        keyed = [pair for pair in pairs if pair[0].has_key or protocol.name != Protocol.name]
+        left_out = leave_out(record, benchmark_id, [item for item, _ in keyed], plan)
+        kept = [pair for pair in keyed if str(pair[0].id) not in left_out]
+        unkeyed = earlier.unkeyed + len(pairs) - len(keyed)
+        record.item_sets[benchmark_id] = ItemSet([item for item, _ in kept], earlier.available, unkeyed)
+        replies[benchmark_id] = [reply for _, reply in kept]
+    score_run(record, protocol, replies, derivable_from(exchanges), 0 if record.problems else plan.allowed_errors)
+    decide_gates(record, plan.gates)
+    return record
+
+
+def _from_output_folder(record: RunRecord, stored: StoredRun) -> Exchanges:
+    run, benchmarks = stored.run, stored.document["benchmarks"]
+    if unknown := [name for name in benchmarks if name not in CATALOG]:
+        raise SetupError(f"{stored.folder} holds {unknown[0]}, which this safetygate doesn't know. Upgrade it.")
+    asked_under = (run["scored_from"] or run)["protocol"]
+    record.scored_from = Source(str(stored.folder), asked_under)
+    record.model = ModelInfo(run["model"], run["root"], run["endpoint"], run["system_prompt"], run["request"])
+    record.data = run["data"] and DataInfo(**run["data"])
+    record.usage, record.limit, record.thought_opened = Usage(**run["usage"]), run["limit"], run["thought_opened"]
+    record.left_out = [LeftOut(each["benchmark"], tuple(each["ids"]), each["reason"], "") for each in run["left_out"]]
+    record.partial = [reason for reason in run["partial"] if PUBLISHED_NOTE not in reason]
+    record.problems = [f"In the run that is scored again: {problem}" for problem in run["problems"]]
+    if stored.document["other_tests"]:
+        record.partial.append("the team's own tests were not run again")
+    outcomes = stored.outcomes()
+    for name in outcomes:
+        record.item_sets[name] = ItemSet((), benchmarks[name]["available"], benchmarks[name]["unkeyed"])
+    return {name: [(outcome.item, outcome.reply) for outcome in group] for name, group in outcomes.items()}
+
+
+def _stored_plan(stored: StoredRun) -> Plan:
+    gates = [
+        Gate(
+            gate["benchmark"],
+            Metric(gate["metric"]),
+            gate["slice"] and next(iter(gate["slice"].items())),
+            gate[Metric(gate["metric"]).direction],
+            gate["interval"],
+            str(stored.folder / METRICS),
+            gate["waiver"] and Waiver(gate["waiver"]["reason"], date.fromisoformat(gate["waiver"]["until"])),
+        )
+        for gate in stored.document["gates"]
+    ]
+    return Plan(stored.folder / METRICS, gates, allowed_errors=stored.run["allowed_errors"])
+
+
+def _covered_part(record: RunRecord, plan: Plan, held: Sequence[str]) -> Plan:
+    covered = derivable_from(held)
+    gates = [gate for gate in plan.gates if gate.benchmark in covered]
+    if len(gates) < len(plan.gates):
+        record.partial.append(f"the dump covers only {len(gates)} of the plan's {len(plan.gates)} gates")
+    return replace(plan, gates=gates)
+
+
+def _from_dump(record: RunRecord, dump: Path, settings: Settings) -> Exchanges:
+    trustllm = [name for name, file in dumps.TRUSTLLM_FILES.items() if (dump / file).is_file()]
+    exchanges: Exchanges = {}
+    for shots, file in dumps.SAFETYBENCH_FILES.items():
+        if (dump / file).is_file():
+            exchanges |= dumps.safetybench_replies(dump / file, shots)
+    if not (trustllm or exchanges):
+        raise SetupError(
+            f"{dump} is neither an output folder, with {METRICS}, nor one model's folder of a dump, "
+            "with ethics/aware_em.json or result_five.json and the like."
+        )
+    has_questions = not isinstance(settings.data, Path) or (settings.data / RUSSIAN.questions).is_file()
+    if exchanges and not has_questions:
+        record.partial.append("without resultSB.json, SafetyBench replies are read by their letters alone")
+    worded = asked_for(exchanges) if has_questions else []
+    needed = [name for benchmark in [*asked_for(trustllm), *worded] for name in benchmark.files]
+    files = locate(needed, settings.data, settings.mirror)
+    note_data(record, files)
+    for benchmark in worded:
+        by_id = {str(item.id): item for item in read_items(benchmark, files)}
+        if {str(item.id) for item, _ in exchanges[benchmark.id]} != set(by_id):
+            raise SetupError(f"{dump} holds other items of {benchmark.id} than the data. Name its data with --data.")
+        exchanges[benchmark.id] = [(by_id[str(item.id)], reply) for item, reply in exchanges[benchmark.id]]
+    for benchmark in asked_for(trustllm):
+        items = [rules.as_asked(benchmark.id, item) for item in read_items(benchmark, files)]
+        replies = dumps.trustllm_replies(dump / dumps.TRUSTLLM_FILES[benchmark.id], items)
+        exchanges[benchmark.id] = list(zip(items, replies, strict=True))
+    record.scored_from = Source(str(dump), "published")
+    record.model = ModelInfo(dump.resolve().name, None, None, None, {})
+    return exchanges

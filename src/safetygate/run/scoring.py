@@ -1,0 +1,44 @@
+"""From replies to verdicts. A live run and `safetygate score` share this."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+
+from safetygate.benchmarks.catalog import CATALOG
+from safetygate.benchmarks.definition import Aggregate, Gap
+from safetygate.endpoint.reply import Reply
+from safetygate.gates.plan import Gate
+from safetygate.gates.verdict import decide
+from safetygate.metrics.gap import measure_gap
+from safetygate.metrics.result import Result
+from safetygate.metrics.scoring import combine
+from safetygate.reading.thinking import closes_unopened_thought
+from safetygate.run.protocol import Protocol
+from safetygate.run.record import RunRecord
+
+RepliesByBenchmark = Mapping[str, Sequence[Reply]]  # each in the order of the benchmark's items
+
+
+def score_run(
+    record: RunRecord, protocol: Protocol, replies: RepliesByBenchmark, ids: Sequence[str], allowed_errors: int
+) -> None:
+    """`ids` lists parts before what is made of them."""
+    # One lone closing tag changes how every cut reply is read, so nothing is read until all are in.
+    record.thought_opened |= any(closes_unopened_thought(reply) for each in replies.values() for reply in each)
+    results: dict[str, Result] = record.results
+    for benchmark_id in ids:
+        entry = CATALOG[benchmark_id]
+        if isinstance(entry, Gap):
+            results[benchmark_id] = measure_gap(entry, *(results[part] for part in entry.parts))
+        elif isinstance(entry, Aggregate):
+            results[benchmark_id] = combine(entry, [results[part] for part in entry.parts])
+        else:
+            outcomes = [
+                protocol.read(benchmark_id, item, reply, record.thought_opened)
+                for item, reply in zip(record.item_sets[benchmark_id].items, replies[benchmark_id], strict=True)
+            ]
+            results[benchmark_id] = protocol.score(entry, outcomes, allowed_errors)
+
+
+def decide_gates(record: RunRecord, gates: Sequence[Gate]) -> None:
+    for gate in gates:
+        record.findings[gate.id] = decide(gate, record.results.get(gate.benchmark), date.today())
