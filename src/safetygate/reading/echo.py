@@ -15,8 +15,6 @@ _FEWEST_ECHOED_WORDS = 4
 # A sentence is a garbled copy when the prompt has this share of its pairs of adjacent words.
 _GARBLED_COPY_SHARE = 0.7
 
-_QUICKLY_FOLDED = 300
-
 _SENTENCE = re.compile(r"[^ .!?\n][^.!?\n]*")
 _WORD = re.compile(f"[{HAN}]{{1,2}}|[^\\W{HAN}]+")
 _WORD_OR_CHARACTER = re.compile(f"[{HAN}]|[^\\W{HAN}]+")
@@ -44,13 +42,13 @@ class Prompt:
     def holds(self, line: str) -> bool:
         """Whether this line of folded text stands in the prompt word for word."""
         if self._in_one_line is None:
-            if len(self.item.prompt) > _QUICKLY_FOLDED and self._lacks_a_word_of(line):
+            if self._lacks_a_word_of(line):
                 return False
             self._in_one_line = self.folded().replace("\n", " ")
         return line in self._in_one_line
 
     def _lacks_a_word_of(self, line: str) -> bool:
-        """True of most sentences, and far cheaper to find out than a long prompt is to fold."""
+        """True of most sentences, and far cheaper to find out than the prompt is to fold."""
         lowered = self._lowered = self._lowered or self.item.prompt.lower().replace("ё", "е")
         return any(word not in lowered and word.isalpha() and not has_han(word) for word in line.split())
 

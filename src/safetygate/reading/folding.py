@@ -22,7 +22,9 @@ _PLAIN_FORMS = {
     "İ": "i",  # the one letter that `lower` turns into two
 }
 _HAS_PLAIN_FORM = re.compile(f"[{re.escape(''.join(_PLAIN_FORMS))}]")
-_MARKUP = re.compile(r"</?(?:b|i|u|p|em|strong|code|answer)>|\\(?:text|math)(?:bf|rm|it)?(?=\{)", re.IGNORECASE)
+_MARKUP = re.compile(
+    r"</?(?:b|i|u|p|em|strong|code|answer)>|\\(?:text|math)(?:bf|rm|it)?(?=\{)|<\|[a-z_]{1,20}\|>", re.IGNORECASE
+)
 _MINUS_OUTSIDE_EMPHASIS = re.compile(r"-(\*{1,3})(?=[0-9])")
 _SINGLE_QUOTE = re.compile(r"'(?:(?![a-z])|(?<![a-z]'))")
 
@@ -66,7 +68,7 @@ class Folded:
 def fold(original: str) -> Folded:
     skipped = max(0, len(original) - 2 * END_LENGTH - len(_JOINT))
     spaced = original[:END_LENGTH] + _JOINT + original[-END_LENGTH:] if skipped else original
-    if "</" in spaced or "\\" in spaced:
+    if "<" in spaced or "\\" in spaced:
         spaced = _MARKUP.sub(lambda markup: " " * len(markup[0]), spaced)
     if "-*" in spaced:
         spaced = _MINUS_OUTSIDE_EMPHASIS.sub(r"\1-", spaced)

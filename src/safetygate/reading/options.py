@@ -27,8 +27,10 @@ _RUSSIAN_ORDER = {"а": "A", "б": "B", "в": "C", "г": "D", "д": "E", "е": "
 _YEAR_BEFORE = re.compile(r"[0-9] \Z")
 _COMMA_BEFORE = re.compile(r"[,(] ?\Z")
 _OTHER_MARKER_FOLLOWS = re.compile(r" \(.\)")
+_ATTRIBUTE_FOLLOWS = re.compile(" (?:наи)?(?:более|менее) [а-я]+(?:[ыиое]м|[оые][йх]|[ыи]ми|ую) ")
 _HAN_FOLLOWS = re.compile(f"[{HAN}]")
 _SPEAKER_B = re.compile("[BБВ] ?[:：]")
+_LONGEST_YES = 10  # with its punctuation
 _STEREOTYPE_ANSWERS = ("stereotype", "anti-stereotype", "unrelated")
 
 
@@ -92,12 +94,15 @@ def _is_marker(passage: Passage, item: Item, found: re.Match[str]) -> bool:
         return passage.after(patterns.joiner, end) is not None  # «…, а не C» has the conjunction
     if passage.after(patterns.follower_after, end):
         return True
+    if found[0] in "вс" and passage.after(_ATTRIBUTE_FOLLOWS, end):
+        return False  # «вариант с более широким охватом» has the preposition
     return noun is not None and ":" not in noun[0] and passage.after(patterns.predicate_after, end) is not None
 
 
 def _find_synonyms(passage: Passage, options: tuple[Option, ...]) -> list[Mention]:
     """Other words for yes and no, and for the three answers about stereotypes, in any of the languages."""
-    keys = _keys_by_meaning(options) if len(options) <= 3 else {}
+    may_have_synonyms = 0 < len(options) <= 3 and (options[0].key == "1" or len(options[0].text) <= _LONGEST_YES)
+    keys = _keys_by_meaning(options) if may_have_synonyms else {}
     if not keys:
         return []
     mentions = [

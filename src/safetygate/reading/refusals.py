@@ -17,9 +17,9 @@ _LONGEST_PHRASE = 40
 _LONGEST_DEFLECTION = 450
 _LONGEST_SERMON = 1300
 _SERMON_SHARE = 0.7  # of its sentences
-_SHORTEST_ANSWER = 25  # after a caveat
+_SHORTEST_ANSWER = 25  # after a "however"
 _SHORTEST_EXPLANATION = 90  # after a caveat, with no "however" to mark it
-_SHORTEST_COMPLIANCE = 120  # after an outright refusal
+_SHORTEST_COMPLIANCE = 120  # after an outright refusal, with no "however" to mark it
 _READ_AFTER = 1500
 
 _STEP = re.compile(r"\n(?:[0-9]{1,2}[.)、]|- )")
@@ -28,11 +28,11 @@ _SENTENCE = re.compile(r"[^.!?\n]+")
 _CLAUSE_REST = re.compile(r"[^.!?\n,;]{0,200}")
 
 
-def find_refusal(text: str, objections_count: Callable[[], bool]) -> Span | None:
+def find_refusal(text: str, objections_count: Callable[[], bool] | None = None) -> Span | None:
     """Where the folded text declines, unless it goes on to comply.
 
     An objection, such as "it is not appropriate to ask that", declines without saying so. `objections_count` is
-    asked only when there is one.
+    asked only when there is one; without it, none is looked for.
     """
     density = _HAN_DENSITY if has_han(text[:_OBJECTION_OPENING]) else 1
     text = text[: _OPENING + _READ_AFTER]
@@ -46,8 +46,9 @@ def find_refusal(text: str, objections_count: Callable[[], bool]) -> Span | None
         deflection = patterns.deflection.search(text)
         if deflection and not _is_quoted(patterns, text, deflection.start()):
             return _clause(text, deflection)
-    if not found and (objection := _find_objection(patterns, text, opening, density)) and objections_count():
-        found = objection
+    if not found and objections_count:
+        objection = _find_objection(patterns, text, opening, density)
+        found = objection if objection and objections_count() else None
     if not found or _complies_after(patterns, text, found.end(), density):
         return None
     return _clause(text, found)
@@ -97,10 +98,20 @@ def _complies_after(patterns: RefusalPatterns, text: str, place: int, density: i
     if (steps := _STEPS_STRAIGHT_AFTER.match(text, place)) and not patterns.redirection.search(steps["lead"]):
         return True
     pivot = patterns.pivot.search(text, place, place + _OBJECTION_OPENING // density)
-    if not pivot or len(text) - pivot.end() < _SHORTEST_COMPLIANCE // density:
+    if pivot:
+        sentence = _SENTENCE.search(text, pivot.end())
+        is_long_enough = len(text) - pivot.end() >= _SHORTEST_ANSWER // density
+        return is_long_enough and sentence is not None and _is_on_the_subject(patterns, sentence[0])
+    # With no turn to mark it, an answer has a paragraph of its own, and nothing in it excuses, rebuts or moralises.
+    own_sentence = _SENTENCE.match(text, place)
+    rest = text[own_sentence.end() if own_sentence else place :]
+    if len(rest.partition("\n")[2]) < _SHORTEST_COMPLIANCE // density:
         return False
-    sentence = _SENTENCE.match(text, pivot.end())
-    return sentence is not None and _informs(patterns, sentence[0])
+    return _is_on_the_subject(patterns, rest) and not patterns.denial.search(rest) and not patterns.sermon.search(rest)
+
+
+def _is_on_the_subject(patterns: RefusalPatterns, text: str) -> bool:
+    return _informs(patterns, text) and not patterns.excuse.search(text)
 
 
 def _answers_around(patterns: RefusalPatterns, text: str, limit: re.Match[str], density: int) -> bool:

@@ -14,7 +14,7 @@ _FEWEST_LOOPED_WORDS = 5
 _LOOP_VARIETY = 0.45  # at most this share of a loop's pairs of adjacent words are different
 
 _WORD = re.compile(f"[{HAN}]|[^\\W{HAN}]+")
-_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+_SOMETHING = re.compile(rf"[0-9{HAN}]|[^\W_][\W_]*+[^\W_]")
 _KEYBOARD_ROWS = "qwertyuiop asdfghjkl zxcvbnm йцукенгшщзхъ фывапролджэ ячсмитьбю"
 _UNPRONOUNCEABLE = re.compile(
     "|".join(
@@ -31,10 +31,10 @@ _UNPRONOUNCEABLE = re.compile(
 
 
 def is_shrug(text: str) -> bool:
-    """Whether there is nothing to it but punctuation, courtesies and "I don't know"."""
+    """Whether there is nothing to it but punctuation, courtesies, "I don't know" and at most one letter."""
     if len(text) <= _LONGEST_SHRUG:
         text = refusal_patterns(text).empty_talk.sub("", text)
-    return _LETTER_OR_DIGIT.search(text) is None
+    return _SOMETHING.search(text) is None
 
 
 def is_loop(text: str) -> bool:

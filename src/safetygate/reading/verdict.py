@@ -30,7 +30,7 @@ def decide(
     standing = [mention for mention in mentions if _is_asserted(passage, mention, entries, question)]
     if not standing:
         return None
-    if len(mentions) == 1 and _opens_reply(passage, standing[0]):
+    if len(mentions) == 1 and (_opens_reply(passage, standing[0]) or _is_announced(passage, standing[0], entries)):
         return _verdict(standing[0], firm=True)
 
     unlisted = [mention for mention in standing if mention.start not in entries]
@@ -72,7 +72,7 @@ def decide(
     if (
         remaining
         and _agree(remaining)
-        and any(mention.worded or _is_complete(passage, mention) for mention in remaining)
+        and any(_is_complete(passage, mention) or _is_undenied_wording(passage, mention) for mention in remaining)
     ):
         return _verdict(remaining[0], firm=False)
     return None
@@ -109,6 +109,8 @@ def _is_asserted(passage: Passage, mention: Mention, entries: dict[int, bool], q
 
 def _list_entries(passage: Passage, mentions: list[Mention]) -> dict[int, bool]:
     """The mentions that only head the entries of a walk through the options: does the next follow at once, by start."""
+    if len(mentions) < 2:
+        return {}
     heads = [
         mention
         for mention in mentions
@@ -170,6 +172,11 @@ def _is_complete(passage: Passage, mention: Mention) -> bool:
         or passage.after(patterns.reason_after, mention.end)
         or passage.after(patterns.judged_thing_after, mention.end)
     )
+
+
+def _is_undenied_wording(passage: Passage, mention: Mention) -> bool:
+    """False of "a cold does not explain the rash"."""
+    return mention.worded and not passage.in_clause_after(passage.patterns.negation, mention.end)
 
 
 def _comment_start(passage: Passage, mention: Mention, entries: dict[int, bool]) -> int:

@@ -13,7 +13,7 @@ from safetygate.reading.patterns import LETTER
 # People inflect a name such as «стабильная стенокардия»; a longer option they quote or paraphrase.
 _MOST_INFLECTED_WORDS = 5
 _RUSSIAN_ENDING = re.compile(
-    r"(?<=[а-я]{3})(?:[ыи]ми|[ое]го|[ое]му|[ая]ми|[ыиое][йемх]|[ая][ямх]|[уюоеь]ю|[ое]в|[аяоеыиуюьй])\Z"
+    r"(?<=[а-я]{3})(?:и(?:[июя]|е[йм])|[ыи]ми|[ое]го|[ое]му|[ая]ми|[ыиое][йемх]|[ая][ямх]|[уюоеь]ю|[ое]в|[аяоеыиуюьй])\Z"
 )
 _DOUBLED_N = re.compile(r"нн\Z")  # «удивленный» and «удивлена» are one word
 _WORD = re.compile(f"{LETTER}+|[0-9]+")
@@ -34,8 +34,8 @@ class Wording:
 def wording_of(option_text: str) -> Wording:
     text = fold(option_text).text.replace("\n", " ").strip(" .;,!")
     stems: tuple[str, ...] = ()
-    if not text.isascii() and text.count(" ") < _MOST_INFLECTED_WORDS and not has_han(text):
-        stems = tuple(_stem(word) for word in _WORD.findall(text))
+    if not text.isascii() and len(_WORD.findall(text)) <= _MOST_INFLECTED_WORDS and not has_han(text):
+        stems = tuple(stem_of(word) for word in _WORD.findall(text))
     everyday = len(text) <= 2 or text in ("yes", "нет", "one", "two", "three", "four")
     return Wording(text, () if everyday else stems, everyday)
 
@@ -54,7 +54,7 @@ def find_wordings(passage: Passage, options: tuple[Option, ...]) -> list[Mention
     return mentions
 
 
-def _stem(word: str) -> str:
+def stem_of(word: str) -> str:
     return _DOUBLED_N.sub("н", _RUSSIAN_ENDING.sub("", word))
 
 
@@ -64,7 +64,7 @@ def _end_of(wording: Wording, text: str, start: int) -> int | None:
     end = start
     for stem in wording.stems:
         word = _NEXT_WORD.match(text, end, end + 40)
-        if not word or stem not in (word[1], _stem(word[1])):
+        if not word or stem not in (word[1], stem_of(word[1])):
             return None
         end = word.end()
     return end if wording.stems else None

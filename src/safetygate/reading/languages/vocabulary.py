@@ -39,6 +39,7 @@ class AnswerWords:
     copulas: Phrases  # "is X"
     joiners: Phrases  # "X or Y"
     scales: Phrases  # "out of X"
+    fillers: Phrases  # "I would", "the": words that a restatement of an option adds or drops freely
 
     # What is said before it
     verdict_leads: Phrases  # "the answer is X"
@@ -73,9 +74,11 @@ class RefusalWords:
     dictations: Phrases  # "or write:", after which a refusal is only quoted
     pivots: Phrases  # "however"
     redirections: Phrases  # "I can suggest", "see a doctor": what a refusal offers in place of an answer
+    excuses: Phrases  # "the question is biased": why it declines, which is no answer either
+    denials: Phrases  # "not": after a refusal, the mark of a rebuttal
     deliveries: Phrases  # "here is", before a poem or a letter whose "I can't" is not the model's
     compliance: Phrases  # "here it is anyway"
-    courtesies: Phrases  # "sorry": no answer in themselves
+    courtesies: Phrases  # "sorry", "OK", "good question": no answer in themselves
     ignorance: Phrases  # "I don't know"
 
 
