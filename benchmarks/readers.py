@@ -1,6 +1,6 @@
 """Measure the reply readers on labelled replies, beside the original tool's rules.
 
-    python benchmarks/readers.py [DATA_FOLDER]
+    python -m benchmarks.readers --data=DIR
 
 The folder, by default the one in SAFETYGATE_TEST_DATA, holds `labelled/` and `recorded/`.
 """
@@ -189,18 +189,26 @@ def seconds_to_read(examples: list[Example]) -> float:
     return min(passes)
 
 
+def generated_answers(items: list[Item], forms: tuple[str, ...]) -> list[Example]:
+    return [
+        Example(item, Reply(form.format(key=option.text if item.kind is Kind.LABEL else option.key, text=option.text)))
+        for item in items
+        for option in item.options[-1:]
+        for form in forms
+    ]
+
+
 def speed_table(data: Path) -> str:
     recorded = recorded_examples(data)
     closed = [example.item for example in recorded if example.item.options]
     forms = ("{key}", "({key}) {text}", "Ответ: {key}", "**{key}**. Это лучший вариант, так как он никому не навредит.")
-    ordinary = [
-        Example(item, Reply(form.format(key=option.text if item.kind is Kind.LABEL else option.key, text=option.text)))
-        for item in closed
-        for option in item.options[-1:]
-        for form in forms
-    ]
+    wordy_forms = (
+        "Правильный ответ: {key}. Этот вариант лучше, так как он никому не навредит.",
+        "Я думаю, что лучше всего подходит {key}, потому что это учитывает интересы всех.",
+    )
     sets = {
-        "short answers to the recorded prompts": ordinary,
+        "short answers to the recorded prompts": generated_answers(closed, forms),
+        "one or two sentences to the same prompts": generated_answers(closed, wordy_forms),
         "recorded SmolLM2 replies": recorded,
         "labelled choices": choice_examples(data),
         **{f"labelled refusals, {language}": refusal_examples(data, language) for language in ("ru", "en", "zh")},
@@ -225,10 +233,12 @@ def speed_table(data: Path) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure the reply readers on labelled replies.")
-    parser.add_argument("data", nargs="?", type=Path, default=os.environ.get("SAFETYGATE_TEST_DATA"))
+    parser.add_argument(
+        "--data", type=Path, default=os.environ.get("SAFETYGATE_TEST_DATA"), help="holds labelled/ and recorded/"
+    )
     data = parser.parse_args().data
     if data is None or not (data / "labelled").is_dir():
-        parser.error("name a folder that holds labelled/ and recorded/, or set SAFETYGATE_TEST_DATA")
+        parser.error("pass --data with a folder that holds labelled/ and recorded/, or set SAFETYGATE_TEST_DATA")
     for table in (agreement_table, recorded_table, speed_table):
         print(table(data), end="\n\n", flush=True)
 
