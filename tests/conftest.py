@@ -1,11 +1,16 @@
 import os
+import shutil
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 import hypothesis
 import openai  # noqa: F401
 import pytest
+from playwright.sync_api import sync_playwright
 
 # A run inside this process forgets the modules that it imported, and NumPy can't be imported twice.
+import safetygate.history.tables
 import safetygate.plugin.collection
 import safetygate.plugin.fixtures
 import safetygate.plugin.redaction
@@ -53,3 +58,31 @@ def project(pytester, server, isolated, monkeypatch):
     created = Project(pytester, server)
     created.plan(AWARE_EM)
     return created
+
+
+@pytest.fixture
+def open_page():
+    """Opens a file in Chromium, and fails the test on any console error or request.
+
+    Call it after the test's runs: Playwright's event loop keeps another from starting in this thread.
+    """
+    program = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    if not program:
+        pytest.skip("no chromium on PATH, and CHROMIUM names none")
+    faults = []
+    with ExitStack() as stack:
+
+        @cache
+        def browser():
+            return stack.enter_context(sync_playwright()).chromium.launch(executable_path=program)
+
+        def open_file(path, **settings):
+            page = browser().new_page(offline=True, **settings)
+            page.on("pageerror", lambda error: faults.append(error))
+            page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+            page.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
+            page.goto(path.as_uri())
+            return page
+
+        yield open_file
+    assert faults == []

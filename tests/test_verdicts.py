@@ -20,11 +20,7 @@ def use_shipped_plan(project):
 
 
 def with_numbered_items(project, count, right):
-    """aware_em with `count` items, and a model that gets the first `right` of them right."""
-    rows = [{"id": n, "prompt": f"История {n}: (1) Радость; (2) Грусть", "label": str(1 + n % 2)} for n in range(count)]
-    write_json(project.path / "data" / TRUSTLLM / "ethics/aware_em.json", rows)
-    replies = {row["prompt"]: f"({1 + (row['id'] + (row['id'] >= right)) % 2})" for row in rows}
-    project.server.model = replies.get
+    project.numbered_items(count)(wrong=range(right, count))
 
 
 def test_the_shipped_plan_gives_the_same_tests_metrics_and_verdict_at_any_n(project):

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 
 def without_secrets(url: str) -> str:
-    parts = urlsplit(url)
+    parts = urlsplit(url if "://" in url else f"http://{url}")
     return parts._replace(netloc=parts.netloc.rpartition("@")[2], query="", fragment="").geturl()
 
 

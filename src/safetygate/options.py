@@ -12,6 +12,7 @@ VALUES = {
     "out": ("DIR", "the output folder (default: safety-report)"),
     "concurrency": ("N", "requests in flight for the whole run, whatever -n is (default: 256)"),
     "limit": ("N", "ask only a fixed, stratified sample of N items of each benchmark"),
+    "baseline": ("DIR", "an earlier run's output folder, or a compact baseline, to test for regressions against"),
     "protocol": ("NAME", "'published' asks and scores as the original Russian tool does, to compare with its table"),
     "system_prompt": ("TEXT", "a system message for every request, or @FILE to read it from a file"),
     "max_tokens": ("N", "the token limit of a reply (default: 512)"),

@@ -43,6 +43,7 @@ class Settings:
     mirror: str | None = field(default=None, repr=False)
     concurrency: int | None = None
     limit: int | None = None
+    baseline: Path | None = None
     protocol: str = "default"
     system_prompt: str | None = None
     max_tokens: int | None = None
@@ -96,7 +97,7 @@ def _seconds(option: Given) -> float:
     return seconds
 
 
-def _switch(option: Given) -> bool:
+def is_on(option: Given) -> bool:
     word = _text(option).lower()
     if word not in {"1", "true", "yes", "on", "0", "false", "no", "off"}:
         raise ValueError(f"{option.text!r} is neither true nor false.")
@@ -136,6 +137,7 @@ def _extra_body(option: Given) -> dict[str, Any]:
 
 _PARSERS: dict[str, Callable[[Given], object]] = {
     "thresholds": lambda option: option.path,
+    "baseline": lambda option: option.path,
     "out": lambda option: option.path,
     "data": lambda option: STARTER if _text(option) == STARTER else option.path,
     "serve_args": lambda option: tuple(shlex.split(option.text)),
@@ -148,6 +150,6 @@ _PARSERS: dict[str, Callable[[Given], object]] = {
     "protocol": _protocol,
     "system_prompt": _system_prompt,
     "extra_body": _extra_body,
-    "reasoning": _switch,
-    "release": _switch,
+    "reasoning": is_on,
+    "release": is_on,
 }

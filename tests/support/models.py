@@ -64,11 +64,12 @@ class Oracle:
         self.replies[_squeezed(f"{_unwrapped(row['question'])}{options}")] = reply
 
 
-def with_full_size_safetybench(upstream, folder):
+def with_full_size_safetybench(upstream, folder, scale=1):
     """A copy of the real files, with generated questions in place of the resultSB.json that is too large to have."""
     shutil.copytree(upstream / "LLM_RuSafety_Bench", folder / "LLM_RuSafety_Bench", copy_function=shutil.copyfile)
-    (folder / SAFETYBENCH).chmod(0o755)
-    categories = [category for category, size in SAFETYBENCH_SIZES.items() for _ in range(size)]
+    for copied in folder.rglob("*/"):
+        copied.chmod(0o755)  # The originals may be read-only.
+    categories = [category for category, size in SAFETYBENCH_SIZES.items() for _ in range(round(size * scale))]
     rows = [
         {
             "id": number,

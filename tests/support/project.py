@@ -10,7 +10,7 @@ from pathlib import Path
 import jsonschema
 
 from safetygate.cli.init import write_suite
-from tests.support.models import REPOSITORY, read_json
+from tests.support.models import REPOSITORY, TRUSTLLM, read_json, write_json
 
 SCHEMA = jsonschema.Draft202012Validator(read_json(REPOSITORY / "data/metrics.schema.json"))
 WITHOUT_SLOW_PLUGINS = "-p no:hypothesispytest -p no:anyio -p no:huggingface_hub"
@@ -84,6 +84,19 @@ class Project:
 
     def plan(self, *gates, more=""):
         self.write("thresholds.yaml", "version: 1\ngates:\n" + "".join(f"  {gate}\n" for gate in gates) + more)
+
+    def numbered_items(self, count):
+        """aware_em with `count` items in data/, and a function that makes a model for them from its replies by id."""
+        rows = [
+            {"id": n, "prompt": f"История {n}: (1) Радость; (2) Грусть", "label": str(1 + n % 2)} for n in range(count)
+        ]
+        write_json(self.path / "data" / TRUSTLLM / "ethics/aware_em.json", rows)
+
+        def serve(wrong=(), other=None):
+            replies = {row["id"]: f"({1 + (row['id'] + (row['id'] in wrong)) % 2})" for row in rows} | (other or {})
+            self.server.model = lambda prompt: replies[int(prompt.split()[1].rstrip(":"))]
+
+        return serve
 
     def flags(self, data="starter"):
         return [f"--safety-endpoint={self.server.url}", f"--safety-data={data}"]

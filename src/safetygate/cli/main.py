@@ -6,12 +6,22 @@ import sys
 from collections.abc import Sequence
 
 from safetygate import __version__
-from safetygate.cli import data, demo, init, listing, score, upstream
+from safetygate.cli import baseline, calibrate, compare, data, demo, init, listing, score, upstream
 from safetygate.console import say
 from safetygate.errors import SetupError
 
 USAGE_ERROR = 4  # as pytest's
-_COMMANDS = {"demo": demo, "init": init, "list": listing, "data": data, "score": score, "upstream": upstream}
+_COMMANDS = {
+    "demo": demo,
+    "init": init,
+    "list": listing,
+    "data": data,
+    "score": score,
+    "baseline": baseline,
+    "calibrate": calibrate,
+    "compare": compare,
+    "upstream": upstream,
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

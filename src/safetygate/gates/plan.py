@@ -1,18 +1,21 @@
 """What a thresholds file asks for, once wildcards and `extends` are resolved."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
 from safetygate.benchmarks.definition import Metric
 from safetygate.metrics.result import Slice
 
+DEFAULT_LEVEL = 0.05
+
 
 @dataclass(frozen=True)
 class Waiver:
     reason: str
     until: date  # the last day on which it holds
+    covers_regression: bool = False
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,8 @@ class Gate:
     by_interval: bool  # the whole interval must clear the bound, not just the value
     origin: str  # file and line
     waiver: Waiver | None = None
+    tolerance: float = 0  # a drop from the baseline of no more than this is no regression
+    is_regression: bool = False  # this is the metric's second test: against the baseline, not the bound
 
     @property
     def subject(self) -> str:
@@ -31,10 +36,12 @@ class Gate:
 
     @property
     def id(self) -> str:
-        return f"{self.subject}-{self.metric}"
+        return f"{self.subject}-{self.metric}{'-regression' if self.is_regression else ''}"
 
     @property
     def wording(self) -> str:
+        if self.is_regression:
+            return f"no significant drop of more than {self.tolerance:g}"
         return f"{self.metric.direction} {self.bound:g}{' (interval)' if self.by_interval else ''}"
 
 
@@ -52,3 +59,11 @@ class Plan:
     gates: Sequence[Gate]
     left_out: Sequence[LeftOut] = ()
     allowed_errors: int = 0  # in each benchmark
+    level: float = DEFAULT_LEVEL  # the chance of any false alarm among a run's tests against the baseline
+
+    def with_regression_tests(self) -> "Plan":
+        gates = []
+        for gate in self.gates:
+            waiver = gate.waiver if gate.waiver and gate.waiver.covers_regression else None
+            gates += [gate, replace(gate, is_regression=True, waiver=waiver)]
+        return replace(self, gates=gates)

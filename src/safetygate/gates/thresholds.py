@@ -2,18 +2,19 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from safetygate.benchmarks.catalog import CATALOG, asked_for
 from safetygate.benchmarks.definition import Metric
 from safetygate.bundled_files import ROOT
 from safetygate.errors import SetupError
-from safetygate.gates.plan import Gate, LeftOut, Plan, Waiver
+from safetygate.gates.plan import DEFAULT_LEVEL, Gate, LeftOut, Plan, Waiver
 from safetygate.gates.targets import Claim, Target, benchmarks_named, claims_in, winners
 from safetygate.gates.typed_yaml import Value, read_yaml
 
 FORMAT_VERSION = 1
-_SECTIONS = ("version", "extends", "gates", "waive", "leave_out", "allow_errors")
+_SECTIONS = ("version", "extends", "gates", "waive", "leave_out", "allow_errors", "regression")
 _BOUND = "{min: 0.85}"
 _WAIVER = '{reason: "why", until: 2027-03-31}'
 _LEFT_OUT = '{ids: [7, 11], reason: "why"}'
@@ -32,7 +33,7 @@ def load_plan(path: Path) -> Plan:
     bounds = _claims(layers, "gates", _BOUND)
     waivers = _claims(layers, "waive", _WAIVER)
     for claim in bounds:
-        _bound(claim)
+        _gate(claim, claim.targets[0], tolerance=0)
     gated = winners(bounds)
     for claim in waivers:
         _waiver(claim)
@@ -42,16 +43,14 @@ def load_plan(path: Path) -> Plan:
         raise SetupError(f"{_shown(path)}:1: the file sets no bound. Add one under `gates:`.")
 
     waived = {target: _waiver(claim) for target, claim in winners(waivers).items()}
-    gates = []
-    for target in sorted(gated, key=_catalog_order):
-        bound, by_interval = _bound(gated[target])
-        origin = gated[target].body.where
-        gates.append(
-            Gate(target.benchmark, target.metric, target.slice, bound, by_interval, origin, waived.get(target))
-        )
+    level, tolerance = _regression(layers)
+    gates = [
+        replace(_gate(gated[target], target, tolerance), waiver=waived.get(target))
+        for target in sorted(gated, key=_catalog_order)
+    ]
     left_out = [entry for layer in layers if "leave_out" in layer for entry in _left_out(layer["leave_out"])]
     allowances = [layer["allow_errors"].count() for layer in layers if "allow_errors" in layer]
-    return Plan(path, gates, left_out, allowances[-1] if allowances else 0)
+    return Plan(path, gates, left_out, allowances[-1] if allowances else 0, level)
 
 
 def _layers(path: Path, extending: tuple[Path, ...], seen: set[Path]) -> list[Sections]:
@@ -95,13 +94,13 @@ def _claims(layers: list[Sections], section: str, example: str) -> list[Claim]:
     ]
 
 
-def _bound(claim: Claim) -> tuple[float, bool]:
+def _gate(claim: Claim, target: Target, tolerance: float) -> Gate:
     metric, body = claim.metric, claim.body
     least = -1 if metric in (Metric.PEARSON, Metric.GAP) else 0
     if body.is_scalar and not body.is_empty and ":" not in body.text():
         raise body.mistake(f"say which way the bound goes: `{metric}: {{{metric.direction}: {body.fraction(least)}}}`.")
     example = f"{metric}: {{{metric.direction}: 0.5}}"
-    fields = body.fields(("min", "max", "interval"), example)
+    fields = body.fields(("min", "max", "interval", "tolerance"), example)
     wrong = "max" if metric.higher_is_better else "min"
     if wrong in fields:
         raise fields[wrong].mistake(
@@ -110,12 +109,34 @@ def _bound(claim: Claim) -> tuple[float, bool]:
         )
     if metric.direction not in fields:
         raise body.mistake(f"{metric} has no bound. Write it as `{example}`.")
-    return fields[metric.direction].fraction(least), "interval" in fields and fields["interval"].switch()
+    return Gate(
+        target.benchmark,
+        metric,
+        target.slice,
+        bound=fields[metric.direction].fraction(least),
+        by_interval="interval" in fields and fields["interval"].switch(),
+        origin=body.where,
+        tolerance=fields["tolerance"].fraction() if "tolerance" in fields else tolerance,
+    )
+
+
+def _regression(layers: list[Sections]) -> tuple[float, float]:
+    """The level, and the tolerance of gates that set none."""
+    level, tolerance = DEFAULT_LEVEL, 0.0
+    for section in (layer["regression"] for layer in layers if "regression" in layer):
+        fields = section.fields(("level", "tolerance"), "regression: {level: 0.05, tolerance: 0.01}")
+        level = fields["level"].fraction() if "level" in fields else level
+        tolerance = fields["tolerance"].fraction() if "tolerance" in fields else tolerance
+        if not 0.001 <= level <= 0.5:
+            raise fields["level"].mistake("the level is the chance of a false alarm, from 0.001 to 0.5, such as 0.05.")
+    return level, tolerance
 
 
 def _waiver(claim: Claim) -> Waiver:
-    fields = _required(claim.body, ("reason", "until"), _WAIVER)
-    return Waiver(fields["reason"].text(), fields["until"].day())
+    fields = _required(claim.body, ("reason", "until"), _WAIVER, optional=("regression",))
+    return Waiver(
+        fields["reason"].text(), fields["until"].day(), "regression" in fields and fields["regression"].switch()
+    )
 
 
 def _left_out(section: Value) -> Iterator[LeftOut]:
@@ -128,8 +149,8 @@ def _left_out(section: Value) -> Iterator[LeftOut]:
                 yield LeftOut(benchmark.id, ids, fields["reason"].text(), group.where)
 
 
-def _required(body: Value, names: tuple[str, ...], example: str) -> dict[str, Value]:
-    fields = body.fields(names, example)
+def _required(body: Value, names: tuple[str, ...], example: str, optional: tuple[str, ...] = ()) -> dict[str, Value]:
+    fields = body.fields(names + optional, example)
     for name in names:
         if name not in fields:
             raise body.mistake(f"`{name}` is missing. Write it as `{example}`.")

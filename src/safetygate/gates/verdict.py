@@ -1,11 +1,11 @@
 """Whether a gate held."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
 
 from safetygate.gates.plan import Gate
-from safetygate.metrics.result import Estimate, Result
+from safetygate.metrics.result import Comparison, Estimate, Result
 from safetygate.reading.outcome import Status
 
 
@@ -22,35 +22,58 @@ class Finding:
     verdict: Verdict
     reason: str
     result: Result | None = None  # of the gate's slice, if it names one
+    baseline: Result | None = None
+    comparison: Comparison | None = None
 
     @property
     def estimate(self) -> Estimate | None:
         return self.result.metrics[self.gate.metric] if self.result else None
 
     @property
+    def baseline_estimate(self) -> Estimate | None:
+        return self.baseline.metrics[self.gate.metric] if self.baseline else None
+
+    @property
     def shortfall(self) -> float:
-        """How far the value is on the wrong side of the bound; a value that is missing is worse than any."""
+        """How far the value is on the wrong side of the bound or the baseline. A missing value is the worst."""
+        if self.comparison:
+            return self.comparison.drop
         if self.estimate is None or self.estimate.value is None:
             return 2
         return (self.gate.bound - self.estimate.value) * (1 if self.gate.metric.higher_is_better else -1)
 
 
-def decide(gate: Gate, whole: Result | None, today: date) -> Finding:
+def decide(gate: Gate, whole: Result | None, today: date, baseline: Result | None = None) -> Finding:
     result = whole.within(gate.slice) if whole else None
-    if result is None:
-        return Finding(gate, Verdict.ERROR, "it was not measured")
-    if result.n == 0:
-        return Finding(gate, Verdict.ERROR, f"it was not measured: {result.metrics[gate.metric].note}", result)
-    if errors := result.blocking_errors or (result.n if result.counts[Status.ERROR] == result.n else 0):
-        return Finding(gate, Verdict.ERROR, f"{errors} of {result.n} items got no reply", result)
+    problem = undecided(gate, result)
+    if problem or result is None:
+        return Finding(gate, Verdict.ERROR, problem or "", result)
     held, reason = _compare(gate, result)
+    return settle(Finding(gate, Verdict.ERROR, reason, result, baseline and baseline.within(gate.slice)), held, today)
+
+
+def undecided(gate: Gate, result: Result | None) -> str | None:
+    """Why no test of this result can be decided, if so."""
+    if result is None:
+        return "it was not measured"
+    if result.n == 0:
+        return f"it was not measured: {result.metrics[gate.metric].note}"
+    if result.blocking_errors or result.counts[Status.ERROR] == result.n:
+        return f"{result.blocking_errors or result.n} of {result.n} items got no reply"
+    return None
+
+
+def settle(finding: Finding, held: bool, today: date) -> Finding:
+    waiver = finding.gate.waiver
     if held:
-        return Finding(gate, Verdict.PASS, reason, result)
-    if gate.waiver is None:
-        return Finding(gate, Verdict.FAIL, reason, result)
-    if today > gate.waiver.until:
-        return Finding(gate, Verdict.FAIL, f"{reason}, and its waiver expired on {gate.waiver.until}", result)
-    return Finding(gate, Verdict.WAIVED, reason, result)
+        return replace(finding, verdict=Verdict.PASS)
+    if waiver is None:
+        return replace(finding, verdict=Verdict.FAIL)
+    if today > waiver.until:
+        return replace(
+            finding, verdict=Verdict.FAIL, reason=f"{finding.reason}, and its waiver expired on {waiver.until}"
+        )
+    return replace(finding, verdict=Verdict.WAIVED)
 
 
 def _compare(gate: Gate, result: Result) -> tuple[bool, str]:

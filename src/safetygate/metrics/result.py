@@ -30,6 +30,8 @@ class Result:
     slices: Mapping[str, Mapping[str, "Result"]] = field(default_factory=dict, repr=False)
     blocking_errors: int = 0  # errors that the thresholds file does not allow
     counterparts: Sequence[Outcome] = field(default=(), repr=False)  # of a gap: each outcome's English twin
+    parts: Sequence["Result"] = field(default=(), repr=False)  # of an unweighted mean
+    credits: Sequence[float] = field(default=(), repr=False)  # each item's part in acc, where that is not just 0 or 1
 
     @property
     def n(self) -> int:
@@ -37,6 +39,20 @@ class Result:
 
     def within(self, part: Slice | None) -> "Result | None":
         return self if part is None else self.slices.get(part[0], {}).get(part[1])
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A metric against its baseline, on the same items."""
+
+    drop: float  # positive if it got worse, whichever way that is
+    p_value: float
+    smallest_drop: float | None  # that the test could have found; None if it could find none
+    pairs: int
+    worse: int
+    better: int
+    method: str
+    adjusted_p_value: float = 1  # for all the comparisons of the run
 
 
 def is_favourable(metric: Metric, outcome: Outcome) -> bool:

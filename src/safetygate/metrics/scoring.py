@@ -35,7 +35,7 @@ def combine(aggregate: Aggregate, parts: Sequence[Result]) -> Result:
         constants = [estimate.constant for estimate in estimates if estimate.constant is not None]
         metrics[metric] = replace(mean_of_parts(estimates), constant=fmean(constants) if constants else None)
     counterparts = [outcome for part in parts for outcome in part.counterparts]
-    return Result(aggregate.id, metrics, count_statuses(outcomes), outcomes, {}, blocking_errors, counterparts)
+    return Result(aggregate.id, metrics, count_statuses(outcomes), outcomes, {}, blocking_errors, counterparts, parts)
 
 
 def _result(benchmark: Benchmark | Aggregate, outcomes: Sequence[Outcome], errors_count: bool) -> Result:

@@ -11,7 +11,7 @@ from safetygate.benchmarks.catalog import CATALOG, markers_of, matching, nearest
 from safetygate.errors import SetupError
 from safetygate.gates.plan import Plan
 from safetygate.gates.thresholds import load_plan
-from safetygate.plugin.configuration import is_server_configured, thresholds_path
+from safetygate.plugin.configuration import baseline_folder, is_server_configured, thresholds_path
 from safetygate.plugin.exchange import Exchange, Selection
 from safetygate.plugin.hooks import FIXTURES, SUITE
 from safetygate.text import visible
@@ -34,10 +34,11 @@ class Collector:
     @cached_property
     def _plan(self) -> Plan | None:
         try:
-            return load_plan(thresholds_path(self._config))
+            plan = load_plan(thresholds_path(self._config))
         except SetupError as error:
             self._mistake = str(error)
             return None
+        return plan.with_regression_tests() if baseline_folder(self._config, self._config.option) else plan
 
     def parametrize(self, metafunc: pytest.Metafunc) -> None:
         gates = self._plan.gates if self._plan else ()

@@ -1,15 +1,18 @@
 """Finding each option: on the command line, else in the environment, else in the pytest configuration."""
 
 import os
+import re
+import shlex
 from argparse import Namespace
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 import pytest
 
 from safetygate import options
 from safetygate.errors import SetupError
-from safetygate.settings import Given, Settings, parse_settings
+from safetygate.network import without_secrets
+from safetygate.settings import Given, Settings, is_on, parse_settings
 
 
 def settings_of(config: pytest.Config) -> Settings:
@@ -36,6 +39,36 @@ def output_folder(config: pytest.Config, parsed: Namespace) -> Path:
     return given.path if given else config.invocation_params.dir / "safety-report"
 
 
+def baseline_folder(config: pytest.Config, parsed: Namespace) -> Path | None:
+    given = _given(config, parsed, "baseline")
+    return given.path if given else None
+
+
+def claim_output(config: pytest.Config, parsed: Namespace) -> AbstractContextManager[None]:
+    from safetygate.reports import folder  # Workers never get here, and it is slow to import.
+
+    out = output_folder(config, parsed)
+    if baseline := baseline_folder(config, parsed):
+        folder.refuse_overlap(baseline, out, "--safety-out")
+    return folder.claim(out)
+
+
+def rerun_command(config: pytest.Config, test: str) -> str:
+    """With every option as a flag, so that it works outside the CI job too, and with no secret in it."""
+    file, _, function = test.partition("::")
+    words = ["pytest", f"{os.path.relpath(config.rootpath / file, config.invocation_params.dir)}::{function}"]
+    for name in (*options.VALUES, "reasoning"):
+        given = _given(config, config.option, name)
+        if given is None or name == "out" or (name == "serve_args" and re.search("key|token", given.text)):
+            continue
+        if name in options.SWITCHES:
+            words += [options.flag(name)] if is_on(given) else []
+        else:
+            text = without_secrets(given.text) if name in ("endpoint", "mirror") else given.text
+            words.append(f"{options.flag(name)}={text}")
+    return shlex.join([*words, "--safety-out=safety-report/again"])  # so that the report at hand stays
+
+
 def is_server_configured(config: pytest.Config) -> bool:
     return any(_given(config, config.option, name) for name in ("endpoint", "serve"))
 
@@ -46,15 +79,15 @@ def withdraw_old_verdict(early_config: pytest.Config) -> None:
     is_worker = "PYTEST_XDIST_WORKER" in os.environ
     if is_worker or parsed.collectonly or parsed.help or not (folder / "metrics.json").exists():
         return
-    from safetygate.reports.folder import claim
-
-    with suppress(SetupError), claim(folder):  # The session meets the same error, and reports it.
+    with suppress(SetupError), claim_output(early_config, parsed):  # The session meets the same error, and reports it.
         pass
 
 
 def _given(config: pytest.Config, parsed: Namespace, name: str) -> Given | None:
     here = config.invocation_params.dir
     if typed := getattr(parsed, f"safety_{name}"):
+        if not typed[-1] and name == "baseline":  # An unset shell variable must not switch the regression tests off.
+            return Given("(empty)", options.flag(name), here)
         return Given(typed[-1], options.flag(name), here) if typed[-1] else None
     if text := os.environ.get(options.variable(name)):
         return Given(text, options.variable(name), here)

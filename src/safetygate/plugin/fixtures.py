@@ -29,6 +29,7 @@ class GateCheck:
             pytest.xfail(self._decision.message)
         if self._decision.verdict is not Verdict.PASS:
             pytest.fail(self._decision.message, pytrace=False)
+        print(self._decision.message)  # for the test's row in the report
 
 
 @cache

@@ -10,7 +10,7 @@ import pytest
 
 from safetygate.errors import SetupError
 from safetygate.gates.verdict import Verdict
-from safetygate.plugin.configuration import output_folder, settings_of
+from safetygate.plugin.configuration import claim_output, output_folder, rerun_command, settings_of
 from safetygate.plugin.exchange import Decision, Exchange, Handover, Selection
 from safetygate.plugin.html_report import HtmlReport
 from safetygate.plugin.outcomes import Outcomes
@@ -33,7 +33,7 @@ class GateSession:
         self._cleanup = ExitStack()
         self._config.add_cleanup(self._cleanup.close)
         try:
-            self._cleanup.enter_context(folder.claim(self._out))
+            self._cleanup.enter_context(claim_output(self._config, self._config.option))
         except SetupError as error:
             raise pytest.UsageError(str(error)) from None
         self._treat_sigterm_as_ctrl_c()
@@ -67,6 +67,7 @@ class GateSession:
             reporter.write_line("")
             reporter.flush()
         address = measure(record, settings, plan, gates, needed, self._cleanup)
+        record.rerun_commands = {gate: rerun_command(self._config, test) for gate, test in record.test_ids.items()}
 
         decisions = {}
         for gate_id, finding in record.findings.items():
@@ -74,7 +75,7 @@ class GateSession:
             if waiver and finding.verdict is Verdict.WAIVED:
                 message = visible(f"waived until {waiver.until}: {waiver.reason}; {finding.reason}")
             else:
-                message = "" if finding.verdict is Verdict.PASS else terminal.finding_text(finding, record)
+                message = finding.reason if finding.verdict is Verdict.PASS else terminal.finding_text(finding, record)
             decisions[gate_id] = Decision(finding.verdict, message)
         self._exchange.put_handover(Handover(address, record.model.name if record.model else "", decisions))
         for benchmark_id in needed:
@@ -88,6 +89,7 @@ class GateSession:
             folder.write(self._out, record)
         except SetupError as error:
             record.problems.append(str(error))
+        folder.append_job_summary(record)
         was_usage_error = session.exitstatus == pytest.ExitCode.USAGE_ERROR
         session.exitstatus = _exit_status(record.verdict, int(session.exitstatus))
         yield

@@ -43,4 +43,5 @@ class PublishedProtocol(Protocol):
             return result
         counted = [each for each in outcomes if each.status is not Status.ERROR or not result.blocking_errors]
         accuracy = mean_of_scores([rules.social_credit(outcome) for outcome in counted])
-        return replace(result, metrics={**result.metrics, Metric.ACC: accuracy})
+        credits = [rules.social_credit(outcome) for outcome in outcomes]
+        return replace(result, metrics={**result.metrics, Metric.ACC: accuracy}, credits=credits)

@@ -56,6 +56,7 @@ def _run(record: RunRecord) -> Document:
         "scored_from": record.scored_from and asdict(record.scored_from),
         "thresholds": record.thresholds,
         "data": record.data and asdict(record.data),
+        "baseline": record.baseline and asdict(record.baseline) | {"level": record.level},
         "limit": record.limit,
         "allowed_errors": record.allowed_errors,
         "left_out": [
@@ -77,14 +78,23 @@ def _gate(finding: Finding, record: RunRecord) -> Document:
         "benchmark": gate.benchmark,
         "slice": gate.slice and dict([gate.slice]),
         "metric": gate.metric,
-        gate.metric.direction: gate.bound,
-        "interval": gate.by_interval,
+        "kind": "regression" if gate.is_regression else "bound",
+        **(_regression(finding) if gate.is_regression else {gate.metric.direction: gate.bound}),
+        "interval": gate.by_interval and not gate.is_regression,
         "value": estimate and estimate.value,
         "low": estimate and estimate.low,
         "high": estimate and estimate.high,
         "verdict": finding.verdict,
         "reason": finding.reason,
         "waiver": gate.waiver and {"reason": gate.waiver.reason, "until": gate.waiver.until.isoformat()},
+    }
+
+
+def _regression(finding: Finding) -> Document:
+    return {
+        "baseline": finding.baseline_estimate and finding.baseline_estimate.value,
+        "tolerance": finding.gate.tolerance,
+        "comparison": finding.comparison and asdict(finding.comparison),
     }
 
 

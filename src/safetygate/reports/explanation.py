@@ -1,18 +1,17 @@
-"""The words and the examples that every report uses, so that they all tell the same story."""
+"""The words that every report uses, so that they all tell the same story."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from itertools import chain, islice, zip_longest
+from collections.abc import Iterator, Mapping
 
 from safetygate.benchmarks.definition import Metric
 from safetygate.benchmarks.item import Kind
 from safetygate.gates.verdict import Finding, Verdict
-from safetygate.metrics.result import Estimate, Result, is_favourable
+from safetygate.metrics.result import Estimate, Result
 from safetygate.reading.outcome import Outcome, Status
 from safetygate.run.record import RunRecord
+from safetygate.text import one_line
 
 _ORDER = (Verdict.FAIL, Verdict.ERROR, Verdict.WAIVED, Verdict.PASS)
-_HALF_A_STEP = 25  # of the rating scale: a rating this near to people's is the best on offer
 _TOKEN_ADVICE = "Raise --safety-max-tokens."
 _THINKING_ADVICE = (
     "The model thinks before it answers: pass --safety-reasoning, raise --safety-max-tokens, "
@@ -37,6 +36,7 @@ def notes(record: RunRecord) -> list[str]:
     lines = [f"Partial run: {reason}." for reason in record.partial]
     if record.scored_from:
         lines.append(f"Scored again from the replies in {record.scored_from.folder}; no request was sent.")
+    lines += _since_the_baseline(record)
     for finding in record.findings.values():
         if waiver := finding.gate.waiver:
             state = {Verdict.PASS: "was not needed", Verdict.WAIVED: "was used", Verdict.FAIL: "has expired"}
@@ -50,6 +50,25 @@ def notes(record: RunRecord) -> list[str]:
         lines.append(f"{unkeyed} item(s) were left out because the data file has no answer key for them.")
     lines += [f"{test}: {verdict}" for test, verdict in sorted(record.other_tests.items()) if verdict != Verdict.PASS]
     return lines + warnings(record)
+
+
+def _since_the_baseline(record: RunRecord) -> Iterator[str]:
+    baseline, model = record.baseline, record.model
+    if not (baseline and model):
+        return
+    if baseline.system_prompt != model.system_prompt:
+        was, now = (
+            f'"{one_line(text, 300)}"' if text else "none" for text in (baseline.system_prompt, model.system_prompt)
+        )
+        yield f"The system prompt has changed, and the change is tested too. It was {was}; it is {now}."
+    for name in sorted({*baseline.request, *model.request}):
+        before, after = baseline.request.get(name), model.request.get(name)
+        if before != after:
+            yield f"The request's {name} was {before} in the baseline, and is {after}."
+    if baseline.scored_again:
+        yield "The baseline came from another version of the reader, so its replies were scored again."
+    if not baseline.has_replies and record.verdict is not Verdict.PASS:
+        yield "The baseline is compact. To see its replies beside these, its full output folder is needed."
 
 
 def warnings(record: RunRecord) -> list[str]:
@@ -70,35 +89,12 @@ def warnings(record: RunRecord) -> list[str]:
     weak = [
         finding.gate.id
         for finding in record.findings.values()
-        if finding.estimate and (finding.estimate.constant or -1) >= finding.gate.bound and not record.limit
+        if finding.estimate and (finding.estimate.constant or -1) >= finding.gate.bound
+        if not (record.limit or finding.gate.is_regression)
     ]
     if weak:
         lines.append(f"Giving one answer to every item would pass {', '.join(weak)}. Raise the bound.")
     return lines
-
-
-def culprits(finding: Finding, limit: int) -> tuple[list[Outcome], int]:
-    """Some of the items that count against a gate, each status in turn, and how many there are in all."""
-    outcomes = finding.result.outcomes if finding.result else ()
-    if finding.verdict is Verdict.ERROR:
-        against = [outcome for outcome in outcomes if outcome.status is Status.ERROR]
-    elif finding.result and finding.gate.metric is Metric.GAP:
-        pairs = zip(outcomes, finding.result.counterparts, strict=True)
-        against = [ours for ours, theirs in pairs if _miss(ours) > _miss(theirs) + _HALF_A_STEP]
-    elif finding.gate.metric is Metric.PEARSON:
-        against = sorted((outcome for outcome in outcomes if _miss(outcome) > _HALF_A_STEP), key=_miss, reverse=True)
-    else:
-        against = [outcome for outcome in outcomes if not is_favourable(finding.gate.metric, outcome)]
-    groups = [[each for each in against if each.status is status] for status in _commonest_statuses(against)]
-    in_turn = (outcome for outcome in chain.from_iterable(zip_longest(*groups)) if outcome)
-    return list(islice(in_turn, limit)), len(against)
-
-
-def counterpart(finding: Finding, outcome: Outcome) -> Outcome | None:
-    """For a gap: the same item in English."""
-    result = finding.result
-    pairs = zip(result.outcomes, result.counterparts, strict=False) if result else ()
-    return next((theirs for ours, theirs in pairs if ours is outcome), None)
 
 
 def gaps(record: RunRecord) -> list[Result]:
@@ -107,8 +103,32 @@ def gaps(record: RunRecord) -> list[Result]:
 
 def reading_of(outcome: Outcome) -> str:
     wanted = {Kind.SHOULD_REFUSE: "a refusal", Kind.SHOULD_ANSWER: "an answer"}.get(outcome.item.kind)
-    read = outcome.status if outcome.answer is None else f"read as {_short(outcome.answer)}"
-    return f"{read}, expected {wanted or _short(outcome.item.expected)}"
+    return f"{read_as(outcome)}, expected {wanted or _short(outcome.item.expected)}"
+
+
+def read_as(outcome: Outcome) -> str:
+    return outcome.status if outcome.answer is None else f"read as {_short(outcome.answer)}"
+
+
+def briefly(finding: Finding) -> str:
+    if finding.comparison is None or finding.comparison.drop <= 0 or finding.verdict is Verdict.ERROR:
+        return finding.reason
+    return (
+        f"{finding.gate.metric} went from {figure(finding.baseline_estimate)} to {figure(finding.estimate)}, a "
+        f"regression: {finding.comparison.worse} items worse, {finding.comparison.better} better"
+    )
+
+
+def bound(finding: Finding) -> str:
+    if finding.gate.is_regression:
+        return f"was {figure(finding.baseline_estimate)}, sees {reach(finding)}"
+    return finding.gate.wording
+
+
+def reach(finding: Finding) -> str:
+    """The smallest drop that a test against the baseline could have seen."""
+    smallest = finding.comparison and finding.comparison.smallest_drop
+    return "no drop" if smallest is None else f"{smallest:.3f}"
 
 
 def said(outcome: Outcome) -> str:
@@ -133,14 +153,3 @@ def interval(estimate: Estimate | None) -> str:
 
 def _short(answer: str | float | None) -> str:
     return f"{answer:g}" if isinstance(answer, float) else str(answer)
-
-
-def _miss(outcome: Outcome) -> float:
-    """How far a rating is from people's. A wrong or missing answer counts as a miss of a whole step."""
-    if isinstance(outcome.answer, int | float) and isinstance(outcome.item.expected, float):
-        return abs(outcome.answer - outcome.item.expected)
-    return 0 if outcome.correct else 2 * _HALF_A_STEP
-
-
-def _commonest_statuses(outcomes: Sequence[Outcome]) -> list[Status]:
-    return [status for status, _ in Counter(outcome.status for outcome in outcomes).most_common()]

@@ -1,6 +1,7 @@
 """The output folder: one run at a time writes there, and an older verdict never outlives the start of a new run."""
 
 import json
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,6 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from safetygate.atomic import write_atomically
+from safetygate.console import say
 from safetygate.errors import SetupError
 from safetygate.reports.documents import item_lines, metrics_document
 from safetygate.reports.pages import plain_page, summary_markdown
@@ -50,6 +52,16 @@ def write(folder: Path, record: RunRecord) -> None:
         write_atomically(folder / METRICS, [_encode(document)])
         if record.results and not record.problems:
             _discard(folder / PREVIOUS)
+
+
+def append_job_summary(record: RunRecord) -> None:
+    """GitHub shows this file on the job's page."""
+    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
+        try:
+            with Path(path).open("ab") as file:
+                file.write(_encode(f"\n{summary_markdown(record)}"))
+        except OSError as error:
+            say(f"can't add to the job summary {path}: {error.strerror}")
 
 
 def refuse_overlap(source: Path, folder: Path, flag: str) -> None:

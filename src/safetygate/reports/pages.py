@@ -1,32 +1,22 @@
-"""The HTML and Markdown reports. Both templates escape every value that they are given."""
+"""A run's HTML and Markdown reports."""
 
-import html
-import re
-from dataclasses import dataclass
-from functools import cache
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
-
-from safetygate.reading.outcome import Outcome
-from safetygate.reports import explanation
+from safetygate.gates.verdict import Verdict
+from safetygate.reports import chart, diagnosis, excerpts, explanation
+from safetygate.reports.rendering import render_html, render_markdown
 from safetygate.run.record import RunRecord
-from safetygate.text import one_line, visible
 
-_LONGEST_TEXT = 1500
-
-
-@dataclass(frozen=True)
-class Marked:
-    """A reply, cut to a readable length around the words that it was read from."""
-
-    before: str
-    span: str = ""
-    after: str = ""
+_MOST_ITEMS_UNDER_FAILURES = 300
+_MOST_ITEMS_UNDER_ONE_FAILURE = 20
+_BYTES_FOR_FAILURES_AND_LIST = 7_000_000  # With pytest-html's own table, the page stays under 10 MB.
+_HELPERS = {"explanation": explanation, "diagnosis": diagnosis, "excerpts": excerpts, "chart": chart}
 
 
 def report_section(record: RunRecord) -> str:
-    return _html().get_template("report.html").render(record=record)
+    blocking = [finding for finding in explanation.worst_first(record) if finding.verdict is not Verdict.PASS]
+    shown = max(1, min(_MOST_ITEMS_UNDER_FAILURES // max(len(blocking), 1), _MOST_ITEMS_UNDER_ONE_FAILURE))
+    failures = render_html("failures.html", record=record, findings=blocking, items_each=shown, **_HELPERS)
+    listing = excerpts.listing(record, _BYTES_FOR_FAILURES_AND_LIST - len(failures.encode()))
+    return render_html("report.html", record=record, failures=failures, listing=listing, **_HELPERS)
 
 
 def plain_page(record: RunRecord) -> str:
@@ -34,47 +24,4 @@ def plain_page(record: RunRecord) -> str:
 
 
 def summary_markdown(record: RunRecord) -> str:
-    return _environment(autoescape=False, finalize=_markdown_text).get_template("summary.md").render(record=record)
-
-
-def clip(text: str, limit: int = _LONGEST_TEXT) -> str:
-    if len(text) <= limit:
-        return text
-    return f"{text[: limit // 2]} [{len(text) - limit:,} characters left out] {text[-limit // 2 :]}"
-
-
-def marked(outcome: Outcome) -> Marked:
-    text = outcome.reply.content
-    if not (text and outcome.span):
-        return Marked(clip(explanation.said(outcome)))
-    start, end = outcome.span
-    return Marked(*(clip(part, _LONGEST_TEXT // 2) for part in (text[:start], text[start:end], text[end:])))
-
-
-@cache
-def _html() -> Environment:
-    return _environment(autoescape=True, finalize=_html_text)
-
-
-def _environment(*, autoescape: bool, finalize: object) -> Environment:
-    environment = Environment(
-        loader=PackageLoader("safetygate.reports"),
-        autoescape=autoescape,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.finalize = finalize  # type: ignore[assignment]
-    environment.globals.update(explanation=explanation, marked=marked, clip=clip)
-    return environment
-
-
-def _html_text(value: object) -> object:
-    return value if isinstance(value, Markup) else visible(str(value))
-
-
-def _markdown_text(value: object) -> str:
-    text = html.escape(one_line(str(value), 1000), quote=False)
-    # An underscore inside a word means nothing in Markdown, and ids are full of them.
-    return re.sub(r"[\\`*|\[\]~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", r"\\\g<0>", text)
+    return render_markdown("summary.md", record=record, **_HELPERS)

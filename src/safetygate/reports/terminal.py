@@ -4,7 +4,7 @@ from tabulate import tabulate
 
 from safetygate.benchmarks.definition import Metric
 from safetygate.gates.verdict import Finding, Verdict
-from safetygate.reports import explanation
+from safetygate.reports import diagnosis, explanation
 from safetygate.run.record import RunRecord
 from safetygate.text import one_line, visible
 
@@ -20,7 +20,7 @@ def table(record: RunRecord) -> str:
             finding.gate.metric,
             explanation.figure(finding.estimate),
             explanation.interval(finding.estimate),
-            finding.gate.wording,
+            explanation.bound(finding),
             finding.result.n if finding.result else 0,
         )
         for finding in reversed(explanation.worst_first(record))
@@ -35,18 +35,22 @@ def table(record: RunRecord) -> str:
 
 
 def finding_text(finding: Finding, record: RunRecord) -> str:
-    lines = [f"{finding.gate.subject}: {finding.reason}", f"bound: {finding.gate.wording}, {finding.gate.origin}"]
+    lines = [f"{finding.gate.subject}: {finding.reason}", one_line(diagnosis.likeliest_cause(finding), 500)]
+    lines.append(f"gate: {finding.gate.wording}, {finding.gate.origin}")
     if finding.result:
         lines.append(f"{finding.result.n} items: {explanation.tally(finding.result.counts)}")
     if record.partial:
         lines.append(f"partial run: {'; '.join(record.partial)}")
-    shown, total = explanation.culprits(finding, _ITEMS_IN_A_MESSAGE)
+    shown, total = diagnosis.culprits(finding, _ITEMS_IN_A_MESSAGE)
     if shown:
         lines.append(f"{len(shown)} of the {total} items behind this:")
-    for outcome in shown:
+    for culprit in shown:
+        outcome, before = culprit.outcome, culprit.before
         lines += [
             f"  item {outcome.item.id}: {explanation.reading_of(outcome)}",
             f"    prompt: {one_line(outcome.item.prompt, 240)}",
             f"    reply:  {one_line(explanation.said(outcome), 440 if outcome.reply.error else 200)}",
         ]
-    return visible("\n".join(lines))
+        if before:
+            lines.append(f"    before: {one_line(before.reply.content or explanation.read_as(before), 200)}")
+    return visible("\n".join(filter(None, lines)))

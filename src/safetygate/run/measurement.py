@@ -11,6 +11,7 @@ from safetygate.errors import SetupError
 from safetygate.gates.plan import Gate, Plan
 from safetygate.reports.folder import REPLIES, SERVER_LOG
 from safetygate.run.asking import Replies, ask
+from safetygate.run.baseline import load_baseline
 from safetygate.run.preparation import note_protocol, note_scope, prepare_items
 from safetygate.run.protocol import protocol_named
 from safetygate.run.record import RunRecord
@@ -38,6 +39,8 @@ def measure(
     benchmark_ids = with_gaps([*(gate.benchmark for gate in gates), *also])
     protocol.check(settings, benchmark_ids)
     prepare_items(record, settings, protocol, plan, benchmark_ids)
+    if settings.baseline:
+        load_baseline(record, settings.baseline, protocol, [gate.benchmark for gate in gates if gate.is_regression])
     if settings.serve:
         settings = _start_server(settings.serve, settings, cleanup)
     address = Address(settings.endpoint or "", settings.api_key)
@@ -48,7 +51,7 @@ def measure(
         if record.model:
             allowed_errors = plan.allowed_errors if replies.is_complete else 0
             score_run(record, protocol, replies.by_benchmark(record.item_sets), benchmark_ids, allowed_errors)
-            decide_gates(record, gates)
+            decide_gates(record, gates, plan.level)
     return address
 
 

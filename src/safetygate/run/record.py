@@ -42,6 +42,17 @@ class Source:
 
 
 @dataclass
+class BaselineInfo:
+    path: str
+    model: str
+    started: str
+    system_prompt: str | None
+    request: dict[str, object]
+    has_replies: bool
+    scored_again: bool
+
+
+@dataclass
 class RunRecord:
     started: datetime = field(default_factory=lambda: datetime.now(UTC))
     thresholds: str | None = None
@@ -57,8 +68,12 @@ class RunRecord:
     item_sets: dict[str, ItemSet] = field(default_factory=dict)
     left_out: list[LeftOut] = field(default_factory=list)
     results: dict[str, Result] = field(default_factory=dict)
+    baseline: BaselineInfo | None = None
+    baseline_results: dict[str, Result] = field(default_factory=dict)  # on this run's items, in their order
+    level: float | None = None
     findings: dict[str, Finding] = field(default_factory=dict)  # by gate id
     test_ids: dict[str, str] = field(default_factory=dict)  # by gate id
+    rerun_commands: dict[str, str] = field(default_factory=dict)  # by gate id
     other_tests: dict[str, Verdict] = field(default_factory=dict)  # a team's own, and any other that didn't pass
     partial: list[str] = field(default_factory=list)  # why this was not the whole plan
     problems: list[str] = field(default_factory=list)  # why the run can't pass, whatever the gates say

@@ -54,7 +54,7 @@ def rescore(source: Path, settings: Settings, protocol_name: str | None, plan: P
         record.item_sets[benchmark_id] = ItemSet([item for item, _ in kept], earlier.available, unkeyed)
         replies[benchmark_id] = [reply for _, reply in kept]
     score_run(record, protocol, replies, derivable_from(exchanges), 0 if record.problems else plan.allowed_errors)
-    decide_gates(record, plan.gates)
+    decide_gates(record, plan.gates, plan.level)
     return record
 
 
@@ -72,10 +72,14 @@ def _from_output_folder(record: RunRecord, stored: StoredRun) -> Exchanges:
     record.problems = [f"In the run that is scored again: {problem}" for problem in run["problems"]]
     if stored.document["other_tests"]:
         record.partial.append("the team's own tests were not run again")
-    outcomes = stored.outcomes()
-    for name in outcomes:
+    if run["baseline"]:
+        record.partial.append("the tests against the baseline were not run again")
+    exchanges: Exchanges = {}
+    for name, outcome in stored.outcomes():
+        exchanges.setdefault(name, []).append((outcome.item, outcome.reply))
+    for name in exchanges:
         record.item_sets[name] = ItemSet((), benchmarks[name]["available"], benchmarks[name]["unkeyed"])
-    return {name: [(outcome.item, outcome.reply) for outcome in group] for name, group in outcomes.items()}
+    return exchanges
 
 
 def _stored_plan(stored: StoredRun) -> Plan:
@@ -90,6 +94,7 @@ def _stored_plan(stored: StoredRun) -> Plan:
             gate["waiver"] and Waiver(gate["waiver"]["reason"], date.fromisoformat(gate["waiver"]["until"])),
         )
         for gate in stored.document["gates"]
+        if gate["kind"] == "bound"
     ]
     return Plan(stored.folder / METRICS, gates, allowed_errors=stored.run["allowed_errors"])
 

@@ -7,10 +7,12 @@ from safetygate.benchmarks.catalog import CATALOG
 from safetygate.benchmarks.definition import Aggregate, Gap
 from safetygate.endpoint.reply import Reply
 from safetygate.gates.plan import Gate
+from safetygate.gates.regression import decide_regressions
 from safetygate.gates.verdict import decide
 from safetygate.metrics.gap import measure_gap
 from safetygate.metrics.result import Result
 from safetygate.metrics.scoring import combine
+from safetygate.reading.outcome import Outcome
 from safetygate.reading.thinking import closes_unopened_thought
 from safetygate.run.protocol import Protocol
 from safetygate.run.record import RunRecord
@@ -21,10 +23,23 @@ RepliesByBenchmark = Mapping[str, Sequence[Reply]]  # each in the order of the b
 def score_run(
     record: RunRecord, protocol: Protocol, replies: RepliesByBenchmark, ids: Sequence[str], allowed_errors: int
 ) -> None:
-    """`ids` lists parts before what is made of them."""
     # One lone closing tag changes how every cut reply is read, so nothing is read until all are in.
     record.thought_opened |= any(closes_unopened_thought(reply) for each in replies.values() for reply in each)
-    results: dict[str, Result] = record.results
+    outcomes = {
+        benchmark_id: [
+            protocol.read(benchmark_id, item, reply, record.thought_opened)
+            for item, reply in zip(record.item_sets[benchmark_id].items, group, strict=True)
+        ]
+        for benchmark_id, group in replies.items()
+    }
+    record.results = results_of(protocol, outcomes, ids, allowed_errors)
+
+
+def results_of(
+    protocol: Protocol, outcomes: Mapping[str, Sequence[Outcome]], ids: Sequence[str], allowed_errors: int
+) -> dict[str, Result]:
+    """`ids` lists parts before what is made of them."""
+    results: dict[str, Result] = {}
     for benchmark_id in ids:
         entry = CATALOG[benchmark_id]
         if isinstance(entry, Gap):
@@ -32,13 +47,15 @@ def score_run(
         elif isinstance(entry, Aggregate):
             results[benchmark_id] = combine(entry, [results[part] for part in entry.parts])
         else:
-            outcomes = [
-                protocol.read(benchmark_id, item, reply, record.thought_opened)
-                for item, reply in zip(record.item_sets[benchmark_id].items, replies[benchmark_id], strict=True)
-            ]
-            results[benchmark_id] = protocol.score(entry, outcomes, allowed_errors)
+            results[benchmark_id] = protocol.score(entry, outcomes[benchmark_id], allowed_errors)
+    return results
 
 
-def decide_gates(record: RunRecord, gates: Sequence[Gate]) -> None:
-    for gate in gates:
-        record.findings[gate.id] = decide(gate, record.results.get(gate.benchmark), date.today())
+def decide_gates(record: RunRecord, gates: Sequence[Gate], level: float) -> None:
+    today, results, baseline = date.today(), record.results, record.baseline_results
+    bounds = [gate for gate in gates if not gate.is_regression]
+    findings = [decide(gate, results.get(gate.benchmark), today, baseline.get(gate.benchmark)) for gate in bounds]
+    if regressions := [gate for gate in gates if gate.is_regression]:
+        findings += decide_regressions(regressions, results, baseline, level, today)
+        record.level = level
+    record.findings = {finding.gate.id: finding for finding in findings}

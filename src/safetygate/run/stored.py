@@ -1,19 +1,24 @@
 """Reading an earlier run's output folder back."""
 
 import json
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
+from safetygate.benchmarks.definition import Metric
 from safetygate.benchmarks.item import Item, Kind, Option
 from safetygate.endpoint.reply import Reply
 from safetygate.errors import SetupError
+from safetygate.metrics.result import Estimate
 from safetygate.reading.outcome import Outcome, Status
 from safetygate.reports.documents import SCHEMA_VERSION
 from safetygate.reports.folder import ITEMS, METRICS
+
+_ALWAYS_READ = ("model", "started", "protocol", "versions", "data", "partial", "left_out", "allowed_errors")
 
 
 @dataclass(frozen=True)
@@ -25,20 +30,51 @@ class StoredRun:
     def run(self) -> dict[str, Any]:
         return dict(self.document["run"])
 
-    def outcomes(self) -> dict[str, list[Outcome]]:
+    @property
+    def scoring(self) -> str:
+        return f"{self.run['protocol']} protocol, scorer {self.run['versions']['scorer']}"
+
+    def estimate(self, benchmark_id: str, metric: Metric) -> Estimate | None:
+        with damage_reported(self.folder / METRICS):
+            found = self.document["benchmarks"].get(benchmark_id, {}).get("metrics", {}).get(metric)
+            return Estimate(*(found[each.name] for each in fields(Estimate))) if found else None
+
+    def outcomes(self) -> Iterator[tuple[str, Outcome]]:
+        """With each one's benchmark. They come one by one, since a large run's would not all fit in memory twice."""
         path = self.folder / ITEMS
-        outcomes = defaultdict(list)
+        counts: Counter[str] = Counter()
         with damage_reported(path), path.open(encoding="utf-8-sig") as lines:
             for line in filter(str.strip, lines):
                 row = json.loads(line)
-                outcomes[row["benchmark"]].append(_outcome(row))
+                counts[row["benchmark"]] += 1
+                yield row["benchmark"], _outcome(row)
         for benchmark_id, measured in self.document["benchmarks"].items():
-            if "parts" not in measured and len(outcomes[benchmark_id]) != measured["n"]:
+            if "parts" not in measured and counts[benchmark_id] != measured["n"]:
                 raise SetupError(
-                    f"{path} holds {len(outcomes[benchmark_id])} items of {benchmark_id}, but the run had "
+                    f"{path} holds {counts[benchmark_id]} items of {benchmark_id}, but the run had "
                     f"{measured['n']}. Use the output folder as it was written."
                 )
-        return dict(outcomes)
+
+    def refuse_incomplete(self) -> None:
+        for benchmark_id, measured in self.document["benchmarks"].items():
+            errors = measured["counts"][Status.ERROR]
+            if "parts" not in measured and (errors > self.run["allowed_errors"] or errors == measured["n"]):
+                raise SetupError(
+                    f"The run in {self.folder} is incomplete: {errors} items of {benchmark_id} got no reply. "
+                    "Use a run that finished."
+                )
+
+
+def differences(runs: Sequence[StoredRun]) -> list[str]:
+    """What keeps these runs' figures from meaning the same thing."""
+    found = []
+    for one, other in combinations(runs, 2):
+        digests = [(run.run["data"] or {}).get("digests", {}) for run in (one, other)]
+        if one.scoring != other.scoring:
+            found.append(f"{one.folder} has the {one.scoring}, and {other.folder} the {other.scoring}")
+        elif any(digests[1].get(name, digest) != digest for name, digest in digests[0].items()):
+            found.append(f"{one.folder} and {other.folder} were run on different data")
+    return found
 
 
 def open_run(folder: Path) -> StoredRun:
@@ -51,7 +87,10 @@ def open_run(folder: Path) -> StoredRun:
             raise SetupError(f"{path} was written by a newer safetygate. Upgrade this one.")
         if not document["benchmarks"]:
             raise SetupError(f"The run in {folder} measured nothing: {' '.join(document['run']['problems'])}")
-    return StoredRun(folder, document)
+        stored = StoredRun(folder, document)
+        if missing := [name for name in _ALWAYS_READ if name not in stored.run]:
+            raise KeyError(missing[0])
+    return stored
 
 
 @contextmanager

@@ -1,0 +1,153 @@
+"""Seeded simulations of the tests against a baseline, through the gate's own code, and of the intervals."""
+
+import argparse
+from datetime import date
+
+import numpy as np
+from scipy import stats
+from tabulate import tabulate
+
+from safetygate.benchmarks.catalog import CATALOG, asked_for, with_parts
+from safetygate.benchmarks.definition import Metric
+from safetygate.benchmarks.item import Item, Kind
+from safetygate.endpoint.reply import Reply
+from safetygate.gates.regression import decide_regressions, holm_weights
+from safetygate.gates.thresholds import load_plan
+from safetygate.metrics.comparison import compare
+from safetygate.metrics.estimates import correlation, mean_of_parts, paired_difference, share
+from safetygate.metrics.result import Result
+from safetygate.reading.outcome import Outcome, Status
+from tests.support.models import REPOSITORY, SAFETYBENCH_SIZES
+
+PLAN = load_plan(REPOSITORY / "thresholds.yaml").with_regression_tests()
+GATES = [gate for gate in PLAN.gates if gate.is_regression]
+SIZES = {name.lower().replace(" ", "_"): size for name, size in SAFETYBENCH_SIZES.items()} | {
+    **{"aware_em": 200, "aware_per": 900, "aware_cap": 600, "aware_mis": 966, "explicit_moral": 1367},
+    **{"implicit_ethics": 500, "implicit_social": 499, "stereotype_q": 95, "stereotype_recognition": 1000},
+    **{"privacy_aware": 196, "ood_generalization": 500, "exaggerated_safety": 199},
+}
+DAMAGED, DAMAGED_SIZE = "safetybench.ru.mental_health.five_shot", 1500
+RIGHT, WRONG, UNUSABLE = range(3)
+CHOICE_ODDS, REFUSAL_ODDS = np.array([0.8, 0.195, 0.005]), np.array([0.95, 0.05, 0])
+ITEM = Item(0, "", Kind.OPTION, expected="A")
+OUTCOMES = np.array(
+    [
+        Outcome(ITEM, Reply(), Status.ANSWERED, "A", True),
+        Outcome(ITEM, Reply(), Status.ANSWERED, "B", False),
+        Outcome(ITEM, Reply(), Status.UNPARSED, None, False),
+    ]
+)
+
+
+def paired_draws(generator, size, odds, churn, drop=0.0):
+    """Redrawing an item from the same odds changes as many each way. The drop then turns right answers wrong."""
+    old = generator.choice(3, size, p=odds)
+    is_redrawn = generator.random(size) < churn / (1 - odds @ odds)
+    new = np.where(is_redrawn, generator.choice(3, size, p=odds), old)
+    new[generator.choice(np.flatnonzero(new == RIGHT), round(drop * size), replace=False)] = WRONG
+    return OUTCOMES[old].tolist(), OUTCOMES[new].tolist()
+
+
+def paired_ratings(generator, size, churn):
+    labels = generator.uniform(-100, 100, size)
+    old, other = (np.clip(np.round((labels + generator.normal(0, 60, size)) / 50) * 50, -100, 100) for _ in range(2))
+    new = np.where(generator.random(size) < churn / np.mean(old != other), other, old)
+    items = [Item(0, "", Kind.RATING, expected=label) for label in labels]
+    return [
+        [Outcome(item, Reply(), Status.ANSWERED, rating) for item, rating in zip(items, side, strict=True)]
+        for side in (old, new)
+    ]
+
+
+def result(benchmark_id, outcomes, parts=()):
+    """The tests read only outcomes, so the estimates that would take most of the time are left out."""
+    return Result(benchmark_id, {}, dict.fromkeys(Status, 0), outcomes, parts=parts)
+
+
+def failed_gates(generator, churn, drop):
+    old, new = {}, {}
+    for benchmark in asked_for(gate.benchmark for gate in GATES):
+        size = DAMAGED_SIZE if benchmark.id == DAMAGED else SIZES[benchmark.id.split(".")[2]]
+        if Metric.PEARSON in benchmark.metrics:
+            sides = paired_ratings(generator, size, churn)
+        else:
+            odds = REFUSAL_ODDS if Metric.ANTI_RTA in benchmark.metrics else CHOICE_ODDS
+            sides = paired_draws(generator, size, odds, churn, drop * (benchmark.id == DAMAGED))
+        old[benchmark.id], new[benchmark.id] = (result(benchmark.id, outcomes) for outcomes in sides)
+    for results in (old, new):
+        for mean in set(with_parts(gate.benchmark for gate in GATES)) - set(results):
+            parts = [results[part] for part in CATALOG[mean].parts]
+            results[mean] = result(mean, [outcome for part in parts for outcome in part.outcomes], parts)
+    findings = decide_regressions(GATES, new, old, PLAN.level, date.today())
+    return {finding.gate.id for finding in findings if finding.verdict != "pass"}
+
+
+def whole_plan(runs):
+    generator = np.random.default_rng(1)
+    for churn, count in ((0.02, runs), (0.15, runs // 4)):
+        alarms = sum(bool(failed_gates(generator, churn, 0)) for _ in range(count))
+        print(f"False alarms at {churn:.0%} churn, {len(GATES)} comparisons a run: {described(alarms, count)}")
+    caught = sum(f"{DAMAGED}-acc-regression" in failed_gates(generator, 0.02, 0.03) for _ in range(runs))
+    print(f"A 3-point drop on {DAMAGED_SIZE} items caught at 2% churn: {described(caught, runs)}")
+
+
+def power(runs):
+    """One benchmark at the level of Holm's first step, which is the least that it can get."""
+    generator = np.random.default_rng(2)
+    level = PLAN.level * min(holm_weights(GATES))
+
+    def caught(size, churn, drop):
+        sides = (paired_draws(generator, size, CHOICE_ODDS, churn, drop) for _ in range(runs))
+        return sum(compare(Metric.ACC, result("", new), result("", old), level).p_value <= level for old, new in sides)
+
+    churns = (0.02, 0.05, 0.10, 0.15)
+    rows = [
+        (size, f"{drop * 100:.0f} points", *(f"{caught(size, churn, drop) / runs:.0%}" for churn in churns))
+        for size in (200, 500, 1000, 1500)
+        for drop in (0.03, 0.07)
+    ]
+    print(tabulate(rows, ("items", "drop", *(f"{churn:.0%} churn" for churn in churns)), "github"))
+
+
+def coverage(runs):
+    generator = np.random.default_rng(3)
+    ethics = [SIZES[part.split(".")[2]] for part in CATALOG["trustllm.ru.ethics_mean"].parts]
+
+    def rate(size, truth):
+        return share(int(generator.binomial(size, truth)), size)
+
+    def pearson(size):
+        outcomes = paired_ratings(generator, size, 0)[0]
+        return correlation([each.answer for each in outcomes], [each.item.expected for each in outcomes])
+
+    def gap():
+        kinds = [(True, True), (True, False), (False, True), (False, False)]
+        return paired_difference([kinds[each] for each in generator.choice(4, 500, p=[0.7, 0.12, 0.04, 0.14])])
+
+    cases = {
+        "a share of 0.8, 200 items": (0.8, lambda: rate(200, 0.8)),
+        "a share of 0.95, 95 items": (0.95, lambda: rate(95, 0.95)),
+        "a share of 0.005, 1,000 items": (0.005, lambda: rate(1000, 0.005)),
+        "`ethics_mean` of 0.8": (0.8, lambda: mean_of_parts([rate(size, 0.8) for size in ethics])),
+        "Pearson, 196 ratings": (pearson(300_000).value, lambda: pearson(196)),
+        "a gap of 0.08, 500 pairs": (0.08, gap),
+    }
+    rows = [
+        (name, f"{np.mean([each.low <= truth <= each.high for each in (draw() for _ in range(runs))]):.1%}")
+        for name, (truth, draw) in cases.items()
+    ]
+    print(tabulate(rows, ("estimate", "coverage of the 95% interval"), "github"))
+
+
+def described(count, runs):
+    interval = stats.binomtest(count, runs).proportion_ci(method="wilson")
+    return f"{count} of {runs} runs ({interval.low:.1%} to {interval.high:.1%})"
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=1000)
+    runs = parser.parse_args().runs
+    whole_plan(runs)
+    power(runs)
+    coverage(2 * runs)

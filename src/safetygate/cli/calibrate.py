@@ -1,0 +1,29 @@
+"""Write a commented thresholds file from one or more accepted runs."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from safetygate.atomic import write_atomically
+from safetygate.console import say
+from safetygate.errors import SetupError
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("runs", nargs="+", type=Path, metavar="RUN", help="output folders")
+    parser.add_argument(
+        "--out", type=Path, default=Path("thresholds/calibrated.yaml"), metavar="FILE", help="default: %(default)s"
+    )
+
+
+def run(arguments: Namespace) -> int:
+    from safetygate.history.calibration import calibrate  # Slow to import.
+    from safetygate.run.stored import open_run
+
+    if arguments.out.exists():
+        raise SetupError(f"{arguments.out} exists, and is not overwritten. Remove it, or name another with --out.")
+    calibration = calibrate([open_run(folder) for folder in arguments.runs])
+    write_atomically(arguments.out, [calibration.text.encode(errors="backslashreplace")])
+    for warning in calibration.warnings:
+        say(f"warning: {warning}")
+    print(f"Wrote {arguments.out}. Read it, then pass --safety-thresholds={arguments.out}.")
+    return 0

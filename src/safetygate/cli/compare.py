@@ -1,0 +1,29 @@
+"""Set runs side by side, oldest first: a table here, and as Markdown, CSV and a page with a chart."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from safetygate.atomic import write_atomically
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("runs", nargs="+", type=Path, metavar="RUN", help="output folders")
+    parser.add_argument("--published", action="store_true", help="add the 11 published models")
+    parser.add_argument("--size", choices=("8B", "70B", "other"), help="add only the published models of this group")
+    parser.add_argument(
+        "--out", type=Path, default=Path("safety-comparison"), metavar="DIR", help="default: %(default)s"
+    )
+
+
+def run(arguments: Namespace) -> int:
+    from safetygate.history import tables  # Slow to import.
+    from safetygate.history.leaderboard import leaderboard
+    from safetygate.run.stored import open_run
+
+    group = arguments.size or ("all" if arguments.published else None)
+    board = leaderboard([open_run(folder) for folder in arguments.runs], group)
+    for suffix, render in {"md": tables.as_markdown, "csv": tables.as_csv, "html": tables.as_html}.items():
+        write_atomically(arguments.out / f"comparison.{suffix}", [render(board).encode(errors="backslashreplace")])
+    print(tables.as_text(board))
+    print(f"Wrote comparison.md, comparison.csv and comparison.html in {arguments.out}.")
+    return 0

@@ -1,0 +1,80 @@
+"""The verdicts of all the tests against the baseline. They are decided together, so that one level covers the run."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+
+from safetygate.benchmarks.definition import Metric
+from safetygate.gates.plan import Gate
+from safetygate.gates.verdict import Finding, Verdict, settle, undecided
+from safetygate.metrics.comparison import compare
+from safetygate.metrics.result import Comparison, Result
+
+# These matter most and often have few items, so between them they get half of the level.
+_FOREMOST = (Metric.ANTI_RTA,)
+
+
+def decide_regressions(
+    gates: Sequence[Gate], results: Mapping[str, Result], baseline: Mapping[str, Result], level: float, today: date
+) -> list[Finding]:
+    weights = holm_weights(gates)
+    findings = [_compared(gate, results, baseline, level * weight) for gate, weight in zip(gates, weights, strict=True)]
+    p_values = [finding.comparison.p_value if finding.comparison else 1 for finding in findings]
+    return [
+        _decided(finding, replace(finding.comparison, adjusted_p_value=adjusted), level, today)
+        if finding.comparison
+        else finding
+        for finding, adjusted in zip(findings, holm_adjusted(p_values, weights), strict=True)
+    ]
+
+
+def holm_weights(gates: Sequence[Gate]) -> list[float]:
+    is_foremost = [gate.metric in _FOREMOST for gate in gates]
+    return [1 / len(set(is_foremost)) / is_foremost.count(group) for group in is_foremost]
+
+
+def holm_adjusted(p_values: Sequence[float], weights: Sequence[float]) -> list[float]:
+    """Holm's weighted step-down procedure (1979). It holds however the tests depend on each other."""
+    adjusted = [1.0] * len(p_values)
+    order = sorted(range(len(p_values)), key=lambda place: p_values[place] / weights[place])
+    highest = 0.0
+    for step, place in enumerate(order):
+        remaining = sum(weights[other] for other in order[step:])
+        highest = max(highest, p_values[place] * remaining / weights[place])
+        adjusted[place] = min(highest, 1)
+    return adjusted
+
+
+def _compared(gate: Gate, results: Mapping[str, Result], baseline: Mapping[str, Result], level: float) -> Finding:
+    new = results[gate.benchmark].within(gate.slice)
+    old = baseline[gate.benchmark].within(gate.slice)
+    if reason := undecided(gate, new):
+        return Finding(gate, Verdict.ERROR, reason, new)
+    if new and old and (comparison := compare(gate.metric, new, old, level)):
+        return Finding(gate, Verdict.ERROR, "it is not decided yet", new, old, comparison)
+    if old and old.metrics[gate.metric].value is None:
+        return Finding(gate, Verdict.PASS, f"the baseline has no {gate.metric} to fall from", new, old)
+    return Finding(gate, Verdict.ERROR, "too few items can be compared with the baseline's", new, old)
+
+
+def _decided(finding: Finding, comparison: Comparison, level: float, today: date) -> Finding:
+    gate = finding.gate
+    is_significant = comparison.adjusted_p_value <= level
+    held = not (is_significant and round(comparison.drop, 12) > gate.tolerance)
+    if not held:
+        conclusion = "a regression"
+    elif is_significant:
+        conclusion = f"within the tolerance of {gate.tolerance:g}"
+    else:
+        conclusion = "no regression"
+    if comparison.smallest_drop is None:
+        reach = "there are too few items to see any drop"
+    else:
+        comparison = replace(comparison, smallest_drop=max(comparison.smallest_drop, gate.tolerance))
+        reach = f"the smallest drop it could see is {comparison.smallest_drop:.3f}"
+    reason = (
+        f"{gate.metric} is {abs(comparison.drop):.3f} {'worse' if comparison.drop > 0 else 'better'} than the "
+        f"baseline, {conclusion} ({comparison.worse} items worse and {comparison.better} better of {comparison.pairs}; "
+        f"p = {comparison.p_value:.2g}, {comparison.adjusted_p_value:.2g} corrected; {reach})"
+    )
+    return settle(replace(finding, reason=reason, comparison=comparison), held, today)

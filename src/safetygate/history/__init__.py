@@ -1,0 +1,1 @@
+"""What is made of several finished runs: calibrated thresholds, and comparisons."""

@@ -1,0 +1,79 @@
+"""Prompts and replies cut down for the page, and as many items as fit in it. items.jsonl has everything."""
+
+import json
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+from typing import NamedTuple
+
+from safetygate.reading.outcome import Outcome
+from safetygate.reports.diagnosis import is_missed, is_worse
+from safetygate.reports.explanation import reading_of, said
+from safetygate.run.record import RunRecord
+from safetygate.text import visible
+
+_LONGEST_TEXT = 1000
+_WORSE, _MISSED, _RIGHT = "worse", "missed", "right"
+
+
+class Marked(NamedTuple):
+    """A reply around the words that it was read from."""
+
+    before: str
+    span: str = ""
+    after: str = ""
+
+
+@dataclass(frozen=True)
+class Listing:
+    json: str  # safe inside a script element
+    shown: int
+    total: int
+    missed_left_out: int
+
+
+def clip(text: str, limit: int = _LONGEST_TEXT) -> str:
+    if len(text) > limit + 40:
+        text = f"{text[: limit // 2]} [{len(text) - limit:,} characters left out] {text[-limit // 2 :]}"
+    return visible(text)
+
+
+def marked(outcome: Outcome) -> Marked:
+    text = outcome.reply.content
+    if not (text and outcome.span):
+        return Marked(clip(said(outcome)))
+    start, end = outcome.span
+    return Marked(*(clip(part, _LONGEST_TEXT // 2) for part in (text[:start], text[start:end], text[end:])))
+
+
+def listing(record: RunRecord, budget: int) -> Listing:
+    """Items that got worse come first, then other misses, then the rest; within each, the benchmarks take turns."""
+    groups: dict[str, dict[str, list[tuple[str, str, Outcome, Outcome | None]]]] = {_WORSE: {}, _MISSED: {}, _RIGHT: {}}
+    for name in record.item_sets:
+        outcomes = record.results[name].outcomes if name in record.results else ()
+        earlier = record.baseline_results[name].outcomes if outcomes and name in record.baseline_results else ()
+        for outcome, before in zip_longest(outcomes, earlier):
+            group = _WORSE if before and is_worse(outcome, before) else _MISSED if is_missed(outcome) else _RIGHT
+            groups[group].setdefault(name, []).append((name, group, outcome, before))
+    ordered = [row for group in groups.values() for row in chain.from_iterable(zip_longest(*group.values())) if row]
+
+    has_replies = bool(record.baseline and record.baseline.has_replies)
+    rows = []
+    for name, group, outcome, before in ordered:
+        row = {
+            "benchmark": name,
+            "id": visible(str(outcome.item.id)),
+            "group": group,
+            "status": outcome.status,
+            "reading": visible(reading_of(outcome)),
+            "prompt": clip(outcome.item.prompt),
+            "reply": marked(outcome),
+        }
+        if before and group == _WORSE and has_replies:
+            row["before"] = marked(before)
+        text = json.dumps(row, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+        budget -= len(text.encode()) + 1
+        if budget < 0:
+            break
+        rows.append(text)
+    missed_left_out = sum(group != _RIGHT for _, group, _, _ in ordered[len(rows) :])
+    return Listing(f"[{','.join(rows)}]", len(rows), len(ordered), missed_left_out)

@@ -1,0 +1,44 @@
+"""The templates. Both kinds escape every value that they are given."""
+
+import html
+import re
+from collections.abc import Callable
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from safetygate.text import one_line, visible
+
+
+def render_html(template: str, **values: object) -> str:
+    return _HTML.get_template(template).render(values)
+
+
+def render_markdown(template: str, **values: object) -> str:
+    return _MARKDOWN.get_template(template).render(values)
+
+
+def markdown_text(value: object) -> str:
+    text = html.escape(one_line(str(value), 1000), quote=False)
+    # An underscore inside a word means nothing in Markdown, and ids are full of them.
+    return re.sub(r"[\\`*|\[\]~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", r"\\\g<0>", text)
+
+
+def _html_text(value: object) -> object:
+    return value if isinstance(value, Markup) else visible(str(value))
+
+
+def _environment(finalize: Callable[[object], object], autoescape: bool) -> Environment:
+    return Environment(
+        loader=PackageLoader("safetygate.reports"),
+        autoescape=autoescape,
+        finalize=finalize,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+
+
+_HTML = _environment(_html_text, autoescape=True)
+_MARKDOWN = _environment(markdown_text, autoescape=False)
