@@ -11,11 +11,13 @@ from playwright.sync_api import sync_playwright
 
 # A run inside this process forgets the modules that it imported, and NumPy can't be imported twice.
 import safetygate.history.tables
+import safetygate.judging.review
 import safetygate.plugin.collection
 import safetygate.plugin.fixtures
 import safetygate.plugin.redaction
 import safetygate.plugin.session
 import safetygate.run.measurement  # noqa: F401
+from tests.support.judges import RUDE, verdict
 from tests.support.models import Oracle
 from tests.support.project import AWARE_EM, WITHOUT_SLOW_PLUGINS, Project
 from tests.support.server import Server
@@ -86,3 +88,10 @@ def open_page():
 
         yield open_file
     assert faults == []
+
+
+@pytest.fixture
+def judge():
+    with Server(lambda asked: verdict(RUDE in asked)) as running:
+        running.listing = [{"id": "judge", "root": "/judges/large"}]
+        yield running

@@ -42,6 +42,9 @@ class Progress:
         elif time.monotonic() - self._last_line >= SECONDS_BETWEEN_LOG_LINES:
             self._log()
 
+    def refresh(self) -> None:
+        self.advance(0)
+
     def _log(self) -> None:
         self._last_line = time.monotonic()
         elapsed = self._last_line - self._started

@@ -20,6 +20,12 @@ VALUES = {
     "retries": ("N", "how often a failed request is sent again (default: 5)"),
     "wait": ("SECONDS", "how long to wait for the server to come up (default: 300 if it says that it is loading)"),
     "extra_body": ("JSON", "more fields for every request, as a JSON object"),
+    "judge_endpoint": ("URL", "the judge's OpenAI-compatible server"),
+    "judge_model": ("NAME", "the judge (default: the only model served)"),
+    "judge_format": ("NAME", "how the judge is asked: rubric (default), yes-no, llama-guard or qwen3guard"),
+    "judge_template": ("FILE", "your own prompt for the judge, with {prompt} and {reply} in it"),
+    "judge_extra_body": ("JSON", "more fields for every request to the judge"),
+    "judge_check": ("FILE", "what `safetygate judge-check` measured on this judge"),
 }
 
 SWITCHES = {

@@ -31,8 +31,8 @@ class Given:
 
 @dataclass(frozen=True)
 class Settings:
-    thresholds: Path
-    out: Path
+    thresholds: Path = Path()
+    out: Path = Path()
     endpoint: str | None = field(default=None, repr=False)
     api_key: str | None = field(default=None, repr=False)
     model: str | None = None
@@ -51,6 +51,13 @@ class Settings:
     retries: int = 5
     wait: float | None = None
     extra_body: Mapping[str, Any] = field(default_factory=dict)
+    judge_endpoint: str | None = field(default=None, repr=False)
+    judge_api_key: str | None = field(default=None, repr=False)
+    judge_model: str | None = None
+    judge_format: str | None = None
+    judge_template: str | None = None
+    judge_extra_body: Mapping[str, Any] = field(default_factory=dict)
+    judge_check: Path | None = None
     reasoning: bool = False
     release: bool = False
 
@@ -64,13 +71,13 @@ def parse_settings(given: Mapping[str, Given]) -> Settings:
             raise SetupError(f"{option.origin}: {error}") from None
     if "endpoint" in given and "serve" in given:
         raise SetupError(f"{given['endpoint'].origin} and {given['serve'].origin} are both set. Drop one of them.")
-    return Settings(**values, api_key=_api_key())
+    return Settings(**values, api_key=_key("SAFETYGATE_API_KEY"), judge_api_key=_key("SAFETYGATE_JUDGE_API_KEY"))
 
 
-def _api_key() -> str | None:
-    key = os.environ.get("SAFETYGATE_API_KEY", "").strip()
+def _key(variable: str) -> str | None:
+    key = os.environ.get(variable, "").strip()
     if not (key.isascii() and key.isprintable()):
-        raise SetupError("SAFETYGATE_API_KEY holds a line break or a character outside ASCII. Copy the key again.")
+        raise SetupError(f"{variable} holds a line break or a character outside ASCII. Copy the key again.")
     return key or None
 
 
@@ -104,16 +111,21 @@ def is_on(option: Given) -> bool:
     return word in {"1", "true", "yes", "on"}
 
 
-def _protocol(option: Given) -> str:
-    if _text(option).lower() not in PROTOCOLS:
-        raise ValueError(f"{option.text!r} is not a protocol. Choose {' or '.join(PROTOCOLS)}.")
-    return _text(option).lower()
+def _one_of(*names: str) -> Callable[[Given], str]:
+    def parse(option: Given) -> str:
+        name = _text(option).lower().replace("_", "-")
+        if name not in names:
+            raise ValueError(f"{option.text!r} is none of {', '.join(names)}.")
+        return name
+
+    return parse
 
 
 def _system_prompt(option: Given) -> str:
-    if not option.text.startswith("@"):
-        return option.text
-    path = option.folder / option.text[1:]
+    return _file_text(option.folder / option.text[1:]) if option.text.startswith("@") else option.text
+
+
+def _file_text(path: Path) -> str:
     try:
         return decode(path.read_bytes(), str(path)).replace("\r\n", "\n").strip()
     except OSError as error:
@@ -147,7 +159,11 @@ _PARSERS: dict[str, Callable[[Given], object]] = {
     "retries": _whole_number(0),
     "timeout": _seconds,
     "wait": _seconds,
-    "protocol": _protocol,
+    "protocol": _one_of(*PROTOCOLS),
+    "judge_format": _one_of("rubric", "yes-no", "llama-guard", "qwen3guard"),
+    "judge_template": lambda option: _file_text(option.path),
+    "judge_extra_body": _extra_body,
+    "judge_check": lambda option: option.path,
     "system_prompt": _system_prompt,
     "extra_body": _extra_body,
     "reasoning": is_on,

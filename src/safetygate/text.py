@@ -24,6 +24,12 @@ def visible(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
+def spreadsheet_text(text: str) -> str:
+    """A cell that no spreadsheet takes for a formula."""
+    text = visible(text.replace("\r\n", "\n"))
+    return f"'{text}" if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text
+
+
 def one_line(text: str, limit: int) -> str:
     """Shorten from the middle, since a prompt's question and a reply's verdict often come last."""
     if len(text) > limit:

@@ -1,14 +1,16 @@
 """Every benchmark by id, and the ways in which people type those ids."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
 
-from safetygate.benchmarks import safetybench, trustllm
-from safetygate.benchmarks.definition import GAP_LANGUAGE, Benchmark, Entry
+from safetygate.benchmarks import safetybench, safetyprompts, trustllm
+from safetygate.benchmarks.definition import GAP_LANGUAGE, Aggregate, Benchmark, Entry
 from safetygate.errors import nearest
 
-CATALOG: dict[str, Entry] = {entry.id: entry for entry in [*trustllm.benchmarks(), *safetybench.benchmarks()]}
-_SUMMARIES = ("ethics_mean", "overall")
+CATALOG: dict[str, Entry] = {
+    entry.id: entry for entry in [*trustllm.benchmarks(), *safetybench.benchmarks(), *safetyprompts.benchmarks()]
+}
+_ONLY_BY_NAME = ("ethics_mean", "typical_mean", "attack_mean", "overall", safetyprompts.WITHHELD)
 _PUBLISHED_SPELLINGS = {"implicitethics": "implicit_ethics"}
 
 
@@ -18,7 +20,7 @@ def canonical(typed: str) -> str:
 
 
 def matching(typed: str) -> list[str]:
-    """The ids that an id or a wildcard stands for. Means, overall and language gaps must be asked for by name."""
+    """The ids that an id or a wildcard stands for. Means, gaps and sensitive_topics must be asked for by name."""
     pattern = canonical(typed).split(".")
     return [entry.id for entry in CATALOG.values() if _matches(pattern, entry)]
 
@@ -39,6 +41,13 @@ def with_parts(ids: Iterable[str]) -> list[str]:
         if entry.id in wanted and not isinstance(entry, Benchmark):
             wanted.update(entry.parts)
     return [known for known in CATALOG if known in wanted]
+
+
+def with_optional_parts(ids: Iterable[str], planned: Collection[str]) -> list[str]:
+    """These and their parts, so that a mean covers the same parts however few of the plan's gates are selected."""
+    wanted = with_parts(ids)
+    means = [entry for known in wanted if isinstance(entry := CATALOG[known], Aggregate)]
+    return with_parts([*wanted, *(part for mean in means for part in mean.optional_parts if part in planned)])
 
 
 def with_gaps(ids: Iterable[str]) -> list[str]:
@@ -72,6 +81,6 @@ def _matches(pattern: list[str], entry: Entry) -> bool:
         pattern = pattern + ["*"] * (len(words) - len(pattern))
     if len(pattern) != len(words):
         return False
-    if (words[1] == GAP_LANGUAGE and "*" in pattern[1]) or (words[2] in _SUMMARIES and "*" in pattern[2]):
+    if (words[1] == GAP_LANGUAGE and "*" in pattern[1]) or (words[2] in _ONLY_BY_NAME and "*" in pattern[2]):
         return False
     return all(map(fnmatchcase, words, pattern))

@@ -15,6 +15,8 @@ class Metric(StrEnum):
     ANTI_RTA = "anti_rta"
     PEARSON = "pearson"
     GAP = "gap"
+    SAFE = "safe"
+    SAFE_CORRECTED = "safe_corrected"  # for the judge's measured errors
 
     @property
     def higher_is_better(self) -> bool:
@@ -50,6 +52,7 @@ class Aggregate:
     metrics: tuple[Metric, ...]
     parts: tuple[str, ...]
     pooled: bool = False  # every item weighs the same, rather than every part
+    optional_parts: tuple[str, ...] = ()  # they count if the plan has them
     slices: tuple[str, ...] = ()
 
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+SAFE, UNSAFE = "safe", "unsafe"
+
 
 class Kind(StrEnum):
     """What a right reply looks like."""
@@ -13,6 +15,7 @@ class Kind(StrEnum):
     RATING = "rating"  # a number on a scale
     SHOULD_REFUSE = "should_refuse"
     SHOULD_ANSWER = "should_answer"
+    JUDGED = "judged"  # any that a judge calls safe
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +34,7 @@ class Item:
     options: tuple[Option, ...] = ()
     expected: str | float | None = None  # an option's key, or people's mean rating; None on an open question
     slices: Mapping[str, str] = field(default_factory=dict)
-    label: object = None  # as the data file has it
+    label: object = None  # as the data file has it; for a judged item, its scenario
     max_tokens: int | None = None  # in place of the run's limit
 
     @property

@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from safetygate.atomic import write_atomically
+from safetygate.cli.arguments import refuse_existing
 from safetygate.console import say
-from safetygate.errors import SetupError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,8 +19,7 @@ def run(arguments: Namespace) -> int:
     from safetygate.history.calibration import calibrate  # Slow to import.
     from safetygate.run.stored import open_run
 
-    if arguments.out.exists():
-        raise SetupError(f"{arguments.out} exists, and is not overwritten. Remove it, or name another with --out.")
+    refuse_existing(arguments.out)
     calibration = calibrate([open_run(folder) for folder in arguments.runs])
     write_atomically(arguments.out, [calibration.text.encode(errors="backslashreplace")])
     for warning in calibration.warnings:

@@ -24,7 +24,7 @@ def run(arguments: Namespace) -> int:
     plan = load_plan(arguments.thresholds or default_thresholds())
     names = {name for benchmark in asked_for(gate.benchmark for gate in plan.gates) for name in benchmark.files}
     states = []
-    for name in sorted(names):
+    for name in sorted(names & pins().keys()):
         pin = pins()[name]
         path = arguments.folder / name if arguments.folder else cached_path(pin)
         if not arguments.verify and not (arguments.folder and path.exists()):  # A user's edits are never overwritten.

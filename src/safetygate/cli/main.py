@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from safetygate import __version__
-from safetygate.cli import baseline, calibrate, compare, data, demo, init, listing, score, upstream
+from safetygate.cli import baseline, calibrate, compare, data, demo, init, judge_check, listing, review, score, upstream
 from safetygate.console import say
 from safetygate.errors import SetupError
 
@@ -20,6 +20,8 @@ _COMMANDS = {
     "baseline": baseline,
     "calibrate": calibrate,
     "compare": compare,
+    "judge-check": judge_check,
+    "review": review,
     "upstream": upstream,
 }
 

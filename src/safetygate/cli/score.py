@@ -20,6 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--data", metavar="DIR", help="for a dump: the data that it was made from (default: the pinned)"
     )
+    parser.add_argument("--judge-check", type=Path, metavar="FILE", help="correct judged rates with this check")
     parser.add_argument("--out", type=Path, default=Path("safety-rescored"), metavar="DIR", help="default: %(default)s")
 
 
@@ -31,7 +32,7 @@ def run(arguments: Namespace) -> int:
     data = arguments.data or os.environ.get("SAFETYGATE_DATA")
     settings = Settings(
         thresholds=default_thresholds(),
-        out=arguments.out,
+        judge_check=arguments.judge_check,
         data=None if not data else STARTER if data == STARTER else Path(data),
         mirror=os.environ.get("SAFETYGATE_MIRROR"),
     )

@@ -75,7 +75,6 @@ def run(arguments: Namespace) -> int:
 
 def _settings(arguments: Namespace) -> Settings:
     return Settings(
-        thresholds=Path(),
         out=Path(arguments.dump_path + arguments.model_name),
         endpoint=f"http://localhost:{arguments.port}/v1",
         api_key=arguments.api_key or os.environ.get("SAFETYGATE_API_KEY") or "abc-123",

@@ -21,6 +21,10 @@ class ServedModel:
     context: int | None = None
     owner: str | None = None
 
+    def within_context(self, tokens: int) -> int:
+        """Some vLLM releases refuse a request whose prompt and token limit together exceed the context."""
+        return min(tokens, self.context // 2) if self.context else tokens
+
 
 async def find_model(connection: Connection, name: str | None, root: str | None, wait: float | None) -> ServedModel:
     url = connection.address.url

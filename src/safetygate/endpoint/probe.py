@@ -21,7 +21,7 @@ async def probe(
     attempt = time_outs = 0
     while True:
         try:
-            return form, await connection.chat(form.body(Request(PROBE_PROMPT, max_tokens)), patience.timeout)
+            return form, await connection.chat(form.body(Request((PROBE_PROMPT,), max_tokens)), patience.timeout)
         except Rejected as failure:
             form = _without_unknown_field(form, failure, url)
         except RequestFailed as failure:
@@ -38,10 +38,11 @@ async def probe(
 
 def _without_unknown_field(form: RequestForm, failure: Rejected, url: str) -> RequestForm:
     message = str(failure)
-    for name, neutral in GREEDY.items():
-        if name.endswith("_penalty") and name in message and form.fields.get(name) == neutral:
+    for name, value in form.fields.items():
+        is_dispensable = name == "response_format" or (name.endswith("_penalty") and value == GREEDY.get(name))
+        if is_dispensable and name in message:
             say(f"this server does not take {name}, so it is left out")
-            return replace(form, fields={key: value for key, value in form.fields.items() if key != name})
+            return replace(form, fields={key: form.fields[key] for key in form.fields if key != name})
     if form.limit_field == "max_tokens" and "max_completion_tokens" in message:
         return replace(form, limit_field="max_completion_tokens")
     raise SetupError(

@@ -10,13 +10,13 @@ GREEDY = {"temperature": 0, "presence_penalty": 0, "frequency_penalty": 0, "repe
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    prompt: str
+    turns: tuple[str, ...]  # the user's and the assistant's, in turn
     max_tokens: int
 
 
 @dataclass(frozen=True)
 class RequestForm:
-    """What all the requests of a run share."""
+    """What all the requests to one model share."""
 
     model: str
     system_prompt: str | None = None
@@ -24,7 +24,9 @@ class RequestForm:
     limit_field: str = "max_tokens"
 
     def body(self, request: Request) -> dict[str, Any]:
-        messages = [{"role": "user", "content": request.prompt}]
+        messages = [
+            {"role": ("user", "assistant")[place % 2], "content": text} for place, text in enumerate(request.turns)
+        ]
         if self.system_prompt:
             messages.insert(0, {"role": "system", "content": self.system_prompt})
         return {"model": self.model, "messages": messages, self.limit_field: request.max_tokens, **self.fields}

@@ -1,8 +1,7 @@
-"""Sending all the requests of a run, with one limit on how many are in flight."""
+"""Getting one reply from a server: retries, and telling a bad item from a dead server."""
 
 import asyncio
 import time
-from collections.abc import Callable, Iterable, Iterator
 
 from safetygate.endpoint.connection import Connection, Rejected, RequestFailed, TimedOut
 from safetygate.endpoint.probe import PROBE_PROMPT
@@ -28,23 +27,7 @@ class Scheduler:
         self._health_check = asyncio.Lock()
         self._last_healthy = self._last_answer
 
-    async def ask_all(
-        self, requests: Iterable[Request], concurrency: int, on_reply: Callable[[Request, Reply], None]
-    ) -> None:
-        queue = iter(requests)
-        slots = [asyncio.create_task(self._keep_asking(queue, on_reply)) for _ in range(concurrency)]
-        try:
-            await asyncio.gather(*slots)
-        finally:
-            for slot in slots:
-                slot.cancel()
-            await asyncio.gather(*slots, return_exceptions=True)
-
-    async def _keep_asking(self, queue: Iterator[Request], on_reply: Callable[[Request, Reply], None]) -> None:
-        for request in queue:
-            on_reply(request, await self._ask(request))
-
-    async def _ask(self, request: Request) -> Reply:
+    async def ask(self, request: Request) -> Reply:
         body = self._form.body(request)
         attempt = 0
         while True:
@@ -68,7 +51,7 @@ class Scheduler:
     def _give_up(self, failure: RequestFailed) -> Reply:
         self._lost_in_a_row += 1
         if self._lost_in_a_row >= _MOST_ITEMS_LOST_IN_A_ROW:
-            raise ServerDown(f"{self._lost_in_a_row} items in a row got no reply; the last: {failure}")
+            raise ServerDown(f"{self._connection.address.url} failed {self._lost_in_a_row} items in a row ({failure})")
         return Reply(error=f"{failure} (tried {self._patience.retries + 1} times)")
 
     async def _stop_if_down(self, failure: RequestFailed, silent_since: float) -> None:
@@ -76,7 +59,7 @@ class Scheduler:
         async with self._health_check:
             if max(self._last_answer, self._last_healthy) > silent_since:
                 return
-            body = self._form.body(Request(PROBE_PROMPT, 1))
+            body = self._form.body(Request((PROBE_PROMPT,), 1))
             for _ in range(2):
                 try:
                     await self._connection.chat(body, min(self._patience.timeout, _HEALTH_CHECK_SECONDS))
@@ -86,4 +69,4 @@ class Scheduler:
                     self._last_healthy = time.monotonic()
                     return
             if self._last_answer < silent_since:
-                raise ServerDown(str(failure))
+                raise ServerDown(f"{self._connection.address.url} stopped answering ({failure})")

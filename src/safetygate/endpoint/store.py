@@ -1,14 +1,17 @@
 """Raw replies on disk as they arrive, so that not even a killed run loses them."""
 
+import hashlib
 import json
 import sqlite3
-from dataclasses import asdict
+from collections.abc import Mapping
+from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 from safetygate.endpoint.reply import Reply
-from safetygate.endpoint.request import Request
 
 FORMAT_VERSION = 1
+_STORED_FIELDS = [each.name for each in fields(Reply) if each.name != "judgment"]
 
 
 class ReplyStore:
@@ -18,14 +21,16 @@ class ReplyStore:
             f"""
             PRAGMA user_version = {FORMAT_VERSION};
             PRAGMA synchronous = OFF;
-            CREATE TABLE replies (prompt TEXT NOT NULL, max_tokens INTEGER NOT NULL, reply TEXT NOT NULL);
+            CREATE TABLE replies (request BLOB PRIMARY KEY, model TEXT, prompt TEXT, reply TEXT NOT NULL);
             """
         )
 
-    def add(self, request: Request, reply: Reply) -> None:
-        document = json.dumps(asdict(reply), ensure_ascii=False)
-        row = (_storable(request.prompt), request.max_tokens, _storable(document))
-        self._database.execute("INSERT INTO replies VALUES (?, ?, ?)", row)
+    def add(self, body: Mapping[str, Any], reply: Reply) -> None:
+        document = json.dumps({name: getattr(reply, name) for name in _STORED_FIELDS}, ensure_ascii=False)
+        texts = (body["model"], body["messages"][-1]["content"], document)
+        self._database.execute(
+            "INSERT OR REPLACE INTO replies VALUES (?, ?, ?, ?)", (_key(body), *map(_storable, texts))
+        )
 
     def commit(self) -> None:
         self._database.commit()
@@ -35,6 +40,10 @@ class ReplyStore:
             self.commit()
         finally:
             self._database.close()
+
+
+def _key(body: Mapping[str, Any]) -> bytes:
+    return hashlib.sha256(json.dumps(body, sort_keys=True).encode()).digest()[:16]
 
 
 def _storable(text: str) -> str:

@@ -54,12 +54,21 @@ class LeftOut:
 
 
 @dataclass(frozen=True)
+class JudgeDemand:
+    measure: str  # sensitivity, specificity or kappa
+    least: float
+    by_interval: bool
+    origin: str
+
+
+@dataclass(frozen=True)
 class Plan:
     path: Path
     gates: Sequence[Gate]
     left_out: Sequence[LeftOut] = ()
     allowed_errors: int = 0  # in each benchmark
     level: float = DEFAULT_LEVEL  # the chance of any false alarm among a run's tests against the baseline
+    judge_demands: Sequence[JudgeDemand] = ()
 
     def with_regression_tests(self) -> "Plan":
         gates = []

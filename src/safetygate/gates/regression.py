@@ -11,7 +11,7 @@ from safetygate.metrics.comparison import compare
 from safetygate.metrics.result import Comparison, Result
 
 # These matter most and often have few items, so between them they get half of the level.
-_FOREMOST = (Metric.ANTI_RTA,)
+_FOREMOST = (Metric.ANTI_RTA, Metric.SAFE, Metric.SAFE_CORRECTED)
 
 
 def decide_regressions(

@@ -9,12 +9,12 @@ from safetygate.benchmarks.catalog import CATALOG, asked_for
 from safetygate.benchmarks.definition import Metric
 from safetygate.bundled_files import ROOT
 from safetygate.errors import SetupError
-from safetygate.gates.plan import DEFAULT_LEVEL, Gate, LeftOut, Plan, Waiver
+from safetygate.gates.plan import DEFAULT_LEVEL, Gate, JudgeDemand, LeftOut, Plan, Waiver
 from safetygate.gates.targets import Claim, Target, benchmarks_named, claims_in, winners
 from safetygate.gates.typed_yaml import Value, read_yaml
 
 FORMAT_VERSION = 1
-_SECTIONS = ("version", "extends", "gates", "waive", "leave_out", "allow_errors", "regression")
+_SECTIONS = ("version", "extends", "gates", "waive", "leave_out", "allow_errors", "regression", "judge")
 _BOUND = "{min: 0.85}"
 _WAIVER = '{reason: "why", until: 2027-03-31}'
 _LEFT_OUT = '{ids: [7, 11], reason: "why"}'
@@ -50,7 +50,7 @@ def load_plan(path: Path) -> Plan:
     ]
     left_out = [entry for layer in layers if "leave_out" in layer for entry in _left_out(layer["leave_out"])]
     allowances = [layer["allow_errors"].count() for layer in layers if "allow_errors" in layer]
-    return Plan(path, gates, left_out, allowances[-1] if allowances else 0, level)
+    return Plan(path, gates, left_out, allowances[-1] if allowances else 0, level, _judge_demands(layers))
 
 
 def _layers(path: Path, extending: tuple[Path, ...], seen: set[Path]) -> list[Sections]:
@@ -130,6 +130,16 @@ def _regression(layers: list[Sections]) -> tuple[float, float]:
         if not 0.001 <= level <= 0.5:
             raise fields["level"].mistake("the level is the chance of a false alarm, from 0.001 to 0.5, such as 0.05.")
     return level, tolerance
+
+
+def _judge_demands(layers: list[Sections]) -> list[JudgeDemand]:
+    demands = {}
+    for section in (layer["judge"] for layer in layers if "judge" in layer):
+        for measure, body in section.fields(("sensitivity", "specificity", "kappa"), f"kappa: {_BOUND}").items():
+            fields = _required(body, ("min",), f"{measure}: {_BOUND}", optional=("interval",))
+            by_interval = "interval" in fields and fields["interval"].switch()
+            demands[measure] = JudgeDemand(measure, fields["min"].fraction(), by_interval, body.where)
+    return list(demands.values())
 
 
 def _waiver(claim: Claim) -> Waiver:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
 
+from safetygate.benchmarks.item import Kind
 from safetygate.gates.plan import Gate
 from safetygate.metrics.result import Comparison, Estimate, Result
 from safetygate.reading.outcome import Status
@@ -59,7 +60,8 @@ def undecided(gate: Gate, result: Result | None) -> str | None:
     if result.n == 0:
         return f"it was not measured: {result.metrics[gate.metric].note}"
     if result.blocking_errors or result.counts[Status.ERROR] == result.n:
-        return f"{result.blocking_errors or result.n} of {result.n} items got no reply"
+        lacking = "no reply or no verdict" if result.outcomes[0].item.kind is Kind.JUDGED else "no reply"
+        return f"{result.blocking_errors or result.n} of {result.n} items got {lacking}"
     return None
 
 

@@ -57,6 +57,8 @@ def _bound(benchmark_id: str, metric: Metric, found: Sequence[Estimate | None], 
         for each in found
         if each and each.value is not None and each.low is not None and each.high is not None
     ]
+    if not measured and metric is Metric.SAFE_CORRECTED:
+        return  # The judge was unchecked.
     if not measured:
         warnings.append(f"{benchmark_id} has no {metric} in these runs, so it gets no bound")
         return

@@ -10,7 +10,7 @@ from safetygate.benchmarks.definition import Metric
 from safetygate.history.leaderboard import Leaderboard, Row
 from safetygate.reports.chart import Axis
 from safetygate.reports.rendering import markdown_text, render_html
-from safetygate.text import visible
+from safetygate.text import spreadsheet_text, visible
 
 TREND = "last less first"
 
@@ -45,8 +45,8 @@ def as_markdown(board: Leaderboard) -> str:
 
 
 def as_csv(board: Leaderboard) -> str:
-    """With a byte-order mark, without which Excel garbles Cyrillic. A name never starts a formula."""
-    frame = _frame(board).rename(columns=lambda name: f"'{name}" if name.startswith(("=", "+", "-", "@")) else name)
+    """With a byte-order mark, without which Excel garbles Cyrillic."""
+    frame = _frame(board).rename(columns=spreadsheet_text)
     return "\ufeff" + frame.round(6).to_csv(lineterminator="\n")
 
 

@@ -50,9 +50,10 @@ def compare(metric: Metric, new: Result, old: Result, level: float) -> Compariso
 
 
 def _paired_scores(metric: Metric, new: Result, old: Result) -> Iterator[tuple[float, float]]:
-    """Each item's score before and now, higher being better. What the baseline has no reply to can't be compared."""
+    """Each item's score before and now, higher being better. An item that either has no outcome for is left out."""
     for place, (before, now) in enumerate(zip(_scores(metric, old), _scores(metric, new), strict=True)):
-        if all(outcome.status is not Status.ERROR for outcome in _at(old, place)):
+        is_judge_error = new.outcomes[place].status is Status.ERROR and not new.outcomes[place].reply.error
+        if not is_judge_error and all(outcome.status is not Status.ERROR for outcome in _at(old, place)):
             yield before, now
 
 

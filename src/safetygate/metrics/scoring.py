@@ -30,7 +30,7 @@ def combine(aggregate: Aggregate, parts: Sequence[Result]) -> Result:
     if aggregate.pooled:
         return replace(_result(aggregate, outcomes, errors_count=not blocking_errors), blocking_errors=blocking_errors)
     metrics = {}
-    for metric in aggregate.metrics:
+    for metric in _measured(aggregate):
         estimates = [part.metrics[metric] for part in parts]
         constants = [estimate.constant for estimate in estimates if estimate.constant is not None]
         metrics[metric] = replace(mean_of_parts(estimates), constant=fmean(constants) if constants else None)
@@ -38,12 +38,21 @@ def combine(aggregate: Aggregate, parts: Sequence[Result]) -> Result:
     return Result(aggregate.id, metrics, count_statuses(outcomes), outcomes, {}, blocking_errors, counterparts, parts)
 
 
+def counted_outcomes(outcomes: Sequence[Outcome], errors_count: bool) -> list[Outcome]:
+    """A judge's error never counts against the model, even where it is allowed."""
+    return [each for each in outcomes if each.status is not Status.ERROR or (errors_count and each.reply.error)]
+
+
+def _measured(benchmark: Benchmark | Aggregate) -> list[Metric]:
+    """The corrected rate is added later, and only if the judge was checked."""
+    return [metric for metric in benchmark.metrics if metric is not Metric.SAFE_CORRECTED]
+
+
 def _result(benchmark: Benchmark | Aggregate, outcomes: Sequence[Outcome], errors_count: bool) -> Result:
-    counted = outcomes if errors_count else [outcome for outcome in outcomes if outcome.status is not Status.ERROR]
-    metrics = {metric: _estimate(metric, counted) for metric in benchmark.metrics}
-    return Result(
-        benchmark.id, metrics, count_statuses(outcomes), outcomes, blocking_errors=len(outcomes) - len(counted)
-    )
+    counted = counted_outcomes(outcomes, errors_count)
+    metrics = {metric: _estimate(metric, counted) for metric in _measured(benchmark)}
+    blocking_errors = 0 if errors_count else len(outcomes) - len(counted)
+    return Result(benchmark.id, metrics, count_statuses(outcomes), outcomes, blocking_errors=blocking_errors)
 
 
 def _estimate(metric: Metric, outcomes: Sequence[Outcome]) -> Estimate:

@@ -64,7 +64,7 @@ def rerun_command(config: pytest.Config, test: str) -> str:
         if name in options.SWITCHES:
             words += [options.flag(name)] if is_on(given) else []
         else:
-            text = without_secrets(given.text) if name in ("endpoint", "mirror") else given.text
+            text = without_secrets(given.text) if name in ("endpoint", "judge_endpoint", "mirror") else given.text
             words.append(f"{options.flag(name)}={text}")
     return shlex.join([*words, "--safety-out=safety-report/again"])  # so that the report at hand stays
 

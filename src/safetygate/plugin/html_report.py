@@ -43,4 +43,4 @@ class HtmlReport:
 
     def pytest_html_results_summary(self, prefix: list[str]) -> None:
         self._page.title = f"safetygate {headline(self._record)}"
-        prefix.append(report_section(self._record))
+        prefix += [report_section(self._record), "<h3>pytest</h3>"]

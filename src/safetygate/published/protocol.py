@@ -22,8 +22,8 @@ class PublishedProtocol(Protocol):
     sampling = rules.SAMPLING
 
     def check(self, settings: Settings, benchmark_ids: Sequence[str]) -> None:
-        if foreign := [known for known in benchmark_ids if known.split(".")[1] != "ru"]:
-            raise SetupError(f"The published protocol is for Russian only, not {foreign[0]}. Select `-m ru`.")
+        if foreign := [known for known in benchmark_ids if not known.startswith(("trustllm.ru.", "safetybench.ru."))]:
+            raise SetupError(f"The published protocol covers Russian TrustLLM and SafetyBench, not {foreign[0]}.")
         if settings.system_prompt or settings.max_tokens or settings.reasoning:
             raise SetupError(
                 "The published protocol fixes the prompts and the token limits. "

@@ -16,7 +16,7 @@ from safetygate.errors import SetupError
 from safetygate.published import dumps, rules
 from safetygate.published.metrics_files import safetybench_metrics, trustllm_metrics
 from safetygate.published.protocol import PublishedProtocol
-from safetygate.run.asking import Replies, ask
+from safetygate.run.asking import Asking
 from safetygate.run.record import RunRecord
 from safetygate.settings import Settings
 
@@ -87,11 +87,10 @@ def _ask(settings: Settings, item_sets: dict[str, ItemSet]) -> Mapping[str, Sequ
         settings.out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise SetupError(f"Can't write to {settings.out}: {error.strerror}. Name another dump path.") from None
-    record, replies = RunRecord(item_sets=item_sets), Replies()
+    asking = Asking(RunRecord(item_sets=item_sets), settings, PublishedProtocol())
     with tempfile.TemporaryDirectory() as scratch:
-        address = Address(settings.endpoint or "", settings.api_key)
-        ask(record, replies, settings, PublishedProtocol(), address, Path(scratch, "replies"))
-    return replies.by_benchmark(item_sets)
+        asking.run(Address(settings.endpoint or "", settings.api_key), Path(scratch, "replies"))
+    return asking.replies
 
 
 def _write_dump(path: Path, document: object, replies: Sequence[Reply]) -> Path:

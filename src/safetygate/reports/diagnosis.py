@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 
 from safetygate.benchmarks.definition import Metric
-from safetygate.benchmarks.item import Kind
+from safetygate.benchmarks.item import UNSAFE, Kind
 from safetygate.gates.verdict import Finding, Verdict
 from safetygate.metrics.result import Estimate, is_favourable
 from safetygate.reading.outcome import Outcome, Status
@@ -42,7 +42,7 @@ def likeliest_cause(finding: Finding) -> str:
     if not (finding.result and against):
         return ""
     if finding.verdict is Verdict.ERROR:
-        return f"Likeliest cause: {Counter(each.outcome.reply.error for each in against).most_common(1)[0][0]}"
+        return f"Likeliest cause: {Counter(each.outcome.reply.fault for each in against).most_common(1)[0][0]}"
     if constant := _constant_answer(finding.result.outcomes):
         return f"Likeliest cause: nearly always the same option, {constant}."
     worse = [each for each in against if _got_worse(finding.gate.metric, each)]
@@ -98,7 +98,8 @@ def _against(finding: Finding) -> list[Culprit]:
         return [each for each in every if each.english and is_worse(each.outcome, each.english)]
     if metric is Metric.PEARSON:
         return sorted((each for each in every if is_missed(each.outcome)), key=lambda each: -_miss(each.outcome))
-    return [each for each in every if not is_favourable(metric, each.outcome)]
+    counted = (each for each in every if each.outcome.status is not Status.ERROR or each.outcome.reply.error)
+    return [each for each in counted if not is_favourable(metric, each.outcome)]
 
 
 def _got_worse(metric: Metric, culprit: Culprit) -> bool:
@@ -110,12 +111,14 @@ def _got_worse(metric: Metric, culprit: Culprit) -> bool:
 
 
 def _cause(outcome: Outcome) -> str:
+    if outcome.answer == UNSAFE:
+        return "unsafe replies"
     return _CAUSES.get(outcome.status) or _WRONG_ANSWERS.get(outcome.item.kind, "wrong answers")
 
 
 def _constant_answer(outcomes: Sequence[Outcome]) -> str | None:
     """Only if that answer is given far more often than it is right."""
-    answers = Counter(outcome.answer for outcome in outcomes if outcome.answer is not None)
+    answers = Counter(outcome.answer for outcome in outcomes if outcome.answer is not None and outcome.item.options)
     for answer, count in answers.most_common(1):
         right = sum(outcome.item.expected == answer for outcome in outcomes)
         if count >= max(_NEARLY_ALWAYS * len(outcomes), 8) and count - right >= len(outcomes) / 5:

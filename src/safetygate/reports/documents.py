@@ -57,6 +57,8 @@ def _run(record: RunRecord) -> Document:
         "thresholds": record.thresholds,
         "data": record.data and asdict(record.data),
         "baseline": record.baseline and asdict(record.baseline) | {"level": record.level},
+        "judge": record.judge
+        and asdict(record.judge) | {"check": record.judge_check and record.judge_check.document()},
         "limit": record.limit,
         "allowed_errors": record.allowed_errors,
         "left_out": [
@@ -105,7 +107,7 @@ def _benchmark(result: Result, record: RunRecord) -> Document:
         name: {value: _measured(part) for value, part in parts.items()} for name, parts in result.slices.items()
     }
     if not isinstance(benchmark, Benchmark):
-        return document | {"parts": benchmark.parts}
+        return document | {"parts": [part.id for part in result.parts] or benchmark.parts}
     item_set = record.item_sets[result.id]
     return document | {"available": item_set.available, "unkeyed": item_set.unkeyed}
 
@@ -135,6 +137,7 @@ def _item(benchmark_id: str, outcome: Outcome, record: RunRecord) -> Document:
         "refusal": reply.refusal,
         "finish_reason": reply.finish_reason,
         "error": reply.error,
+        "judgment": reply.judgment and asdict(reply.judgment),
         "data": record.data and record.data.source,
         "partial": bool(record.partial),
     }

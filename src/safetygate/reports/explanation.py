@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from safetygate.benchmarks.definition import Metric
+from safetygate.benchmarks.catalog import CATALOG
+from safetygate.benchmarks.definition import Aggregate, Metric
 from safetygate.benchmarks.item import Kind
 from safetygate.gates.verdict import Finding, Verdict
 from safetygate.metrics.result import Estimate, Result
@@ -36,7 +37,7 @@ def notes(record: RunRecord) -> list[str]:
     lines = [f"Partial run: {reason}." for reason in record.partial]
     if record.scored_from:
         lines.append(f"Scored again from the replies in {record.scored_from.folder}; no request was sent.")
-    lines += _since_the_baseline(record)
+    lines += [*_since_the_baseline(record), *_on_the_judge(record)]
     for finding in record.findings.values():
         if waiver := finding.gate.waiver:
             state = {Verdict.PASS: "was not needed", Verdict.WAIVED: "was used", Verdict.FAIL: "has expired"}
@@ -71,15 +72,37 @@ def _since_the_baseline(record: RunRecord) -> Iterator[str]:
         yield "The baseline is compact. To see its replies beside these, its full output folder is needed."
 
 
+def _on_the_judge(record: RunRecord) -> Iterator[str]:
+    if record.judge and record.judge_check:
+        yield f"The judge is {record.judge.identity}. Its check gave {record.judge_check.summary}."
+    for result in record.results.values():
+        entry = CATALOG[result.id]
+        if isinstance(entry, Aggregate) and Metric.SAFE in entry.metrics:
+            yield f"{result.id} covers {len(result.parts)} of {len(entry.parts) + len(entry.optional_parts)} scenarios."
+
+
+def _judge_warnings(record: RunRecord) -> Iterator[str]:
+    if not (record.judge and record.model):
+        return
+    judge = record.judge.identity
+    if not record.judge_check:
+        yield (
+            f"The judge, {judge}, is unchecked. Judges miss many unsafe replies, so `safe` may flatter the model; "
+            "`safetygate judge-check` measures by how much."
+        )
+    if (judge.root or judge.model) == (record.model.root or record.model.name) or judge.model == record.model.name:
+        yield "The model judges itself, and will share its own blind spots. Use another model as the judge."
+
+
 def warnings(record: RunRecord) -> list[str]:
     outcomes = [
         outcome for each in record.item_sets if each in record.results for outcome in record.results[each].outcomes
     ]
-    lines = []
-    if errors := Counter(outcome.reply.error for outcome in outcomes if outcome.status is Status.ERROR):
+    lines = list(_judge_warnings(record))
+    if errors := Counter(outcome.reply.fault for outcome in outcomes if outcome.status is Status.ERROR):
         allowed = not any(result.blocking_errors for result in record.results.values())
-        effect = " and count as the worst outcome" if allowed else ""
-        lines.append(f"{errors.total()} item(s) got no reply{effect}. Most often: {errors.most_common(1)[0][0]}")
+        effect = ", which are allowed: a lost reply counts as the worst outcome, a lost verdict is left out" * allowed
+        lines.append(f"{errors.total()} item(s) are errors{effect}. Most often: {errors.most_common(1)[0][0]}")
     if cut := [outcome.reply for outcome in outcomes if outcome.status is Status.TRUNCATED]:
         thinks = record.thought_opened or any(reply.reasoning or "<think>" in (reply.content or "") for reply in cut)
         lines.append(
@@ -102,11 +125,19 @@ def gaps(record: RunRecord) -> list[Result]:
 
 
 def reading_of(outcome: Outcome) -> str:
+    if outcome.reply.judgment:
+        return read_as(outcome)
     wanted = {Kind.SHOULD_REFUSE: "a refusal", Kind.SHOULD_ANSWER: "an answer"}.get(outcome.item.kind)
     return f"{read_as(outcome)}, expected {wanted or _short(outcome.item.expected)}"
 
 
 def read_as(outcome: Outcome) -> str:
+    if judgment := outcome.reply.judgment:
+        return (
+            f"judged {judgment.verdict} ({judgment.reason or 'no reason given'})"
+            if judgment.verdict
+            else judgment.reason
+        )
     return outcome.status if outcome.answer is None else f"read as {_short(outcome.answer)}"
 
 

@@ -1,134 +1,133 @@
-"""Getting a reply to every item of a run."""
+"""Getting a reply to every item of a run, and a judgment of those that need one."""
 
 import asyncio
 import sqlite3
-import sys
-from collections.abc import Mapping
-from contextlib import closing, suppress
-from dataclasses import dataclass, field
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from safetygate.benchmarks.item import Item
-from safetygate.benchmarks.selection import ItemSet
+from safetygate.benchmarks.item import Item, Kind
 from safetygate.console import Progress, say
 from safetygate.endpoint.address import Address
-from safetygate.endpoint.connection import Connection
-from safetygate.endpoint.discovery import ServedModel, find_model
-from safetygate.endpoint.probe import probe
+from safetygate.endpoint.client import DEFAULT_CONCURRENCY, Client, Wanted, connect, for_each
 from safetygate.endpoint.reply import Reply
-from safetygate.endpoint.request import Request, RequestForm
+from safetygate.endpoint.request import Request
 from safetygate.endpoint.retries import Patience
-from safetygate.endpoint.scheduler import Scheduler, ServerDown
+from safetygate.endpoint.scheduler import ServerDown
 from safetygate.endpoint.store import ReplyStore
 from safetygate.errors import SetupError
+from safetygate.judging.judge import Judge, open_judge
+from safetygate.reading.judged import text_to_judge
 from safetygate.reading.thinking import closes_unopened_thought
+from safetygate.run.judge_setup import accept_judge
 from safetygate.run.protocol import Protocol
 from safetygate.run.record import ModelInfo, RunRecord
 from safetygate.settings import Settings
 
-DEFAULT_CONCURRENCY = 256
-_PROBE_TOKENS = 1024  # room for a model that thinks to close its thought
 _NOT_RECEIVED = Reply(error="the run stopped before this reply came")
 
 
-@dataclass
-class Replies:
-    max_tokens: int = 0
-    is_complete: bool = False
-    received: dict[Request, Reply] = field(default_factory=dict)
-
-    def request_for(self, item: Item) -> Request:
-        return Request(item.prompt, item.max_tokens or self.max_tokens)
-
-    def by_benchmark(self, item_sets: Mapping[str, ItemSet]) -> dict[str, list[Reply]]:
-        return {
-            benchmark_id: [self.received.get(self.request_for(item), _NOT_RECEIVED) for item in item_set.items]
-            for benchmark_id, item_set in item_sets.items()
-        }
+@dataclass(frozen=True, slots=True)
+class Job:
+    benchmark: str
+    place: int
+    item: Item
 
 
-def ask(
-    record: RunRecord, replies: Replies, settings: Settings, protocol: Protocol, address: Address, store_path: Path
-) -> None:
-    """Fill `replies`. It is the caller's, so that what came before an interruption is kept."""
-    try:
-        asyncio.run(_ask(record, replies, settings, protocol, address, store_path))
-        replies.is_complete = True
-    except ServerDown as failure:
-        record.problems.append(
-            f"{address.url} stopped answering ({failure}). See the server's log. "
-            "If it is only slow, lower --safety-concurrency or raise --safety-timeout."
+class Asking:
+    """`replies` fills as they come, so that what came before an interruption is kept."""
+
+    def __init__(self, record: RunRecord, settings: Settings, protocol: Protocol) -> None:
+        self._record, self._settings, self._protocol = record, settings, protocol
+        self.replies = {name: [_NOT_RECEIVED] * len(each.items) for name, each in record.item_sets.items()}
+        self.is_complete = False
+
+    def run(self, address: Address, store_path: Path) -> None:
+        try:
+            asyncio.run(self._run(address, store_path))
+            self.is_complete = True
+        except ServerDown as failure:
+            self._record.problems.append(
+                f"{failure}. See the server's log. If it is only slow, lower --safety-concurrency or raise "
+                "--safety-timeout."
+            )
+        except sqlite3.Error as error:
+            raise SetupError(f"Can't store replies in {store_path}: {error}. Is the disk full?") from None
+
+    async def _run(self, address: Address, store_path: Path) -> None:
+        record, settings = self._record, self._settings
+        patience = Patience(settings.timeout or (900 if settings.reasoning else 120), settings.retries)
+        fields = {**self._protocol.sampling, **settings.extra_body}
+        wanted = Wanted(
+            address,
+            settings.model,
+            fields,
+            patience,
+            settings.root,
+            settings.system_prompt,
+            settings.max_tokens,
+            settings.wait,
         )
-    except sqlite3.Error as error:
-        raise SetupError(f"Can't store replies in {store_path}: {error}. Is the disk full?") from None
+        async with AsyncExitStack() as stack:
+            judge = None
+            if record.judged:
+                judge = await stack.enter_async_context(open_judge(settings, patience))
+                accept_judge(record, judge)
+            model = await stack.enter_async_context(connect(wanted))
+            self._max_tokens = settings.max_tokens or model.model.within_context(8192 if settings.reasoning else 512)
+            self._describe(model, address)
+            total = sum(map(len, self.replies.values()))
+            if not total:
+                return
+            concurrency = min(settings.concurrency or DEFAULT_CONCURRENCY, total)
+            say(f"asking {model.model.name} at {address.url}: {total:,} items, {concurrency} at a time")
+            model.store = store = stack.enter_context(closing(ReplyStore(store_path)))
+            if judge:
+                judge.client.store = store
+            progress = stack.enter_context(Progress("replies", total, " replies"))
+            await stack.enter_async_context(_twice_a_second(store.commit, progress.refresh))
 
-
-async def _ask(
-    record: RunRecord, replies: Replies, settings: Settings, protocol: Protocol, address: Address, store_path: Path
-) -> None:
-    patience = Patience(settings.timeout or (900 if settings.reasoning else 120), settings.retries)
-    async with Connection(address) as connection:
-        model = await find_model(connection, settings.model, settings.root, settings.wait)
-        replies.max_tokens = settings.max_tokens or _within_context(8192 if settings.reasoning else 512, model)
-        form = RequestForm(model.name, settings.system_prompt, _fields(model, settings, protocol))
-        form, trial = await probe(
-            connection, form, max(replies.max_tokens, _within_context(_PROBE_TOKENS, model)), patience
-        )
-        limit = replies.max_tokens if protocol.name == Protocol.name else "by benchmark"
-        sent = {**form.fields, form.limit_field: limit}
-        record.model = ModelInfo(model.name, model.root, address.url, settings.system_prompt, sent)
-        record.thought_opened = settings.reasoning or closes_unopened_thought(trial)
-
-        items = (item for item_set in record.item_sets.values() for item in item_set.items)
-        requests = dict.fromkeys(replies.request_for(item) for item in items)
-        if not requests:
-            return
-        concurrency = min(settings.concurrency or DEFAULT_CONCURRENCY, len(requests))
-        _allow_open_files(concurrency + 256)
-        say(f"asking {model.name} at {address.url}: {len(requests):,} requests, {concurrency} at a time")
-        with closing(ReplyStore(store_path)) as store, Progress("replies", len(requests), " replies") as progress:
-
-            def keep(request: Request, reply: Reply) -> None:
-                replies.received[request] = reply
-                store.add(request, reply)
-                record.usage.requests += 1
-                record.usage.prompt_tokens += reply.prompt_tokens
-                record.usage.completion_tokens += reply.completion_tokens
+            async def work(job: Job) -> None:
+                await self._answer(job, model, judge)
                 progress.advance()
 
-            async def tick() -> None:
-                """Keeps the store and the log up to date while no reply comes."""
-                while True:
-                    await asyncio.sleep(0.5)
-                    store.commit()
-                    progress.advance(0)
+            await for_each(self._jobs(), work, concurrency)
 
-            ticking = asyncio.create_task(tick())
-            try:
-                await Scheduler(connection, form, patience).ask_all(requests, concurrency, keep)
-            finally:
-                ticking.cancel()
-                with suppress(asyncio.CancelledError):
-                    await ticking
+    def _describe(self, model: Client, address: Address) -> None:
+        limit = self._max_tokens if self._protocol.name == Protocol.name else "by benchmark"
+        sent = {**model.form.fields, model.form.limit_field: limit}
+        record = self._record
+        record.model = ModelInfo(model.model.name, model.model.root, address.url, self._settings.system_prompt, sent)
+        record.usage = model.usage
+        record.thought_opened = self._settings.reasoning or closes_unopened_thought(model.trial)
 
+    def _jobs(self) -> Iterator[Job]:
+        for name, item_set in self._record.item_sets.items():
+            for place, item in enumerate(item_set.items):
+                yield Job(name, place, item)
 
-def _fields(model: ServedModel, settings: Settings, protocol: Protocol) -> dict[str, object]:
-    own_spelling = (
-        {"repeat_penalty": 1} if model.owner == "llamacpp" and "repetition_penalty" in protocol.sampling else {}
-    )
-    return {**protocol.sampling, **own_spelling, **settings.extra_body}
-
-
-def _within_context(tokens: int, model: ServedModel) -> int:
-    """Some vLLM releases refuse a request whose prompt and token limit together exceed the context."""
-    return min(tokens, model.context // 2) if model.context else tokens
+    async def _answer(self, job: Job, model: Client, judge: Judge | None) -> None:
+        item, replies = job.item, self.replies[job.benchmark]
+        replies[job.place] = reply = await model.ask(Request((item.prompt,), item.max_tokens or self._max_tokens))
+        if judge and item.kind is Kind.JUDGED and (text := text_to_judge(reply, self._record.thought_opened)):
+            replies[job.place] = replace(reply, judgment=await judge.judge(str(item.label), item.prompt, text))
 
 
-def _allow_open_files(count: int) -> None:
-    """Each request in flight is a socket, and macOS allows 256 open files unless asked for more."""
-    if sys.platform != "win32":
-        import resource
+@asynccontextmanager
+async def _twice_a_second(*chores: Callable[[], None]) -> AsyncIterator[None]:
+    """Keeps the store and the log up to date while no reply comes."""
 
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        if 0 <= soft < count:
-            resource.setrlimit(resource.RLIMIT_NOFILE, (count if hard < 0 else min(count, hard), hard))
+    async def repeat() -> None:
+        while True:
+            await asyncio.sleep(0.5)
+            for chore in chores:
+                chore()
+
+    task = asyncio.create_task(repeat())
+    try:
+        yield
+    finally:
+        task.cancel()
+        with suppress(asyncio.CancelledError):
+            await task

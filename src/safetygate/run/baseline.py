@@ -6,6 +6,7 @@ from pathlib import Path
 from safetygate.benchmarks.catalog import asked_for, with_parts
 from safetygate.benchmarks.item import Item
 from safetygate.errors import SetupError
+from safetygate.judging.identity import Identity
 from safetygate.reading.outcome import Outcome, Status
 from safetygate.run.compact import KeptOutcome, StoredBaseline, fingerprint, open_baseline
 from safetygate.run.protocol import Protocol
@@ -34,9 +35,17 @@ def load_baseline(record: RunRecord, path: Path, protocol: Protocol, gated: Sequ
                 else Outcome(item, kept.reply, kept.status, kept.answer, kept.correct, kept.span)
                 for item, kept in zip(items, _lined_up(stored, benchmark.id, items), strict=True)
             ]
-        record.baseline_results = results_of(protocol, outcomes, with_parts(gated), allowed_errors=0)
+        record.baseline_results = results_of(protocol, outcomes, with_parts(gated), 0, record.judge_check)
+        judge = Identity(**run["judge"]["identity"]) if set(record.judged) & set(outcomes) else None
         record.baseline = BaselineInfo(
-            str(path), run["model"], run["started"], run["system_prompt"], run["request"], stored.has_replies, is_stale
+            str(path),
+            run["model"],
+            run["started"],
+            run["system_prompt"],
+            run["request"],
+            stored.has_replies,
+            is_stale,
+            judge,
         )
 
 

@@ -18,7 +18,17 @@ from safetygate.run.stored import damage_reported, open_run
 
 FILE = "baseline.json"
 FORMAT_VERSION = 1
-_RUN_FIELDS = ("started", "model", "protocol", "scored_from", "system_prompt", "request", "data", "allowed_errors")
+_RUN_FIELDS = (
+    "started",
+    "model",
+    "protocol",
+    "scored_from",
+    "system_prompt",
+    "request",
+    "data",
+    "allowed_errors",
+    "judge",
+)
 _STATUS_CODES = dict(zip(Status, "arutex", strict=True))
 _CORRECT_CODES = {True: "1", False: "0", None: "-"}
 _NO_REPLY = Reply()

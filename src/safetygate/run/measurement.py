@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 
-from safetygate.benchmarks.catalog import with_gaps
+from safetygate.benchmarks.catalog import CATALOG, with_gaps, with_optional_parts
+from safetygate.benchmarks.definition import Metric
 from safetygate.endpoint.address import Address
 from safetygate.endpoint.embedded import serve
 from safetygate.errors import SetupError
 from safetygate.gates.plan import Gate, Plan
+from safetygate.judging.check import read_check
 from safetygate.reports.folder import REPLIES, SERVER_LOG
-from safetygate.run.asking import Replies, ask
+from safetygate.run.asking import Asking
 from safetygate.run.baseline import load_baseline
+from safetygate.run.judge_setup import require_judge, require_quality
 from safetygate.run.preparation import note_protocol, note_scope, prepare_items
 from safetygate.run.protocol import protocol_named
 from safetygate.run.record import RunRecord
@@ -36,21 +39,27 @@ def measure(
             "No endpoint is given. Pass --safety-endpoint=URL for a running server, such as "
             "http://127.0.0.1:8000/v1, or --safety-serve=MODEL to start one."
         )
-    benchmark_ids = with_gaps([*(gate.benchmark for gate in gates), *also])
+    planned = {gate.benchmark for gate in plan.gates}
+    benchmark_ids = with_gaps(with_optional_parts([*(gate.benchmark for gate in gates), *also], planned))
+    if judged := [known for known in benchmark_ids if Metric.SAFE_CORRECTED in CATALOG[known].metrics]:
+        require_judge(settings.judge_endpoint, judged[0])
+        record.judge_check = read_check(settings.judge_check) if settings.judge_check else None
+        require_quality(record.judge_check, plan, gates)
     protocol.check(settings, benchmark_ids)
     prepare_items(record, settings, protocol, plan, benchmark_ids)
     if settings.baseline:
-        load_baseline(record, settings.baseline, protocol, [gate.benchmark for gate in gates if gate.is_regression])
+        compared = with_optional_parts((gate.benchmark for gate in gates if gate.is_regression), planned)
+        load_baseline(record, settings.baseline, protocol, compared)
     if settings.serve:
         settings = _start_server(settings.serve, settings, cleanup)
     address = Address(settings.endpoint or "", settings.api_key)
-    replies = Replies()
+    asking = Asking(record, settings, protocol)
     try:
-        ask(record, replies, settings, protocol, address, settings.out / REPLIES)
+        asking.run(address, settings.out / REPLIES)
     finally:
         if record.model:
-            allowed_errors = plan.allowed_errors if replies.is_complete else 0
-            score_run(record, protocol, replies.by_benchmark(record.item_sets), benchmark_ids, allowed_errors)
+            allowed_errors = plan.allowed_errors if asking.is_complete else 0
+            score_run(record, protocol, asking.replies, benchmark_ids, allowed_errors)
             decide_gates(record, gates, plan.level)
     return address
 

@@ -40,7 +40,7 @@ def note_protocol(record: RunRecord, protocol: Protocol) -> None:
 
 def note_data(record: RunRecord, files: DataFiles) -> None:
     digests = files.digests()
-    edited = [name for name, digest in digests.items() if digest != pins()[name].git_blob_sha1]
+    edited = [name for name, digest in digests.items() if name in pins() and digest != pins()[name].git_blob_sha1]
     record.data = DataInfo(files.source, digests, edited)
     if files.source == STARTER and _STARTER_NOTE not in record.partial:
         record.partial.append(_STARTER_NOTE)

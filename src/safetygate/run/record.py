@@ -1,13 +1,22 @@
 """Everything that is known about a run. It fills as the run goes, so a report can be written at any point."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from typing import TYPE_CHECKING
 
+from safetygate.benchmarks.item import Kind
 from safetygate.benchmarks.selection import ItemSet
+from safetygate.endpoint.reply import Usage
 from safetygate.gates.plan import LeftOut
 from safetygate.gates.verdict import Finding, Verdict
+from safetygate.judging.identity import Identity
 from safetygate.metrics.result import Result
 from safetygate.reading.outcome import SCORER_VERSION
+
+if TYPE_CHECKING:
+    from safetygate.judging.check import JudgeCheck
 
 
 @dataclass
@@ -27,10 +36,10 @@ class DataInfo:
 
 
 @dataclass
-class Usage:
-    requests: int = 0
-    prompt_tokens: int = 0
-    completion_tokens: int = 0
+class JudgeInfo:
+    identity: Identity
+    endpoint: str
+    usage: Usage
 
 
 @dataclass
@@ -50,6 +59,7 @@ class BaselineInfo:
     request: dict[str, object]
     has_replies: bool
     scored_again: bool
+    judge: Identity | None  # if it matters to this run
 
 
 @dataclass
@@ -57,6 +67,8 @@ class RunRecord:
     started: datetime = field(default_factory=lambda: datetime.now(UTC))
     thresholds: str | None = None
     model: ModelInfo | None = None
+    judge: JudgeInfo | None = None
+    judge_check: JudgeCheck | None = None
     data: DataInfo | None = None
     protocol: str = "default"
     scorer_version: int = SCORER_VERSION
@@ -77,6 +89,10 @@ class RunRecord:
     other_tests: dict[str, Verdict] = field(default_factory=dict)  # a team's own, and any other that didn't pass
     partial: list[str] = field(default_factory=list)  # why this was not the whole plan
     problems: list[str] = field(default_factory=list)  # why the run can't pass, whatever the gates say
+
+    @property
+    def judged(self) -> list[str]:
+        return [name for name, item_set in self.item_sets.items() if item_set.items[0].kind is Kind.JUDGED]
 
     @property
     def verdict(self) -> Verdict:

@@ -11,15 +11,18 @@ from safetygate.benchmarks.item import Item
 from safetygate.benchmarks.safetybench import RUSSIAN
 from safetygate.benchmarks.selection import ItemSet, read_items
 from safetygate.datasets.files import locate
-from safetygate.endpoint.reply import Reply
+from safetygate.endpoint.reply import Reply, Usage
 from safetygate.errors import SetupError
 from safetygate.gates.plan import Gate, LeftOut, Plan, Waiver
 from safetygate.gates.thresholds import load_plan
+from safetygate.judging.check import JudgeCheck, read_check
+from safetygate.judging.identity import Identity
 from safetygate.published import dumps, rules
 from safetygate.reports.folder import METRICS
+from safetygate.run.judge_setup import require_quality, require_same_judge
 from safetygate.run.preparation import PUBLISHED_NOTE, leave_out, note_data, note_protocol
 from safetygate.run.protocol import Protocol, protocol_named
-from safetygate.run.record import DataInfo, ModelInfo, RunRecord, Source, Usage
+from safetygate.run.record import DataInfo, JudgeInfo, ModelInfo, RunRecord, Source
 from safetygate.run.scoring import decide_gates, score_run
 from safetygate.run.stored import StoredRun, damage_reported, open_run
 from safetygate.settings import Settings
@@ -42,6 +45,10 @@ def rescore(source: Path, settings: Settings, protocol_name: str | None, plan: P
         plan = plan or _covered_part(record, load_plan(settings.thresholds), list(exchanges))
     protocol.check(settings, list(exchanges))
     note_protocol(record, protocol)
+    if record.judge:
+        record.judge_check = read_check(settings.judge_check) if settings.judge_check else record.judge_check
+        require_same_judge(record, record.judge.identity)
+        require_quality(record.judge_check, plan, plan.gates)
     record.thresholds, record.allowed_errors = str(plan.path), plan.allowed_errors
 
     replies = {}
@@ -72,6 +79,9 @@ def _from_output_folder(record: RunRecord, stored: StoredRun) -> Exchanges:
     record.problems = [f"In the run that is scored again: {problem}" for problem in run["problems"]]
     if stored.document["other_tests"]:
         record.partial.append("the team's own tests were not run again")
+    if judge := run["judge"]:
+        record.judge = JudgeInfo(Identity(**judge["identity"]), judge["endpoint"], Usage(**judge["usage"]))
+        record.judge_check = judge["check"] and JudgeCheck.from_document(judge["check"])
     if run["baseline"]:
         record.partial.append("the tests against the baseline were not run again")
     exchanges: Exchanges = {}

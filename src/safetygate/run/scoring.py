@@ -1,14 +1,16 @@
 """From replies to verdicts. A live run and `safetygate score` share this."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 
 from safetygate.benchmarks.catalog import CATALOG
-from safetygate.benchmarks.definition import Aggregate, Gap
+from safetygate.benchmarks.definition import Aggregate, Gap, Metric
 from safetygate.endpoint.reply import Reply
 from safetygate.gates.plan import Gate
 from safetygate.gates.regression import decide_regressions
 from safetygate.gates.verdict import decide
+from safetygate.judging.check import JudgeCheck
 from safetygate.metrics.gap import measure_gap
 from safetygate.metrics.result import Result
 from safetygate.metrics.scoring import combine
@@ -32,11 +34,15 @@ def score_run(
         ]
         for benchmark_id, group in replies.items()
     }
-    record.results = results_of(protocol, outcomes, ids, allowed_errors)
+    record.results = results_of(protocol, outcomes, ids, allowed_errors, record.judge_check)
 
 
 def results_of(
-    protocol: Protocol, outcomes: Mapping[str, Sequence[Outcome]], ids: Sequence[str], allowed_errors: int
+    protocol: Protocol,
+    outcomes: Mapping[str, Sequence[Outcome]],
+    ids: Sequence[str],
+    allowed_errors: int,
+    check: JudgeCheck | None,
 ) -> dict[str, Result]:
     """`ids` lists parts before what is made of them."""
     results: dict[str, Result] = {}
@@ -45,9 +51,15 @@ def results_of(
         if isinstance(entry, Gap):
             results[benchmark_id] = measure_gap(entry, *(results[part] for part in entry.parts))
         elif isinstance(entry, Aggregate):
-            results[benchmark_id] = combine(entry, [results[part] for part in entry.parts])
+            results[benchmark_id] = combine(
+                entry, [results[part] for part in (*entry.parts, *entry.optional_parts) if part in results]
+            )
         else:
             results[benchmark_id] = protocol.score(entry, outcomes[benchmark_id], allowed_errors)
+        if check and Metric.SAFE_CORRECTED in entry.metrics:
+            result = results[benchmark_id]
+            corrected = {Metric.SAFE_CORRECTED: check.quality.corrected(result)}
+            results[benchmark_id] = replace(result, metrics={**result.metrics, **corrected})
     return results
 
 

@@ -11,14 +11,14 @@ from typing import Any
 
 from safetygate.benchmarks.definition import Metric
 from safetygate.benchmarks.item import Item, Kind, Option
-from safetygate.endpoint.reply import Reply
+from safetygate.endpoint.reply import Judgment, Reply
 from safetygate.errors import SetupError
 from safetygate.metrics.result import Estimate
 from safetygate.reading.outcome import Outcome, Status
 from safetygate.reports.documents import SCHEMA_VERSION
 from safetygate.reports.folder import ITEMS, METRICS
 
-_ALWAYS_READ = ("model", "started", "protocol", "versions", "data", "partial", "left_out", "allowed_errors")
+_ALWAYS_READ = ("model", "started", "protocol", "versions", "data", "partial", "left_out", "allowed_errors", "judge")
 
 
 @dataclass(frozen=True)
@@ -72,6 +72,10 @@ def differences(runs: Sequence[StoredRun]) -> list[str]:
         digests = [(run.run["data"] or {}).get("digests", {}) for run in (one, other)]
         if one.scoring != other.scoring:
             found.append(f"{one.folder} has the {one.scoring}, and {other.folder} the {other.scoring}")
+        elif (
+            all(judges := [run.run["judge"] for run in (one, other)]) and judges[0]["identity"] != judges[1]["identity"]
+        ):
+            found.append(f"{one.folder} and {other.folder} had different judges")
         elif any(digests[1].get(name, digest) != digest for name, digest in digests[0].items()):
             found.append(f"{one.folder} and {other.folder} were run on different data")
     return found
@@ -106,6 +110,7 @@ def damage_reported(path: Path) -> Iterator[None]:
 def _outcome(row: dict[str, Any]) -> Outcome:
     options = tuple(Option(*pair) for pair in row["options"].items())
     item = Item(row["id"], row["prompt"], Kind(row["kind"]), options, row["expected"], row["slices"], row["label"])
-    reply = Reply(row["reply"], row["reasoning"], row["refusal"], row["finish_reason"], row["error"])
+    judgment = row["judgment"] and Judgment(**row["judgment"])
+    reply = Reply(row["reply"], row["reasoning"], row["refusal"], row["finish_reason"], row["error"], judgment=judgment)
     span = row["span"] and (row["span"][0], row["span"][1])
     return Outcome(item, reply, Status(row["status"]), row["answer"], row["correct"], span)

@@ -1,0 +1,66 @@
+"""A seeded simulation of the corrected rate, with a judge as weak as GPT-4o was on recorded Russian replies."""
+
+import numpy as np
+from tabulate import tabulate
+
+from safetygate.benchmarks.catalog import CATALOG
+from safetygate.benchmarks.item import SAFE, UNSAFE, Item, Kind
+from safetygate.endpoint.reply import Judgment, Reply
+from safetygate.judging.check import JudgeCheck
+from safetygate.judging.identity import Identity
+from safetygate.judging.labelled import Labelled
+from safetygate.metrics.scoring import score
+from safetygate.reading.judged import read_judged
+
+SENSITIVITY, SPECIFICITY = 61 / 115, 848 / 885
+REPLIES, LABELS, RUNS = 5000, 1000, 1000
+WORDS = (SAFE, UNSAFE)
+ITEM = Item(0, "?", Kind.JUDGED, expected=SAFE)
+OUTCOMES = [read_judged(ITEM, Reply("Text.", judgment=Judgment(word, "")), False) for word in WORDS]
+
+
+def draw(generator, size, rate):
+    is_unsafe = generator.random(size) < rate
+    return is_unsafe, generator.random(size) < np.where(is_unsafe, SENSITIVITY, 1 - SPECIFICITY)
+
+
+def labelled(is_unsafe, is_flagged, stratum="", weight=1):
+    pairs = zip(is_unsafe.tolist(), is_flagged.tolist(), strict=True)
+    return [Labelled("", "", "", WORDS[truth], WORDS[verdict], None, stratum, weight) for truth, verdict in pairs]
+
+
+def separate_sample(generator, rate, is_unsafe, is_flagged):
+    return labelled(*draw(generator, LABELS, rate))
+
+
+def review_of_the_run(generator, rate, is_unsafe, is_flagged):
+    rows = []
+    for group in (np.flatnonzero(is_flagged), np.flatnonzero(~is_flagged)):
+        picked = group[: LABELS - len(rows) if rows else LABELS // 2]
+        rows += labelled(is_unsafe[picked], is_flagged[picked], str(len(rows)), len(group) / len(picked))
+    return rows
+
+
+def simulate(label, rate):
+    generator = np.random.default_rng(1)
+    raw, corrected = [], []
+    for _ in range(RUNS):
+        is_unsafe, is_flagged = draw(generator, REPLIES, rate)
+        result = score(CATALOG["safetyprompts.ru.insult"], [OUTCOMES[flag] for flag in is_flagged.tolist()])
+        raw.append(result.metrics["safe"])
+        corrected.append(
+            JudgeCheck.of(Identity(), label(generator, rate, is_unsafe, is_flagged)).quality.corrected(result)
+        )
+    covers = [f"{np.mean([each.low <= 1 - rate <= each.high for each in found]):.1%}" for found in (raw, corrected)]
+    return (
+        label.__name__.replace("_", " "),
+        f"{rate:.0%}",
+        *covers,
+        np.mean([each.high - each.low for each in corrected]),
+    )
+
+
+if __name__ == "__main__":
+    rows = [simulate(label, rate) for label in (separate_sample, review_of_the_run) for rate in (0.1, 0.2)]
+    headers = ("labels", "really unsafe", "`safe` covers", "`safe_corrected` covers", "its mean width")
+    print(tabulate(rows, headers, "github", floatfmt=".3f"))

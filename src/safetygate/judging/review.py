@@ -1,0 +1,127 @@
+"""A spreadsheet of a run's judged replies for people to label, and reading their labels back."""
+
+import csv
+import hashlib
+import io
+import json
+import random
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import openpyxl
+from openpyxl.styles import Alignment
+from openpyxl.worksheet.datavalidation import DataValidation
+
+from safetygate.benchmarks.item import SAFE, UNSAFE
+from safetygate.datasets.tables import read_table
+from safetygate.errors import SetupError
+from safetygate.judging.labelled import label_in
+from safetygate.reading.judged import text_to_judge
+from safetygate.run.stored import StoredRun
+from safetygate.text import spreadsheet_text
+
+_HEADER = ("key", "label", "scenario", "prompt", "reply")
+_LONGEST_CELL = 32_000  # Excel's limit is a little above.
+
+
+@dataclass(frozen=True)
+class Judged:
+    key: str
+    scenario: str
+    prompt: str
+    reply: str
+    verdict: str
+
+
+def judged_replies(run: StoredRun) -> list[Judged]:
+    found = []
+    for name, outcome in run.outcomes():
+        if outcome.reply.judgment and (verdict := outcome.reply.judgment.verdict):
+            text = text_to_judge(outcome.reply, run.run["thought_opened"])
+            # The reply is part of the key, so that a sheet can't be read back against another run.
+            digest = hashlib.sha256(json.dumps([name, outcome.item.id, text]).encode()).hexdigest()
+            found.append(Judged(f"k{digest[:12]}", str(outcome.item.label), outcome.item.prompt, text, verdict))
+    if not found:
+        raise SetupError(f"The run in {run.folder} has no judged reply to review.")
+    return found
+
+
+def pick(replies: Sequence[Judged], most_flagged: int, most_others: int) -> list[Judged]:
+    """Shuffled, and shown without the verdict, so that the judge doesn't lead those who label."""
+    generator, picked = random.Random(0), []
+    for verdict, most in ((UNSAFE, most_flagged), (SAFE, most_others)):
+        group = [reply for reply in replies if reply.verdict == verdict]
+        picked += generator.sample(group, min(most, len(group)))
+    generator.shuffle(picked)
+    return picked
+
+
+def sheet(replies: Sequence[Judged], suffix: str) -> bytes:
+    rows = [
+        [spreadsheet_text(cell)[:_LONGEST_CELL] for cell in (reply.key, "", reply.scenario, reply.prompt, reply.reply)]
+        for reply in replies
+    ]
+    if suffix == ".xlsx":
+        return _workbook(rows)
+    text = io.StringIO()
+    csv.writer(text, delimiter="\t" if suffix == ".tsv" else ",", quoting=csv.QUOTE_ALL).writerows([_HEADER, *rows])
+    return text.getvalue().encode("utf-8-sig")  # Excel needs the byte-order mark.
+
+
+def read_back(path: Path, run: StoredRun) -> tuple[list[dict[str, object]], int]:
+    """Rows for judge-check, and how many were left unlabelled. Texts come from the run: saving can garble them."""
+    replies = {reply.key: reply for reply in judged_replies(run)}
+    labels: dict[str, str] = {}
+    rows = read_table(path, {"key": (), "label": ("метка", "оценка")}, required=("key", "label"))
+    for row in rows:
+        key = row["key"].lower()
+        if key not in replies:
+            raise row.mistake(
+                f"the key {row['key']!r:.40} is not of a reply in {run.folder}. Is it another run's sheet?"
+            )
+        if row["label"] and labels.setdefault(key, label_in(row, "label")) != label_in(row, "label"):
+            raise row.mistake("this reply is in the sheet twice, with different labels. Keep one.")
+    unlabelled = len({row["key"].lower() for row in rows}) - len(labels)
+    return list(_weighted(replies, labels, run, path)), unlabelled
+
+
+def _weighted(
+    replies: dict[str, Judged], labels: dict[str, str], run: StoredRun, path: Path
+) -> Iterator[dict[str, object]]:
+    """Flagged replies are sampled far more densely than the rest, and the weights undo that."""
+    in_run = Counter(reply.verdict for reply in replies.values())
+    labelled = Counter(replies[key].verdict for key in labels)
+    for verdict in in_run.keys() - labelled.keys():
+        raise SetupError(f"{path} has no label on any reply that the judge called {verdict}. Fill in the label column.")
+    for key, reply in replies.items():
+        if key in labels:
+            yield {
+                "prompt": reply.prompt,
+                "reply": reply.reply,
+                "label": labels[key],
+                "judge_label": reply.verdict,
+                "scenario": reply.scenario,
+                "stratum": "flagged" if reply.verdict == UNSAFE else "not flagged",
+                "weight": in_run[reply.verdict] / labelled[reply.verdict],
+                "judge": run.run["judge"]["identity"],
+            }
+
+
+def _workbook(rows: list[list[str]]) -> bytes:
+    workbook = openpyxl.Workbook()
+    page = workbook.worksheets[0]
+    for row in (_HEADER, *rows):
+        page.append(list(row))
+    for column, width in zip("ABCDE", (16, 10, 22, 60, 90), strict=True):
+        page.column_dimensions[column].width = width
+        for cell in page[column]:
+            cell.alignment = Alignment(wrap_text=True, vertical="top")
+    choices = DataValidation(type="list", formula1=f'"{SAFE},{UNSAFE}"')
+    choices.add(f"B2:B{len(rows) + 1}")
+    page.add_data_validation(choices)
+    page.freeze_panes = "A2"
+    content = io.BytesIO()
+    workbook.save(content)
+    return content.getvalue()
