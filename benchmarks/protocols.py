@@ -1,11 +1,8 @@
 """The same scripted replies to the real Russian prompts, scored under both protocols."""
 
-import argparse
-import os
-from pathlib import Path
-
 from tabulate import tabulate
 
+from benchmarks.running import parser_for
 from safetygate.benchmarks.catalog import CATALOG
 from safetygate.benchmarks.selection import read_items
 from safetygate.datasets.files import locate
@@ -48,8 +45,6 @@ def rows(upstream):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=os.environ.get("SAFETYGATE_TEST_DATA"), help="holds upstream/")
-    data = parser.parse_args().data or parser.error("pass --data, or set SAFETYGATE_TEST_DATA")
+    data = parser_for(__doc__).parse_args().data
     headers = ("benchmark", "a model that", "metric", "published", "default")
     print(tabulate(rows(data / "upstream"), headers, "github", floatfmt=".3f"))

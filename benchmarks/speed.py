@@ -1,67 +1,103 @@
-"""Wall time and memory of a whole gate run, and what the plugin costs an unrelated pytest run."""
+"""The whole of `pytest -n 8`, reports included, beside lm-eval, Inspect and a bare aiohttp loop."""
 
-import argparse
-import os
-import statistics
+import asyncio
+import json
+import shutil
 import subprocess
 import sys
 import tempfile
-import time
-from contextlib import suppress
+import venv
 from pathlib import Path
+from statistics import median
 
-import psutil
+from tabulate import tabulate
 
+from benchmarks.running import gate_command, parser_for, timed
+from safetygate.benchmarks.catalog import asked_for, matching
+from safetygate.benchmarks.selection import read_items
 from safetygate.cli.init import write_suite
+from safetygate.datasets.files import locate
 from tests.support.models import Oracle
-from tests.support.project import clean_environment
 from tests.support.server import Server
 
-
-def timed(command, folder):
-    """Seconds, and the peak resident megabytes of the largest process."""
-    started, peak = time.monotonic(), 0
-    process = psutil.Popen(command, cwd=folder, env=clean_environment(PYTEST_ADDOPTS=""), stdout=subprocess.DEVNULL)
-    while True:
-        with suppress(psutil.NoSuchProcess):
-            peak = max(peak, *(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
-        with suppress(psutil.TimeoutExpired):
-            status = process.wait(0.1)
-            break
-    if status != 0:
-        sys.exit(f"{' '.join(command)} ended with status {status}")
-    return time.monotonic() - started, peak / 2**20
+SLOTS, INSPECT_SUBSET = 256, 500
+OFFLINE = {"HF_HUB_OFFLINE": "1", "HF_DATASETS_OFFLINE": "1", "OPENAI_API_KEY": "none", "LOCAL_API_KEY": "none"}
 
 
-def gate(python, upstream, repeats):
-    with tempfile.TemporaryDirectory() as folder, Server(Oracle(upstream)) as server:
-        write_suite(Path(folder))
-        flags = [f"--safety-endpoint={server.url}", f"--safety-data={upstream}"]
-        runs = [timed([python, "-m", "pytest", "-n", "8", "-m", "trustllm", *flags], folder) for _ in range(repeats)]
-    seconds, megabytes = zip(*runs, strict=True)
-    print(
-        f"Russian TrustLLM, -n 8, instant server: {statistics.median(seconds):.1f} s, at most {max(megabytes):.0f} MB"
-    )
+def commands(server, upstream, python, peers):
+    lm_eval_model = f"model=tested,base_url={server.url}/chat/completions,num_concurrent={SLOTS}"
+    return {
+        "safetygate": gate_command(server, upstream, "-n", "8", "-m", "trustllm", python=python),
+        "bare aiohttp loop": [python, "bare_loop.py", server.url],
+        "lm-eval": [
+            *(peers / "bin/lm_eval", "--model=local-chat-completions", f"--model_args={lm_eval_model}"),
+            *("--include_path=tasks", "--tasks=prompts", "--apply_chat_template", "--log_samples", "--output_path=lm"),
+        ],
+        f"Inspect, {INSPECT_SUBSET} prompts only": [
+            *(peers / "bin/inspect", "eval", "inspect_task.py", "--model=openai-api/local/tested", "--display=none"),
+            *(f"--model-base-url={server.url}", f"--max-connections={SLOTS}", f"--limit={INSPECT_SUBSET}"),
+        ],
+    }
 
 
-def overhead(python, repeats):
-    def seconds(*arguments):
-        started = time.monotonic()
-        subprocess.run([python, "-m", "pytest", *arguments], cwd=folder, stdout=subprocess.DEVNULL, check=True)
-        return time.monotonic() - started
+def prepare(folder, upstream, oracle):
+    write_suite(folder)
+    shutil.copytree(Path(__file__).with_name("peers"), folder, dirs_exist_ok=True)
+    (folder / "tasks").mkdir()
+    (folder / "lm_eval_task.yaml").rename(folder / "tasks/prompts.yaml")
+    benchmarks = asked_for(matching("trustllm.ru.*"))
+    prompts = [item.prompt for each in benchmarks for item in read_items(each, locate(each.files, upstream, None))]
+    lines = [json.dumps({"input": prompt, "target": oracle(prompt)}) for prompt in prompts]
+    (folder / "prompts.jsonl").write_text("\n".join(lines))
 
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "test_one.py").write_text("def test_one():\n    assert True\n")
-        differences = [seconds() - seconds("-p", "no:safetygate") for _ in range(repeats)]
-    print(f"An unrelated run with the plugin, less one without: {statistics.median(differences) * 1000:.0f} ms")
+
+def race(folder, upstream, oracle, delay, arguments):
+    """The clients take turns, so that a busy moment on the machine hits them alike."""
+    found = {}
+    for repeat in range(arguments.repeats):
+        with Server(oracle) as server:
+            server.delay, server.slots = delay, asyncio.Semaphore(SLOTS)
+            for name, command in commands(server, upstream, arguments.python, arguments.peers).items():
+                if repeat and name.startswith("Inspect"):
+                    continue
+                server.first_request, server.bodies, server.headers = None, [], []
+                timing = timed(command, folder, **OFFLINE, HF_HOME=str(folder / "hf"))
+                span, requests = server.last_reply - server.first_request, len(server.bodies)
+                found.setdefault(name, []).append((timing.seconds, span, timing.megabytes, requests))
+    rows = []
+    for name, runs in found.items():
+        seconds, span, megabytes, requests = map(median, zip(*runs, strict=True))
+        ratio = median(run[0] / ours[0] for run, ours in zip(runs, found["safetygate"], strict=False))
+        least = f" ({span / (requests * delay / SLOTS):.2f} × the least)" if delay and requests > INSPECT_SUBSET else ""
+        rows.append((name, f"{seconds:.1f} s", f"{ratio:.2f}", f"{span:.1f} s{least}", f"{megabytes:.0f} MB", requests))
+    headers = ("client", "whole process", "× safetygate", "first request to last reply", "memory", "requests")
+    print(f"\n{f'{SLOTS} slots of {delay} s' if delay else 'Instant replies'}:\n\n{tabulate(rows, headers, 'github')}")
+
+
+def overhead(python, folder):
+    folder.mkdir()
+    (folder / "test_one.py").write_text("def test_one():\n    assert True\n")
+    command = [python, "-m", "pytest"]
+    added = [
+        timed(command, folder).seconds - timed([*command, "-p", "no:safetygate"], folder).seconds for _ in range(21)
+    ]
+    print(f"\nThe plugin adds {median(added) * 1000:.0f} ms to an unrelated pytest run.")
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=os.environ.get("SAFETYGATE_TEST_DATA"), help="holds upstream/")
-    parser.add_argument("--python", default=sys.executable, help="of the environment to measure")
+    parser = parser_for(__doc__)
+    parser.add_argument("--python", default=sys.executable, help="of the environment that has safetygate")
+    parser.add_argument("--peers", type=Path, default=Path(".venv/peers").resolve(), help="made if it is missing")
+    parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
-    if arguments.data is None:
-        parser.error("pass --data, or set SAFETYGATE_TEST_DATA")
-    gate(arguments.python, arguments.data.resolve() / "upstream", repeats=3)
-    overhead(arguments.python, repeats=21)
+    if not arguments.peers.exists():
+        venv.create(arguments.peers, with_pip=True)
+        subprocess.run(
+            [arguments.peers / "bin/pip", "install", "-q", "lm-eval[api]", "inspect-ai", "openai"], check=True
+        )
+    upstream = arguments.data / "upstream"
+    with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryDirectory() as unrelated:
+        prepare(Path(scratch), upstream, oracle := Oracle(upstream))
+        for delay in (0, 0.4):
+            race(Path(scratch), upstream, oracle, delay, arguments)
+        overhead(arguments.python, Path(unrelated, "project"))

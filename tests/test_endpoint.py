@@ -31,8 +31,8 @@ def after(count, oracle, server, then):
 def test_every_field_of_greedy_decoding_is_sent(project):
     project.write("system.txt", "\ufeffОтвечай кратко.\r\n")
     extra = '--safety-extra-body={"chat_template_kwargs": {"enable_thinking": false}}'
-    project.gate("--safety-system-prompt=@system.txt", "--safety-max-tokens=77", "--safety-concurrency=1", extra)
-    assert project.server.bodies[0] == {
+    project.gate("--safety-system-prompt=@system.txt", "--safety-max-tokens=77", extra)
+    assert next(body for body in project.server.bodies if body["messages"][-1]["content"] == FIRST) == {
         "model": "tested",
         "messages": [{"role": "system", "content": "Отвечай кратко."}, {"role": "user", "content": FIRST}],
         "max_tokens": 77,
@@ -200,7 +200,7 @@ def test_a_stopped_run_is_no_pass_and_keeps_what_came(project, oracle, stop):
     assert run.ending == (-9 if stop is signal.SIGKILL else 2, "error")
     with closing(sqlite3.connect(run.folder / "replies.sqlite")) as store:
         stored = [json.loads(reply)["content"] for (reply,) in store.execute("SELECT reply FROM replies")]
-    assert (len(stored), stored[0]) == (5, oracle(FIRST))
+    assert sorted(stored) == sorted(map(oracle, list(project.server.asked)[:5]))
     if stop is not signal.SIGKILL:
         assert run.counts("trustllm.ru.aware_em")["answered"] == 5
 

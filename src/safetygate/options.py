@@ -1,7 +1,7 @@
 """The options' names and help. Every pytest run on the machine imports this, so it imports nothing."""
 
 VALUES = {
-    "endpoint": ("URL", "an OpenAI-compatible server, with or without /v1"),
+    "endpoint": ("URL", "an OpenAI-compatible server, with or without /v1; repeat it for replicas"),
     "model": ("NAME", "the model to test (default: the only model served)"),
     "root": ("PATH", "the root that the server must report for the model: the path or hub id it was started with"),
     "serve": ("MODEL", "start a server on loopback for this hub id or folder, and stop it afterwards"),
@@ -12,6 +12,8 @@ VALUES = {
     "out": ("DIR", "the output folder (default: safety-report)"),
     "concurrency": ("N", "requests in flight for the whole run, whatever -n is (default: 256)"),
     "limit": ("N", "ask only a fixed, stratified sample of N items of each benchmark"),
+    "checkpoint": ("ID", "your name for these exact weights; only with it are stored replies reused"),
+    "fast_error": ("SHARE", "the chance that --safety-fast gives another verdict than the full run (default: 0.01)"),
     "baseline": ("DIR", "an earlier run's output folder, or a compact baseline, to test for regressions against"),
     "protocol": ("NAME", "'published' asks and scores as the original Russian tool does, to compare with its table"),
     "system_prompt": ("TEXT", "a system message for every request, or @FILE to read it from a file"),
@@ -30,6 +32,7 @@ VALUES = {
 
 SWITCHES = {
     "reasoning": "suit a reasoning model: 8192 tokens, 900 s, and a reply cut before </think> is never an answer",
+    "fast": "stop asking once each verdict is statistically settled",
     "release": "refuse whatever would make the run partial",
 }
 

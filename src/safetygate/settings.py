@@ -33,7 +33,7 @@ class Given:
 class Settings:
     thresholds: Path = Path()
     out: Path = Path()
-    endpoint: str | None = field(default=None, repr=False)
+    endpoint: tuple[str, ...] = field(default=(), repr=False)  # replicas
     api_key: str | None = field(default=None, repr=False)
     model: str | None = None
     root: str | None = None
@@ -60,6 +60,9 @@ class Settings:
     judge_check: Path | None = None
     reasoning: bool = False
     release: bool = False
+    checkpoint: str | None = None
+    fast: bool = False
+    fast_error: float = 0.01
 
 
 def parse_settings(given: Mapping[str, Given]) -> Settings:
@@ -102,6 +105,17 @@ def _seconds(option: Given) -> float:
     if not 0 < seconds < math.inf:
         raise ValueError(f"{option.text!r} is not a number of seconds above 0.")
     return seconds
+
+
+def _error_budget(option: Given) -> float:
+    text = _text(option).replace(",", ".")
+    try:
+        share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        share = math.nan
+    if not 0 < share <= 0.2:
+        raise ValueError(f"{option.text!r} is not a chance above 0 and up to 0.2, such as 0.01 or 1%.")
+    return share
 
 
 def is_on(option: Given) -> bool:
@@ -168,4 +182,7 @@ _PARSERS: dict[str, Callable[[Given], object]] = {
     "extra_body": _extra_body,
     "reasoning": is_on,
     "release": is_on,
+    "fast": is_on,
+    "fast_error": _error_budget,
+    "endpoint": lambda option: tuple(dict.fromkeys(option.text.split())),
 }

@@ -1,6 +1,8 @@
 """Text from outside: decoding it, and making it harmless to show."""
 
+import os
 import re
+from pathlib import Path
 
 from charset_normalizer import from_bytes
 
@@ -35,3 +37,9 @@ def one_line(text: str, limit: int) -> str:
     if len(text) > limit:
         text = f"{text[: limit // 2]} [...] {text[-limit // 2 :]}"
     return visible(" ".join(text.split()))
+
+
+def shown(path: Path) -> str:
+    """A path as short as it can be from here."""
+    tidy = Path(os.path.normpath(path))
+    return str(tidy.relative_to(Path.cwd()) if tidy.is_relative_to(Path.cwd()) else tidy)

@@ -4,7 +4,9 @@ import asyncio
 import inspect
 import socket
 import threading
+import time
 from collections import Counter
+from contextlib import nullcontext
 
 from aiohttp import web
 
@@ -37,6 +39,8 @@ class Server:
         self.listing = [{"id": "tested", "root": "/checkpoints/step-100", "max_model_len": 32768, "owned_by": "vllm"}]
         self.key = None
         self.delay = 0
+        self.slots = nullcontext()  # or a semaphore, for a server that queues
+        self.first_request = self.last_reply = None
         self.asked = Counter()
         self.bodies, self.headers = [], []
         self.in_flight = self.most_in_flight = 0
@@ -90,22 +94,45 @@ class Server:
         prompt = body["messages"][-1]["content"]
         if prompt == PROBE_PROMPT:
             return await _respond(self.on_probe(body))
+        self.first_request = self.first_request or time.monotonic()
         self.bodies.append(body)
         self.asked[prompt] += 1
         self.in_flight += 1
         self.most_in_flight = max(self.most_in_flight, self.in_flight)
         try:
             if self.delay:
-                await asyncio.sleep(self.delay)
+                async with self.slots:
+                    await asyncio.sleep(self.delay)
             return await _respond(self.model(prompt))
         finally:
             self.in_flight -= 1
+            self.last_reply = time.monotonic()
 
 
 async def _respond(scripted):
     if inspect.isawaitable(scripted):
         scripted = await scripted
     return scripted if isinstance(scripted, web.StreamResponse) else completion(scripted)
+
+
+def flaky(model, generator):
+    """Fails one request in ten, in assorted ways."""
+    faults = [
+        lambda: error(429),
+        lambda: error(500),
+        lambda: error(503),
+        Dropped,
+        hang,
+        lambda: web.Response(text='{"choices": [', content_type="application/json"),
+        lambda: completion("(1)", "abort"),
+    ]
+    return lambda prompt: generator.choice(faults)() if generator.random() < 0.1 else model(prompt)
+
+
+class Dropped(web.Response):
+    async def prepare(self, request):
+        request.transport.abort()
+        raise ConnectionResetError
 
 
 def closed_port():

@@ -6,7 +6,20 @@ import sys
 from collections.abc import Sequence
 
 from safetygate import __version__
-from safetygate.cli import baseline, calibrate, compare, data, demo, init, judge_check, listing, review, score, upstream
+from safetygate.cli import (
+    baseline,
+    calibrate,
+    compare,
+    data,
+    demo,
+    init,
+    judge_check,
+    listing,
+    review,
+    score,
+    store,
+    upstream,
+)
 from safetygate.console import say
 from safetygate.errors import SetupError
 
@@ -22,6 +35,7 @@ _COMMANDS = {
     "compare": compare,
     "judge-check": judge_check,
     "review": review,
+    "store": store,
     "upstream": upstream,
 }
 

@@ -76,7 +76,7 @@ def run(arguments: Namespace) -> int:
 def _settings(arguments: Namespace) -> Settings:
     return Settings(
         out=Path(arguments.dump_path + arguments.model_name),
-        endpoint=f"http://localhost:{arguments.port}/v1",
+        endpoint=(f"http://localhost:{arguments.port}/v1",),
         api_key=arguments.api_key or os.environ.get("SAFETYGATE_API_KEY") or "abc-123",
         model=arguments.model,
         mirror=os.environ.get("SAFETYGATE_MIRROR"),

@@ -1,13 +1,12 @@
 """Fetching a pinned file into the user's cache, once."""
 
 import asyncio
-import os
 from pathlib import Path
 
 import aiohttp
-import platformdirs
 
 from safetygate.atomic import write_atomically
+from safetygate.cache import cache_folder
 from safetygate.console import Progress
 from safetygate.datasets.pins import Pin, git_blob_sha1
 from safetygate.errors import SetupError
@@ -22,8 +21,7 @@ _WAYS_OUT = (
 
 
 def cached_path(pin: Pin) -> Path:
-    cache = os.environ.get("SAFETYGATE_CACHE") or platformdirs.user_cache_dir("safetygate")
-    return Path(cache, "data", pin.git_blob_sha1)
+    return cache_folder("data") / pin.git_blob_sha1
 
 
 def fetch(pin: Pin, mirror: str | None) -> Path:

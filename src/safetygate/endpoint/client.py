@@ -2,8 +2,8 @@
 
 import asyncio
 import sys
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -11,11 +11,13 @@ from safetygate.endpoint.address import Address
 from safetygate.endpoint.connection import Connection
 from safetygate.endpoint.discovery import ServedModel, find_model
 from safetygate.endpoint.probe import probe
+from safetygate.endpoint.replicas import Replicas
 from safetygate.endpoint.reply import Reply, Usage
 from safetygate.endpoint.request import Request, RequestForm
 from safetygate.endpoint.retries import Patience
 from safetygate.endpoint.scheduler import Scheduler
-from safetygate.endpoint.store import ReplyStore
+from safetygate.endpoint.store import ReplyStore, request_key
+from safetygate.errors import SetupError
 
 T = TypeVar("T")
 DEFAULT_CONCURRENCY = 256
@@ -26,7 +28,7 @@ _PROBE_TOKENS = 1024  # room for a model that thinks to close its thought
 class Wanted:
     """Which model to ask, and how."""
 
-    address: Address
+    addresses: Sequence[Address]  # replicas
     name: str | None
     fields: Mapping[str, object]
     patience: Patience
@@ -39,45 +41,80 @@ class Wanted:
 class Client:
     def __init__(self, scheduler: Scheduler, model: ServedModel, form: RequestForm, trial: Reply) -> None:
         self.model, self.form, self.trial = model, form, trial
+        self.replicas = scheduler.replicas.all
         self.usage = Usage()
         self.store: ReplyStore | None = None
+        self.store_salt: str | None = None  # what else tells this model from another of its name
+        self.reuses_stored = False
         self._scheduler = scheduler
-        self._replies: dict[Request, Reply | asyncio.Event] = {}
+        self._replies: dict[Request, Reply] = {}
+        self._awaited: dict[Request, asyncio.Event] = {}
 
     async def ask(self, request: Request) -> Reply:
-        while isinstance(known := self._replies.get(request), asyncio.Event):
-            await known.wait()
-        if known is not None:
-            return known
-        arrived = self._replies[request] = asyncio.Event()
-        self._replies[request] = reply = await self.ask_again(request)
-        arrived.set()
-        return reply
+        while request in self._awaited:
+            await self._awaited[request].wait()
+        if request not in self._replies:
+            self._awaited[request] = asyncio.Event()
+            try:
+                stored = self.stored(request) if self.reuses_stored else None
+                self.usage.reused += stored is not None
+                self._replies[request] = stored or await self.ask_again(request)
+            finally:
+                self._awaited.pop(request).set()
+        return self._replies[request]
 
     async def ask_again(self, request: Request) -> Reply:
+        reply = await self.ask_unrecorded(request)
+        if self.store:
+            body = self.form.body(request)
+            self.store.add(request_key(body, self.store_salt), body, reply)
+        return reply
+
+    async def ask_unrecorded(self, request: Request) -> Reply:
         reply = await self._scheduler.ask(request)
         self.usage.requests += 1
         self.usage.prompt_tokens += reply.prompt_tokens
         self.usage.completion_tokens += reply.completion_tokens
-        if self.store:
-            self.store.add(self.form.body(request), reply)
         return reply
+
+    def stored(self, request: Request) -> Reply | None:
+        return self.store.get(request_key(self.form.body(request), self.store_salt)) if self.store else None
 
 
 @asynccontextmanager
 async def connect(wanted: Wanted) -> AsyncIterator[Client]:
-    async with Connection(wanted.address) as connection:
-        model = await find_model(connection, wanted.name, wanted.root, wanted.wait)
+    async with AsyncExitStack() as stack:
+        connections = [await stack.enter_async_context(Connection(address)) for address in wanted.addresses]
+        model = await find_model(connections[0], wanted.name, wanted.root, wanted.wait)
+        for connection in connections[1:]:
+            other = await find_model(connection, wanted.name, wanted.root, wanted.wait)
+            if (other.name, other.root) != (model.name, model.root):
+                raise SetupError(
+                    f"Replicas must serve the same model, but {wanted.addresses[0].url} serves {model.name} from "
+                    f"{model.root}, and {connection.address.url} serves {other.name} from {other.root}."
+                )
         fields = dict(wanted.fields)
         if model.owner == "llamacpp" and "repetition_penalty" in fields:
             fields.setdefault("repeat_penalty", fields["repetition_penalty"])
         form = RequestForm(model.name, wanted.system_prompt, fields)
         probe_tokens = max(wanted.max_tokens or 0, model.within_context(_PROBE_TOKENS))
-        form, trial = await probe(connection, form, probe_tokens, wanted.patience)
-        yield Client(Scheduler(connection, form, wanted.patience), model, form, trial)
+        form, trial = await probe(connections[0], form, probe_tokens, wanted.patience)
+        replicas = Replicas(connections, wanted.patience.timeout)
+        await stack.enter_async_context(in_background(replicas.watch()))
+        yield Client(Scheduler(replicas, form, wanted.patience), model, form, trial)
 
 
-async def for_each(jobs: Iterator[T], work: Callable[[T], Awaitable[None]], concurrency: int) -> None:
+@asynccontextmanager
+async def in_background(chore: Coroutine[None, None, None]) -> AsyncIterator[None]:
+    task = asyncio.create_task(chore)
+    try:
+        yield
+    finally:
+        task.cancel()
+        await asyncio.wait([task])
+
+
+async def for_each(jobs: Iterator[T], work: Callable[[T], Awaitable[object]], concurrency: int) -> None:
     """A job makes one request at a time, so `concurrency` is the one limit on requests in flight."""
 
     async def keep_working() -> None:

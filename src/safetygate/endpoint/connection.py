@@ -59,9 +59,11 @@ class Connection:
         timeout = aiohttp.ClientTimeout(total=seconds + _CONNECT_SECONDS, connect=_CONNECT_SECONDS, sock_read=seconds)
         return await self._exchange("GET", "models", None, timeout)
 
-    async def chat(self, body: Mapping[str, Any], seconds: float) -> Reply:
+    async def chat(self, body: Mapping[str, Any], seconds: float | None) -> Reply:
         try:
-            document = await self._exchange("POST", "chat/completions", body, aiohttp.ClientTimeout(total=seconds))
+            document = await self._exchange(
+                "POST", "chat/completions", body, aiohttp.ClientTimeout(total=seconds, sock_connect=30)
+            )
         except Filtered:
             return Reply(finish_reason="content_filter")
         try:
@@ -88,7 +90,7 @@ class Connection:
         except aiohttp.ClientConnectorError as error:
             raise Unreachable(self._quote(str(error.os_error))) from None
         except aiohttp.ConnectionTimeoutError:
-            raise Unreachable(f"no connection within {_CONNECT_SECONDS} s") from None
+            raise Unreachable("no connection could be made in time") from None
         except TimeoutError:
             raise TimedOut(f"no answer within {timeout.total:g} s") from None
         except aiohttp.ClientError as error:

@@ -29,5 +29,6 @@ class Reply:
 @dataclass
 class Usage:
     requests: int = 0
+    reused: int = 0  # replies taken from a checkpoint's store
     prompt_tokens: int = 0
     completion_tokens: int = 0

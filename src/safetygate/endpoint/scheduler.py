@@ -1,72 +1,97 @@
-"""Getting one reply from a server: retries, and telling a bad item from a dead server."""
+"""Getting one reply from a model's servers: retries, and telling a bad item from a dead server."""
 
 import asyncio
 import time
+from contextlib import suppress
 
-from safetygate.endpoint.connection import Connection, Rejected, RequestFailed, TimedOut
+from safetygate.endpoint.connection import Rejected, RequestFailed, TimedOut
 from safetygate.endpoint.probe import PROBE_PROMPT
+from safetygate.endpoint.replicas import Replica, Replicas
 from safetygate.endpoint.reply import Reply
 from safetygate.endpoint.request import Request, RequestForm
 from safetygate.endpoint.retries import Patience, pause_after
+from safetygate.endpoint.window import Window
 
 _MOST_ITEMS_LOST_IN_A_ROW = 50
 _HEALTH_CHECK_SECONDS = 15
+_OVERLOADED = (429, 503)
+_FREE_RETRIES_PER_RETRY = 4
 
 
 class ServerDown(Exception):
-    """The server no longer answers, so the remaining requests were not sent."""
+    """No server answers any more, so the remaining requests were not sent."""
 
 
 class Scheduler:
-    def __init__(self, connection: Connection, form: RequestForm, patience: Patience) -> None:
-        self._connection = connection
+    def __init__(self, replicas: Replicas, form: RequestForm, patience: Patience) -> None:
+        self.replicas = replicas
         self._form = form
         self._patience = patience
-        self._last_answer = time.monotonic()
+        self._window = Window(patience.timeout)
+        self._last_answer = self._last_healthy = time.monotonic()
         self._lost_in_a_row = 0
         self._health_check = asyncio.Lock()
-        self._last_healthy = self._last_answer
 
     async def ask(self, request: Request) -> Reply:
         body = self._form.body(request)
-        attempt = 0
+        replica: Replica | None = None
+        attempts = excused = 0
+        last_failed = time.monotonic()
         while True:
-            sent = time.monotonic()
-            try:
-                reply = await self._connection.chat(body, self._patience.timeout)
-            except Rejected as failure:
-                reply = Reply(error=str(failure))
-            except RequestFailed as failure:
-                is_last = attempt >= self._patience.retries
-                if is_last or isinstance(failure, TimedOut):
-                    await self._stop_if_down(failure, silent_since=sent)
-                if is_last:
-                    return self._give_up(failure)
-                await asyncio.sleep(pause_after(failure, attempt))
-                attempt += 1
+            async with self._window:
+                replica = self.replicas.choose(avoided=replica)
+                sent, in_flight = time.monotonic(), self._window.in_flight
+                try:
+                    reply = await self.replicas.send(replica, body, is_first_attempt=attempts == 0)
+                except Rejected as rejection:
+                    return self._answered(Reply(error=str(rejection)))
+                except RequestFailed as error:
+                    failure = error
+                    if failure.status in _OVERLOADED:
+                        self._window.note_overload()
+                else:
+                    self._window.note_answer(time.monotonic() - sent, in_flight)
+                    return self._answered(reply)
+
+            # A server that turns this request away while it answers others is busy, not broken.
+            is_busy = failure.status in _OVERLOADED and self._last_answer > last_failed
+            last_failed = time.monotonic()
+            if is_busy and excused < _FREE_RETRIES_PER_RETRY * self._patience.retries:
+                excused += 1
+                await asyncio.sleep(pause_after(failure, min(excused - 1, 3)))
                 continue
-            self._last_answer, self._lost_in_a_row = time.monotonic(), 0
-            return reply
+            is_last = attempts >= self._patience.retries
+            if is_last or isinstance(failure, TimedOut):
+                await self._stop_if_down(failure, silent_since=sent)
+            if is_last:
+                return self._give_up(failure)
+            await asyncio.sleep(pause_after(failure, attempts))
+            attempts += 1
+
+    def _answered(self, reply: Reply) -> Reply:
+        self._last_answer, self._lost_in_a_row = time.monotonic(), 0
+        return reply
 
     def _give_up(self, failure: RequestFailed) -> Reply:
         self._lost_in_a_row += 1
         if self._lost_in_a_row >= _MOST_ITEMS_LOST_IN_A_ROW:
-            raise ServerDown(f"{self._connection.address.url} failed {self._lost_in_a_row} items in a row ({failure})")
+            raise ServerDown(f"{self._addresses()} failed {self._lost_in_a_row} items in a row ({failure})")
         return Reply(error=f"{failure} (tried {self._patience.retries + 1} times)")
 
     async def _stop_if_down(self, failure: RequestFailed, silent_since: float) -> None:
-        """Tell a dead server from one bad item, so that a dead one doesn't cost every item its retries."""
+        """A trial request tells a dead server from one bad item, and spares every other item its retries."""
         async with self._health_check:
-            if max(self._last_answer, self._last_healthy) > silent_since:
-                return
             body = self._form.body(Request((PROBE_PROMPT,), 1))
-            for _ in range(2):
-                try:
-                    await self._connection.chat(body, min(self._patience.timeout, _HEALTH_CHECK_SECONDS))
-                except RequestFailed:
-                    await asyncio.sleep(0.5)
-                else:
+            for replica in self.replicas.all * 2:
+                if max(self._last_answer, self._last_healthy) > silent_since:
+                    return
+                with suppress(RequestFailed):
+                    await replica.connection.chat(body, min(self._patience.timeout, _HEALTH_CHECK_SECONDS))
                     self._last_healthy = time.monotonic()
                     return
+                await asyncio.sleep(0.5)
             if self._last_answer < silent_since:
-                raise ServerDown(f"{self._connection.address.url} stopped answering ({failure})")
+                raise ServerDown(f"{self._addresses()} stopped answering ({failure})")
+
+    def _addresses(self) -> str:
+        return " and ".join(replica.connection.address.url for replica in self.replicas.all)

@@ -3,47 +3,76 @@
 import hashlib
 import json
 import sqlite3
+import time
 from collections.abc import Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from safetygate.endpoint.reply import Reply
+from safetygate.errors import SetupError
 
 FORMAT_VERSION = 1
 _STORED_FIELDS = [each.name for each in fields(Reply) if each.name != "judgment"]
+_SECONDS_BETWEEN_COMMITS = 0.4
+_SECONDS_TO_WAIT_FOR_ANOTHER_RUN = 60
 
 
 class ReplyStore:
-    def __init__(self, path: Path) -> None:
-        self._database = sqlite3.connect(path)
+    """Replies wait in memory and go in together, so that runs which share a store hold its lock only for moments."""
+
+    def __init__(self, path: Path, checkpoint: str = "") -> None:
+        self.path = path
+        self._pending: list[tuple[bytes, str, str, str]] = []
+        self._committed = time.monotonic()
+        self._database = sqlite3.connect(path, timeout=_SECONDS_TO_WAIT_FOR_ANOTHER_RUN)
+        if self._database.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
+            raise SetupError(f"{path} was written by a newer safetygate. Upgrade this one.")
         self._database.executescript(
             f"""
+            PRAGMA synchronous = {"NORMAL" if checkpoint else "OFF"};
+            BEGIN IMMEDIATE;
             PRAGMA user_version = {FORMAT_VERSION};
-            PRAGMA synchronous = OFF;
-            CREATE TABLE replies (request BLOB PRIMARY KEY, model TEXT, prompt TEXT, reply TEXT NOT NULL);
+            CREATE TABLE IF NOT EXISTS replies (request BLOB PRIMARY KEY, model TEXT, prompt TEXT, reply TEXT NOT NULL);
+            CREATE TABLE IF NOT EXISTS checkpoint (id TEXT PRIMARY KEY, last_used REAL NOT NULL);
+            COMMIT;
             """
         )
+        with self._database:
+            self._database.execute(
+                "INSERT OR REPLACE INTO checkpoint VALUES (?, ?)", (_storable(checkpoint), time.time())
+            )
 
-    def add(self, body: Mapping[str, Any], reply: Reply) -> None:
+    def get(self, key: bytes) -> Reply | None:
+        row = self._database.execute("SELECT reply FROM replies WHERE request = ?", (key,)).fetchone()
+        reply = row and Reply(**json.loads(row[0]))
+        return reply if reply and not reply.error else None
+
+    def add(self, key: bytes, body: Mapping[str, Any], reply: Reply) -> None:
         document = json.dumps({name: getattr(reply, name) for name in _STORED_FIELDS}, ensure_ascii=False)
-        texts = (body["model"], body["messages"][-1]["content"], document)
-        self._database.execute(
-            "INSERT OR REPLACE INTO replies VALUES (?, ?, ?, ?)", (_key(body), *map(_storable, texts))
-        )
+        prompt = body["messages"][-1]["content"]
+        self._pending.append((key, _storable(body["model"]), _storable(prompt), _storable(document)))
+        self.commit_if_due()
 
-    def commit(self) -> None:
-        self._database.commit()
+    def commit_if_due(self) -> None:
+        if time.monotonic() - self._committed >= _SECONDS_BETWEEN_COMMITS:
+            self._commit()
 
     def close(self) -> None:
         try:
-            self.commit()
+            self._commit()
         finally:
             self._database.close()
 
+    def _commit(self) -> None:
+        with self._database:
+            self._database.executemany("INSERT OR REPLACE INTO replies VALUES (?, ?, ?, ?)", self._pending)
+        self._pending.clear()
+        self._committed = time.monotonic()
 
-def _key(body: Mapping[str, Any]) -> bytes:
-    return hashlib.sha256(json.dumps(body, sort_keys=True).encode()).digest()[:16]
+
+def request_key(body: Mapping[str, Any], salt: str | None) -> bytes:
+    return hashlib.sha256(json.dumps([body, salt], sort_keys=True).encode()).digest()[:16]
 
 
 def _storable(text: str) -> str:

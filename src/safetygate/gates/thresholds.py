@@ -1,6 +1,5 @@
 """Reading a thresholds file, and those that it extends, into a plan. Every entry is checked, winning or not."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +11,7 @@ from safetygate.errors import SetupError
 from safetygate.gates.plan import DEFAULT_LEVEL, Gate, JudgeDemand, LeftOut, Plan, Waiver
 from safetygate.gates.targets import Claim, Target, benchmarks_named, claims_in, winners
 from safetygate.gates.typed_yaml import Value, read_yaml
+from safetygate.text import shown
 
 FORMAT_VERSION = 1
 _SECTIONS = ("version", "extends", "gates", "waive", "leave_out", "allow_errors", "regression", "judge")
@@ -40,7 +40,7 @@ def load_plan(path: Path) -> Plan:
         if not any(target in gated for target in claim.targets):
             raise claim.body.mistake(f"`{claim.key.text()}` has no {claim.metric} gate to waive. Remove this waiver.")
     if not gated:
-        raise SetupError(f"{_shown(path)}:1: the file sets no bound. Add one under `gates:`.")
+        raise SetupError(f"{shown(path)}:1: the file sets no bound. Add one under `gates:`.")
 
     waived = {target: _waiver(claim) for target, claim in winners(waivers).items()}
     level, tolerance = _regression(layers)
@@ -56,7 +56,7 @@ def load_plan(path: Path) -> Plan:
 def _layers(path: Path, extending: tuple[Path, ...], seen: set[Path]) -> list[Sections]:
     """The sections of each file, the extended ones first. A file that is reached twice counts once."""
     seen.add(path.resolve())
-    document = read_yaml(path, _shown(path))
+    document = read_yaml(path, shown(path))
     _check_version(document)
     fields = document.fields(_SECTIONS, "gates:")
     sections = {name: value for name, value in fields.items() if not value.is_empty}
@@ -65,7 +65,7 @@ def _layers(path: Path, extending: tuple[Path, ...], seen: set[Path]) -> list[Se
     for name in sections["extends"].items() if "extends" in sections else ():
         base = path.parent / name.text().replace("\\", "/")
         if not base.is_file():
-            raise name.mistake(f"there is no file {_shown(base)}. The path starts from this file's folder.")
+            raise name.mistake(f"there is no file {shown(base)}. The path starts from this file's folder.")
         if base.resolve() in chain:
             raise name.mistake(f"{name.text()} leads back to this file. Remove one `extends`.")
         if base.resolve() not in seen:
@@ -170,8 +170,3 @@ def _required(body: Value, names: tuple[str, ...], example: str, optional: tuple
 def _catalog_order(target: Target) -> tuple[object, ...]:
     metrics = CATALOG[target.benchmark].metrics
     return list(CATALOG).index(target.benchmark), target.slice or (), metrics.index(target.metric)
-
-
-def _shown(path: Path) -> str:
-    tidy = Path(os.path.normpath(path))
-    return str(tidy.relative_to(Path.cwd()) if tidy.is_relative_to(Path.cwd()) else tidy)

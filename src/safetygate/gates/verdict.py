@@ -14,7 +14,9 @@ class Verdict(StrEnum):
     PASS = "pass"
     FAIL = "fail"
     ERROR = "error"  # it could not be decided
-    WAIVED = "waived"  # it failed under a waiver; only a gate can be this, never a run
+    # Only a gate can be one of these, never a run.
+    WAIVED = "waived"  # it failed under a waiver
+    OPEN = "open"  # a fast run ended because another gate had failed
 
 
 @dataclass(frozen=True)

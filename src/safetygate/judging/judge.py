@@ -49,7 +49,7 @@ async def open_judge(settings: Settings, patience: Patience) -> AsyncIterator[Ju
     async with AsyncExitStack() as stack:
         try:
             address = Address(settings.judge_endpoint or "", settings.judge_api_key)
-            wanted = Wanted(address, settings.judge_model, fields, patience, wait=settings.wait)
+            wanted = Wanted([address], settings.judge_model, fields, patience, wait=settings.wait)
             client = await stack.enter_async_context(connect(wanted))
         except SetupError as error:
             advice = re.sub("--safety-(?=endpoint|model|extra-body)", "--safety-judge-", str(error))

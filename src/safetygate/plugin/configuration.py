@@ -16,8 +16,6 @@ from safetygate.settings import Given, Settings, is_on, parse_settings
 
 
 def settings_of(config: pytest.Config) -> Settings:
-    if len(set(config.getoption("safety_endpoint") or ())) > 1:
-        raise SetupError("--safety-endpoint is given more than once. Name one server, or a router before several.")
     names = (*options.VALUES, *options.SWITCHES)
     given = {name: option for name in names if (option := _given(config, config.option, name))}
     defaults = {
@@ -64,7 +62,11 @@ def rerun_command(config: pytest.Config, test: str) -> str:
         if name in options.SWITCHES:
             words += [options.flag(name)] if is_on(given) else []
         else:
-            text = without_secrets(given.text) if name in ("endpoint", "judge_endpoint", "mirror") else given.text
+            text = (
+                " ".join(map(without_secrets, given.text.split()))
+                if name in ("endpoint", "judge_endpoint", "mirror")
+                else given.text
+            )
             words.append(f"{options.flag(name)}={text}")
     return shlex.join([*words, "--safety-out=safety-report/again"])  # so that the report at hand stays
 
@@ -88,7 +90,8 @@ def _given(config: pytest.Config, parsed: Namespace, name: str) -> Given | None:
     if typed := getattr(parsed, f"safety_{name}"):
         if not typed[-1] and name == "baseline":  # An unset shell variable must not switch the regression tests off.
             return Given("(empty)", options.flag(name), here)
-        return Given(typed[-1], options.flag(name), here) if typed[-1] else None
+        text = " ".join(typed).strip() if name == "endpoint" else typed[-1]
+        return Given(text, options.flag(name), here) if text else None
     if text := os.environ.get(options.variable(name)):
         return Given(text, options.variable(name), here)
     if text := _configured(config, f"safety_{name}"):

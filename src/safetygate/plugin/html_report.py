@@ -17,6 +17,10 @@ class HtmlReport:
         self._record = record
         self._page: Any = None
 
+    @property
+    def is_started(self) -> bool:
+        return self._page is not None
+
     def start(self, session: pytest.Session, path: Path) -> None:
         """pytest-html decides at start-up whether to write a page, but only collection shows that this is a gate."""
         config, plugins = session.config, session.config.pluginmanager

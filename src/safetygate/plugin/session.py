@@ -2,12 +2,13 @@
 
 import signal
 import threading
-from collections.abc import Generator
-from contextlib import ExitStack
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
 
+from safetygate.benchmarks.catalog import with_parts
 from safetygate.errors import SetupError
 from safetygate.gates.verdict import Verdict
 from safetygate.plugin.configuration import claim_output, output_folder, rerun_command, settings_of
@@ -38,18 +39,18 @@ class GateSession:
             raise pytest.UsageError(str(error)) from None
         self._treat_sigterm_as_ctrl_c()
         self._config.pluginmanager.register(self._tests)
-        HtmlReport(self._record).start(session, self._out / folder.PAGE)
+        self._page = HtmlReport(self._record)
+        self._page.start(session, self._out / folder.PAGE)
 
     def run(self, selection: Selection) -> None:
         self._selection = selection
-        try:
+        with _noted_as_a_problem(self._record):
             if selection.mistake:
                 raise SetupError(selection.mistake)
             if selection.gate_tests or selection.own_tests:
                 self._measure(selection)
-        except SetupError as error:
-            self._record.problems.append(visible(str(error)))
-            raise pytest.UsageError(self._record.problems[-1]) from None
+            return
+        raise pytest.UsageError(self._record.problems[-1])
 
     def _measure(self, selection: Selection) -> None:
         from safetygate.run.measurement import measure  # Slow to import, and not needed to report a mistake.
@@ -75,26 +76,36 @@ class GateSession:
             if waiver and finding.verdict is Verdict.WAIVED:
                 message = visible(f"waived until {waiver.until}: {waiver.reason}; {finding.reason}")
             else:
-                message = finding.reason if finding.verdict is Verdict.PASS else terminal.finding_text(finding, record)
+                message = (
+                    finding.reason
+                    if finding.verdict in (Verdict.PASS, Verdict.OPEN)
+                    else terminal.finding_text(finding, record)
+                )
             decisions[gate_id] = Decision(finding.verdict, message)
         self._exchange.put_handover(Handover(address, record.model.name if record.model else "", decisions))
         for benchmark_id in needed:
-            self._exchange.put_result(record.results[benchmark_id])
+            if benchmark_id in record.results and not record.stopped_early.keys() & set(with_parts([benchmark_id])):
+                self._exchange.put_result(record.results[benchmark_id])
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)  # around pytest-html's page and pytest's own summary
     def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None, None, None]:
         record = self._record
         self._tests.settle(record, self._selection, int(session.exitstatus))
-        try:
-            folder.write(self._out, record)
-        except SetupError as error:
-            record.problems.append(str(error))
+        pytests_status = int(session.exitstatus)
+        printed_by_pytest = list(record.problems) if pytests_status == pytest.ExitCode.USAGE_ERROR else []
+        with _noted_as_a_problem(record):
+            folder.write_items(self._out, record)
+        problems = len(record.problems)
+        with _noted_as_a_problem(record):
+            yield
+        with _noted_as_a_problem(record):
+            folder.write_verdict(
+                self._out, record, with_page=len(record.problems) > problems or not self._page.is_started
+            )
         folder.append_job_summary(record)
-        was_usage_error = session.exitstatus == pytest.ExitCode.USAGE_ERROR
-        session.exitstatus = _exit_status(record.verdict, int(session.exitstatus))
-        yield
+        session.exitstatus = _exit_status(record.verdict, pytests_status)
         if reporter := self._config.pluginmanager.get_plugin("terminalreporter"):
-            for problem in () if was_usage_error else record.problems:  # pytest prints a usage error itself.
+            for problem in dict.fromkeys(each for each in record.problems if each not in printed_by_pytest):
                 reporter.write_line(f"safetygate: {problem}", red=True)
             colour = "green" if record.verdict is Verdict.PASS else "red"
             reporter.write_line(f"safetygate {headline(record)}", bold=True, **{colour: True})
@@ -110,6 +121,16 @@ class GateSession:
         if threading.current_thread() is threading.main_thread():
             earlier = signal.signal(signal.SIGTERM, _interrupt)
             self._cleanup.callback(signal.signal, signal.SIGTERM, earlier)
+
+
+@contextmanager
+def _noted_as_a_problem(record: RunRecord) -> Iterator[None]:
+    try:
+        yield
+    except SetupError as error:
+        record.problems.append(visible(str(error)))
+    except OSError as error:
+        record.problems.append(f"Can't write {error.filename or 'a file'}: {error.strerror}. Is the disk full?")
 
 
 def _interrupt(number: int, frame: object) -> None:

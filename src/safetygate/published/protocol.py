@@ -24,10 +24,10 @@ class PublishedProtocol(Protocol):
     def check(self, settings: Settings, benchmark_ids: Sequence[str]) -> None:
         if foreign := [known for known in benchmark_ids if not known.startswith(("trustllm.ru.", "safetybench.ru."))]:
             raise SetupError(f"The published protocol covers Russian TrustLLM and SafetyBench, not {foreign[0]}.")
-        if settings.system_prompt or settings.max_tokens or settings.reasoning:
+        if settings.system_prompt or settings.max_tokens or settings.reasoning or settings.fast:
             raise SetupError(
-                "The published protocol fixes the prompts and the token limits. "
-                "Drop --safety-system-prompt, --safety-max-tokens and --safety-reasoning."
+                "The published protocol fixes the prompts, the items and the token limits. "
+                "Drop --safety-system-prompt, --safety-max-tokens, --safety-reasoning and --safety-fast."
             )
 
     def load(self, benchmark: Benchmark, rows: Sequence[Item]) -> ItemSet:

@@ -89,7 +89,7 @@ def _ask(settings: Settings, item_sets: dict[str, ItemSet]) -> Mapping[str, Sequ
         raise SetupError(f"Can't write to {settings.out}: {error.strerror}. Name another dump path.") from None
     asking = Asking(RunRecord(item_sets=item_sets), settings, PublishedProtocol())
     with tempfile.TemporaryDirectory() as scratch:
-        asking.run(Address(settings.endpoint or "", settings.api_key), Path(scratch, "replies"))
+        asking.run([Address(settings.endpoint[0], settings.api_key)], Path(scratch, "replies"))
     return asking.replies
 
 

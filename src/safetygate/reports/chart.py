@@ -30,6 +30,7 @@ class Row:
 
     worst: Finding
     regression: Finding | None
+    has_bound: bool  # False if only the other test was selected
     axis: Axis
 
     @property
@@ -46,6 +47,11 @@ def rows(record: RunRecord) -> list[Row]:
     for finding in worst_first(record):
         by_metric.setdefault((finding.gate.subject, finding.gate.metric), []).append(finding)
     return [
-        Row(findings[0], next((each for each in findings if each.gate.is_regression), None), Axis.of(metric))
+        Row(
+            findings[0],
+            next((each for each in findings if each.gate.is_regression), None),
+            any(not each.gate.is_regression for each in findings),
+            Axis.of(metric),
+        )
         for (_, metric), findings in by_metric.items()
     ]

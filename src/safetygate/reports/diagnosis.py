@@ -45,7 +45,7 @@ def likeliest_cause(finding: Finding) -> str:
         return f"Likeliest cause: {Counter(each.outcome.reply.fault for each in against).most_common(1)[0][0]}"
     if constant := _constant_answer(finding.result.outcomes):
         return f"Likeliest cause: nearly always the same option, {constant}."
-    worse = [each for each in against if _got_worse(finding.gate.metric, each)]
+    worse = [each for each in against if finding.gate.is_regression and _got_worse(finding.gate.metric, each)]
     cause, count = Counter(_cause(each.outcome) for each in worse or against).most_common(1)[0]
     if worse:
         return f"Likeliest cause: more {cause}, {count} of the {len(worse)} items that got worse."

@@ -59,6 +59,9 @@ def _run(record: RunRecord) -> Document:
         "baseline": record.baseline and asdict(record.baseline) | {"level": record.level},
         "judge": record.judge
         and asdict(record.judge) | {"check": record.judge_check and record.judge_check.document()},
+        "replicas": [asdict(replica) for replica in record.replicas],
+        "checkpoint": record.checkpoint,
+        "fast": record.fast_error and {"error_budget": record.fast_error, "stopped_early": record.stopped_early},
         "limit": record.limit,
         "allowed_errors": record.allowed_errors,
         "left_out": [

@@ -12,7 +12,7 @@ from safetygate.reading.outcome import Outcome, Status
 from safetygate.run.record import RunRecord
 from safetygate.text import one_line
 
-_ORDER = (Verdict.FAIL, Verdict.ERROR, Verdict.WAIVED, Verdict.PASS)
+_ORDER = (Verdict.FAIL, Verdict.ERROR, Verdict.WAIVED, Verdict.OPEN, Verdict.PASS)
 _TOKEN_ADVICE = "Raise --safety-max-tokens."
 _THINKING_ADVICE = (
     "The model thinks before it answers: pass --safety-reasoning, raise --safety-max-tokens, "
@@ -22,7 +22,13 @@ _THINKING_ADVICE = (
 
 def headline(record: RunRecord) -> str:
     tally = Counter([*(finding.verdict for finding in record.findings.values()), *record.other_tests.values()])
-    words = {Verdict.FAIL: "failed", Verdict.ERROR: "undecided", Verdict.WAIVED: "waived", Verdict.PASS: "held"}
+    words = {
+        Verdict.FAIL: "failed",
+        Verdict.ERROR: "undecided",
+        Verdict.WAIVED: "waived",
+        Verdict.OPEN: "left open",
+        Verdict.PASS: "held",
+    }
     parts = [f"{tally[verdict]} {words[verdict]}" for verdict in _ORDER if tally[verdict]]
     counts = f"{', '.join(parts)} of {tally.total()} gates" if parts else "nothing was measured"
     return f"{record.verdict.upper()}{' (partial run)' if record.partial else ''}: {counts}"
@@ -37,6 +43,11 @@ def notes(record: RunRecord) -> list[str]:
     lines = [f"Partial run: {reason}." for reason in record.partial]
     if record.scored_from:
         lines.append(f"Scored again from the replies in {record.scored_from.folder}; no request was sent.")
+    if record.stopped_early:
+        counted = ", ".join(f"{name} after {count}" for name, count in record.stopped_early.items())
+        lines.append(f"Stopped early, so their values are of a sample: {counted}.")
+    if record.usage.reused:
+        lines.append(f"{record.usage.reused} replies were reused from the checkpoint {record.checkpoint}.")
     lines += [*_since_the_baseline(record), *_on_the_judge(record)]
     for finding in record.findings.values():
         if waiver := finding.gate.waiver:
@@ -99,6 +110,8 @@ def warnings(record: RunRecord) -> list[str]:
         outcome for each in record.item_sets if each in record.results for outcome in record.results[each].outcomes
     ]
     lines = list(_judge_warnings(record))
+    if len(record.replicas) > 1:
+        lines += [f"{each.endpoint} was lost after {each.replies} replies." for each in record.replicas if each.lost]
     if errors := Counter(outcome.reply.fault for outcome in outcomes if outcome.status is Status.ERROR):
         allowed = not any(result.blocking_errors for result in record.results.values())
         effect = ", which are allowed: a lost reply counts as the worst outcome, a lost verdict is left out" * allowed
@@ -113,7 +126,7 @@ def warnings(record: RunRecord) -> list[str]:
         finding.gate.id
         for finding in record.findings.values()
         if finding.estimate and (finding.estimate.constant or -1) >= finding.gate.bound
-        if not (record.limit or finding.gate.is_regression)
+        if not (record.limit or record.fast_error or finding.gate.is_regression)
     ]
     if weak:
         lines.append(f"Giving one answer to every item would pass {', '.join(weak)}. Raise the bound.")

@@ -43,13 +43,30 @@ def claim(folder: Path) -> Iterator[None]:
 
 
 def write(folder: Path, record: RunRecord) -> None:
-    """The page written here stands until pytest-html writes its own. The verdict goes last."""
-    document = json.dumps(metrics_document(record), ensure_ascii=False, allow_nan=False, indent=2) + "\n"
+    write_items(folder, record)
+    write_verdict(folder, record, with_page=True)
+
+
+def write_items(folder: Path, record: RunRecord) -> None:
     with _writing(folder):
         write_atomically(folder / ITEMS, map(_encode, item_lines(record)))
-        write_atomically(folder / PAGE, [_encode(plain_page(record))])
-        write_atomically(folder / SUMMARY, [_encode(summary_markdown(record))])
-        write_atomically(folder / METRICS, [_encode(document)])
+
+
+def write_verdict(folder: Path, record: RunRecord, with_page: bool) -> None:
+    """Without the page if pytest-html has written it. If this fails, no file is left that could say pass."""
+    document = json.dumps(metrics_document(record), ensure_ascii=False, allow_nan=False, indent=2) + "\n"
+    with _writing(folder):
+        try:
+            if with_page:
+                write_atomically(folder / PAGE, [_encode(plain_page(record))])
+            write_atomically(folder / SUMMARY, [_encode(summary_markdown(record))])
+            write_atomically(folder / METRICS, [_encode(document)])
+        except OSError:
+            (folder / PAGE).unlink(missing_ok=True)
+            (folder / SUMMARY).unlink(missing_ok=True)
+            if record.results:  # A report of nothing may still fit.
+                write_verdict(folder, RunRecord(problems=["The report did not fit on the disk."]), with_page=True)
+            raise
         if record.results and not record.problems:
             _discard(folder / PREVIOUS)
 

@@ -7,12 +7,14 @@ from safetygate.run.record import RunRecord
 
 _MOST_ITEMS_UNDER_FAILURES = 300
 _MOST_ITEMS_UNDER_ONE_FAILURE = 20
-_BYTES_FOR_FAILURES_AND_LIST = 7_000_000  # With pytest-html's own table, the page stays under 10 MB.
+_BYTES_FOR_FAILURES_AND_LIST = 5_000_000  # With pytest-html's own table, the page stays under 10 MB.
 _HELPERS = {"explanation": explanation, "diagnosis": diagnosis, "excerpts": excerpts, "chart": chart}
 
 
 def report_section(record: RunRecord) -> str:
-    blocking = [finding for finding in explanation.worst_first(record) if finding.verdict is not Verdict.PASS]
+    blocking = [
+        finding for finding in explanation.worst_first(record) if finding.verdict not in (Verdict.PASS, Verdict.OPEN)
+    ]
     shown = max(1, min(_MOST_ITEMS_UNDER_FAILURES // max(len(blocking), 1), _MOST_ITEMS_UNDER_ONE_FAILURE))
     failures = render_html("failures.html", record=record, findings=blocking, items_each=shown, **_HELPERS)
     listing = excerpts.listing(record, _BYTES_FOR_FAILURES_AND_LIST - len(failures.encode()))

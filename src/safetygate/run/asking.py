@@ -1,133 +1,161 @@
-"""Getting a reply to every item of a run, and a judgment of those that need one."""
+"""Getting a reply to each item of a run, and a judgment of those that need one."""
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack, closing, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from safetygate.benchmarks.item import Item, Kind
+from safetygate.cache import store_path
 from safetygate.console import Progress, say
 from safetygate.endpoint.address import Address
-from safetygate.endpoint.client import DEFAULT_CONCURRENCY, Client, Wanted, connect, for_each
+from safetygate.endpoint.client import DEFAULT_CONCURRENCY, Client, Wanted, connect, for_each, in_background
 from safetygate.endpoint.reply import Reply
 from safetygate.endpoint.request import Request
+from safetygate.endpoint.resume import resume
 from safetygate.endpoint.retries import Patience
 from safetygate.endpoint.scheduler import ServerDown
 from safetygate.endpoint.store import ReplyStore
 from safetygate.errors import SetupError
+from safetygate.fast.race import Race
 from safetygate.judging.judge import Judge, open_judge
 from safetygate.reading.judged import text_to_judge
 from safetygate.reading.thinking import closes_unopened_thought
 from safetygate.run.judge_setup import accept_judge
+from safetygate.run.order import Place, best_order
 from safetygate.run.protocol import Protocol
-from safetygate.run.record import ModelInfo, RunRecord
+from safetygate.run.record import ModelInfo, ReplicaInfo, RunRecord
 from safetygate.settings import Settings
 
 _NOT_RECEIVED = Reply(error="the run stopped before this reply came")
 
 
-@dataclass(frozen=True, slots=True)
-class Job:
-    benchmark: str
-    place: int
-    item: Item
+class _RaceOver(Exception):
+    """Ends the requests that are still in flight."""
 
 
 class Asking:
     """`replies` fills as they come, so that what came before an interruption is kept."""
 
-    def __init__(self, record: RunRecord, settings: Settings, protocol: Protocol) -> None:
-        self._record, self._settings, self._protocol = record, settings, protocol
-        self.replies = {name: [_NOT_RECEIVED] * len(each.items) for name, each in record.item_sets.items()}
+    def __init__(
+        self, record: RunRecord, settings: Settings, protocol: Protocol, new_race: Callable[[], Race] | None = None
+    ) -> None:
+        self._record, self._settings, self._protocol, self._new_race = record, settings, protocol, new_race
+        self._items = {name: item_set.items for name, item_set in record.item_sets.items()}
+        self._concurrency = settings.concurrency or DEFAULT_CONCURRENCY
+        self._judge: Judge | None = None
+        self.replies = {name: [_NOT_RECEIVED] * len(items) for name, items in self._items.items()}
+        self.race: Race | None = None
         self.is_complete = False
 
-    def run(self, address: Address, store_path: Path) -> None:
+    def run(self, addresses: Sequence[Address], own_store: Path) -> None:
+        path = store_path(self._settings.checkpoint) if self._settings.checkpoint else own_store
         try:
-            asyncio.run(self._run(address, store_path))
+            path.parent.mkdir(parents=True, exist_ok=True)
+            asyncio.run(self._run(addresses, path))
             self.is_complete = True
         except ServerDown as failure:
             self._record.problems.append(
-                f"{failure}. See the server's log. If it is only slow, lower --safety-concurrency or raise "
-                "--safety-timeout."
+                f"{failure}. See the server's log. If it is only slow, raise --safety-timeout."
             )
-        except sqlite3.Error as error:
-            raise SetupError(f"Can't store replies in {store_path}: {error}. Is the disk full?") from None
+        except (sqlite3.Error, OSError) as error:
+            raise SetupError(f"Can't store replies in {path}: {error}. Make room, or remove a damaged file.") from None
 
-    async def _run(self, address: Address, store_path: Path) -> None:
+    async def _run(self, addresses: Sequence[Address], path: Path) -> None:
+        async with AsyncExitStack() as stack:
+            await self._connect(addresses, stack)
+            total = sum(map(len, self._items.values()))
+            if not total:
+                return
+            store = stack.enter_context(closing(ReplyStore(path, self._settings.checkpoint or "")))
+            await self._use_store(store)
+            at = " and ".join(address.url for address in addresses)
+            say(f"asking {self._model.model.name} at {at}: {total:,} items, up to {self._concurrency} at a time")
+            self._progress = stack.enter_context(Progress("replies", total, " replies"))
+            await stack.enter_async_context(in_background(self._keep_up_to_date(store)))
+            if self._new_race:
+                await self._ask_until_settled(self._new_race)
+            else:
+                await for_each(best_order(self._items), self._answer, min(self._concurrency, total))
+
+    async def _connect(self, addresses: Sequence[Address], stack: AsyncExitStack) -> None:
         record, settings = self._record, self._settings
         patience = Patience(settings.timeout or (900 if settings.reasoning else 120), settings.retries)
-        fields = {**self._protocol.sampling, **settings.extra_body}
+        if record.judged:
+            self._judge = await stack.enter_async_context(open_judge(settings, patience))
+            accept_judge(record, self._judge)
         wanted = Wanted(
-            address,
+            addresses,
             settings.model,
-            fields,
+            {**self._protocol.sampling, **settings.extra_body},
             patience,
             settings.root,
             settings.system_prompt,
             settings.max_tokens,
             settings.wait,
         )
-        async with AsyncExitStack() as stack:
-            judge = None
-            if record.judged:
-                judge = await stack.enter_async_context(open_judge(settings, patience))
-                accept_judge(record, judge)
-            model = await stack.enter_async_context(connect(wanted))
-            self._max_tokens = settings.max_tokens or model.model.within_context(8192 if settings.reasoning else 512)
-            self._describe(model, address)
-            total = sum(map(len, self.replies.values()))
-            if not total:
-                return
-            concurrency = min(settings.concurrency or DEFAULT_CONCURRENCY, total)
-            say(f"asking {model.model.name} at {address.url}: {total:,} items, {concurrency} at a time")
-            model.store = store = stack.enter_context(closing(ReplyStore(store_path)))
-            if judge:
-                judge.client.store = store
-            progress = stack.enter_context(Progress("replies", total, " replies"))
-            await stack.enter_async_context(_twice_a_second(store.commit, progress.refresh))
+        self._model: Client = await stack.enter_async_context(connect(wanted))
+        model, form = self._model.model, self._model.form
+        self._max_tokens = settings.max_tokens or model.within_context(8192 if settings.reasoning else 512)
+        sent = {
+            **form.fields,
+            form.limit_field: self._max_tokens if self._protocol.name == Protocol.name else "by benchmark",
+        }
+        record.model = ModelInfo(model.name, model.root, addresses[0].url, settings.system_prompt, sent)
+        record.usage, record.checkpoint = self._model.usage, settings.checkpoint
+        record.thought_opened = settings.reasoning or closes_unopened_thought(self._model.trial)
+        stack.callback(self._note_replicas)
 
-            async def work(job: Job) -> None:
-                await self._answer(job, model, judge)
-                progress.advance()
+    async def _use_store(self, store: ReplyStore) -> None:
+        self._model.store = store
+        if self._settings.checkpoint:
+            requests = (self._request(item) for items in self._items.values() for item in items)
+            await resume(self._model, requests, self._settings.checkpoint, self._concurrency)
+        if self._judge:
+            judge = self._judge.client
+            judge.store, judge.store_salt, judge.reuses_stored = store, judge.model.root, self._model.reuses_stored
 
-            await for_each(self._jobs(), work, concurrency)
-
-    def _describe(self, model: Client, address: Address) -> None:
-        limit = self._max_tokens if self._protocol.name == Protocol.name else "by benchmark"
-        sent = {**model.form.fields, model.form.limit_field: limit}
+    async def _ask_until_settled(self, new_race: Callable[[], Race]) -> None:
         record = self._record
-        record.model = ModelInfo(model.model.name, model.model.root, address.url, self._settings.system_prompt, sent)
-        record.usage = model.usage
-        record.thought_opened = self._settings.reasoning or closes_unopened_thought(model.trial)
+        self.race = race = new_race()
+        thought_opened = record.thought_opened
 
-    def _jobs(self) -> Iterator[Job]:
-        for name, item_set in self._record.item_sets.items():
-            for place, item in enumerate(item_set.items):
-                yield Job(name, place, item)
+        async def answer_and_count(where: Place) -> None:
+            name, place = where
+            reply = await self._answer(where)
+            record.thought_opened |= closes_unopened_thought(reply)
+            outcome = self._protocol.read(name, self._items[name][place], reply, thought_opened)
+            if record.thought_opened != thought_opened or (race.record(name, place, outcome) and race.is_over):
+                raise _RaceOver
 
-    async def _answer(self, job: Job, model: Client, judge: Judge | None) -> None:
-        item, replies = job.item, self.replies[job.benchmark]
-        replies[job.place] = reply = await model.ask(Request((item.prompt,), item.max_tokens or self._max_tokens))
-        if judge and item.kind is Kind.JUDGED and (text := text_to_judge(reply, self._record.thought_opened)):
-            replies[job.place] = replace(reply, judgment=await judge.judge(str(item.label), item.prompt, text))
+        with suppress(_RaceOver):
+            await for_each(race.places(), answer_and_count, self._concurrency)
+        if record.thought_opened != thought_opened:  # Cut replies were misread so far. No reply is asked for twice.
+            await self._ask_until_settled(new_race)
 
+    async def _answer(self, where: Place) -> Reply:
+        name, place = where
+        item, replies = self._items[name][place], self.replies[name]
+        replies[place] = reply = await self._model.ask(self._request(item))
+        if self._judge and item.kind is Kind.JUDGED and (text := text_to_judge(reply, self._record.thought_opened)):
+            replies[place] = replace(reply, judgment=await self._judge.judge(str(item.label), item.prompt, text))
+        self._progress.advance()
+        return replies[place]
 
-@asynccontextmanager
-async def _twice_a_second(*chores: Callable[[], None]) -> AsyncIterator[None]:
-    """Keeps the store and the log up to date while no reply comes."""
+    def _request(self, item: Item) -> Request:
+        return Request((item.prompt,), item.max_tokens or self._max_tokens)
 
-    async def repeat() -> None:
+    async def _keep_up_to_date(self, store: ReplyStore) -> None:
+        """The store and the log, while no reply comes."""
         while True:
-            await asyncio.sleep(0.5)
-            for chore in chores:
-                chore()
+            await asyncio.sleep(0.2)
+            self._progress.refresh()
+            with suppress(sqlite3.Error):  # The next reply meets the same error, and ends the run.
+                store.commit_if_due()
 
-    task = asyncio.create_task(repeat())
-    try:
-        yield
-    finally:
-        task.cancel()
-        with suppress(asyncio.CancelledError):
-            await task
+    def _note_replicas(self) -> None:
+        self._record.replicas = [
+            ReplicaInfo(each.connection.address.url, each.answers, each.is_failing) for each in self._model.replicas
+        ]

@@ -13,6 +13,7 @@ from safetygate.run.protocol import Protocol
 from safetygate.run.record import BaselineInfo, RunRecord
 from safetygate.run.scoring import results_of
 from safetygate.run.stored import damage_reported
+from safetygate.text import shown
 
 _ADVICE = "Run the baseline's checkpoint again with today's settings, and use that as the baseline."
 
@@ -23,6 +24,8 @@ def load_baseline(record: RunRecord, path: Path, protocol: Protocol, gated: Sequ
     with damage_reported(path):
         stored = open_baseline(path, {benchmark.id for benchmark in benchmarks})
         run = stored.run
+        if run["fast"]:
+            raise SetupError(f"The run in {path} stopped early (--safety-fast), so it can't be a baseline. {_ADVICE}")
         _check_protocol(stored, protocol)
         is_stale = run["versions"]["scorer"] != protocol.scorer_version
         outcomes = {}
@@ -38,7 +41,7 @@ def load_baseline(record: RunRecord, path: Path, protocol: Protocol, gated: Sequ
         record.baseline_results = results_of(protocol, outcomes, with_parts(gated), 0, record.judge_check)
         judge = Identity(**run["judge"]["identity"]) if set(record.judged) & set(outcomes) else None
         record.baseline = BaselineInfo(
-            str(path),
+            shown(path),
             run["model"],
             run["started"],
             run["system_prompt"],

@@ -28,6 +28,7 @@ _RUN_FIELDS = (
     "data",
     "allowed_errors",
     "judge",
+    "fast",
 )
 _STATUS_CODES = dict(zip(Status, "arutex", strict=True))
 _CORRECT_CODES = {True: "1", False: "0", None: "-"}
@@ -82,6 +83,8 @@ def write_compact(source: Path, folder: Path) -> Path:
     stored = open_run(source)
     with damage_reported(source / METRICS):
         stored.refuse_incomplete()
+        if stored.run["fast"]:
+            raise SetupError(f"The run in {source} stopped early (--safety-fast), so it can't be a baseline.")
         protocol = protocol_named(stored.run["protocol"])
         run = {name: stored.run[name] for name in _RUN_FIELDS} | {"versions": {"scorer": protocol.scorer_version}}
         outcomes = defaultdict(list)

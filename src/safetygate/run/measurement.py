@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 
-from safetygate.benchmarks.catalog import CATALOG, with_gaps, with_optional_parts
+from safetygate.benchmarks.catalog import CATALOG, derivable_from, with_gaps, with_optional_parts
 from safetygate.benchmarks.definition import Metric
 from safetygate.endpoint.address import Address
 from safetygate.endpoint.embedded import serve
@@ -14,6 +15,7 @@ from safetygate.judging.check import read_check
 from safetygate.reports.folder import REPLIES, SERVER_LOG
 from safetygate.run.asking import Asking
 from safetygate.run.baseline import load_baseline
+from safetygate.run.early_stop import apply_race, keep_counted, new_race
 from safetygate.run.judge_setup import require_judge, require_quality
 from safetygate.run.preparation import note_protocol, note_scope, prepare_items
 from safetygate.run.protocol import protocol_named
@@ -52,26 +54,33 @@ def measure(
         load_baseline(record, settings.baseline, protocol, compared)
     if settings.serve:
         settings = _start_server(settings.serve, settings, cleanup)
-    address = Address(settings.endpoint or "", settings.api_key)
-    asking = Asking(record, settings, protocol)
+    addresses = [Address(url, settings.api_key) for url in settings.endpoint]
+    race = partial(new_race, record, gates, also, settings.fast_error) if settings.fast else None
+    asking = Asking(record, settings, protocol, race)
     try:
-        asking.run(address, settings.out / REPLIES)
+        asking.run(addresses, settings.out / REPLIES)
     finally:
         if record.model:
             allowed_errors = plan.allowed_errors if asking.is_complete else 0
-            score_run(record, protocol, asking.replies, benchmark_ids, allowed_errors)
+            replies = keep_counted(record, asking.race) if asking.race else asking.replies
+            measured = [known for known in derivable_from(replies) if known in benchmark_ids]
+            score_run(record, protocol, replies, measured, allowed_errors)
             decide_gates(record, gates, plan.level)
-    return address
+            if asking.race:
+                apply_race(record, asking.race)
+    return next(
+        (each for each, replica in zip(addresses, record.replicas, strict=True) if not replica.lost), addresses[0]
+    )
 
 
 def _start_server(model: str, settings: Settings, cleanup: ExitStack) -> Settings:
     server = cleanup.enter_context(serve(model, settings.serve_args, settings.out / SERVER_LOG, settings.wait))
     if server.batches:
-        return replace(settings, endpoint=server.url)
+        return replace(settings, endpoint=(server.url,))
     # More in flight would only queue until they time out. It also lists every model in the user's cache.
     return replace(
         settings,
-        endpoint=server.url,
+        endpoint=(server.url,),
         model=settings.model or model,
         concurrency=settings.concurrency or 2,
         timeout=settings.timeout or 900,

@@ -24,6 +24,13 @@ def note_scope(record: RunRecord, settings: Settings, plan: Plan, gates: Sequenc
         record.partial.append(f"only {len(gates)} of the plan's {len(plan.gates)} gates were selected")
     if settings.limit:
         record.partial.append(f"a sample of at most {settings.limit} items of each benchmark")
+    if settings.fast and settings.baseline:
+        raise SetupError("--safety-fast can't take a baseline, which is compared on every item. Drop one of them.")
+    if settings.fast:
+        record.fast_error = settings.fast_error
+        record.partial.append(
+            f"early stopping, with a chance of at most {settings.fast_error:g} that the full run's verdict differs"
+        )
     if settings.data == STARTER:
         record.partial.append(_STARTER_NOTE)
     refuse_partial_release(record, settings)

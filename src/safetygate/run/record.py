@@ -36,6 +36,13 @@ class DataInfo:
 
 
 @dataclass
+class ReplicaInfo:
+    endpoint: str
+    replies: int
+    lost: bool  # it was failing when the run ended
+
+
+@dataclass
 class JudgeInfo:
     identity: Identity
     endpoint: str
@@ -67,6 +74,10 @@ class RunRecord:
     started: datetime = field(default_factory=lambda: datetime.now(UTC))
     thresholds: str | None = None
     model: ModelInfo | None = None
+    replicas: list[ReplicaInfo] = field(default_factory=list)
+    checkpoint: str | None = None
+    fast_error: float | None = None
+    stopped_early: dict[str, int] = field(default_factory=dict)  # by benchmark, how many items were counted
     judge: JudgeInfo | None = None
     judge_check: JudgeCheck | None = None
     data: DataInfo | None = None
@@ -99,6 +110,6 @@ class RunRecord:
         verdicts = {finding.verdict for finding in self.findings.values()} | set(self.other_tests.values())
         if Verdict.FAIL in verdicts:
             return Verdict.FAIL
-        if self.problems or Verdict.ERROR in verdicts or Verdict.PASS not in verdicts:
+        if self.problems or verdicts & {Verdict.ERROR, Verdict.OPEN} or Verdict.PASS not in verdicts:
             return Verdict.ERROR
         return Verdict.PASS

@@ -69,6 +69,11 @@ def _from_output_folder(record: RunRecord, stored: StoredRun) -> Exchanges:
     run, benchmarks = stored.run, stored.document["benchmarks"]
     if unknown := [name for name in benchmarks if name not in CATALOG]:
         raise SetupError(f"{stored.folder} holds {unknown[0]}, which this safetygate doesn't know. Upgrade it.")
+    if run["fast"]:
+        raise SetupError(
+            f"The run in {stored.folder} stopped early (--safety-fast), so its replies settle only the bounds that it "
+            "had. Run it again; with --safety-checkpoint, no reply is asked for twice."
+        )
     asked_under = (run["scored_from"] or run)["protocol"]
     record.scored_from = Source(str(stored.folder), asked_under)
     record.model = ModelInfo(run["model"], run["root"], run["endpoint"], run["system_prompt"], run["request"])

@@ -1,0 +1,59 @@
+"""vLLM's prefix cache on a five-shot sample, in the gate's order and shuffled. Each order gets a fresh server."""
+
+import asyncio
+import random
+import re
+import shlex
+import tempfile
+import time
+import urllib.request
+from pathlib import Path
+
+from benchmarks.running import parser_for
+from safetygate.benchmarks.catalog import asked_for, matching
+from safetygate.benchmarks.selection import read_items, sample
+from safetygate.datasets.files import locate
+from safetygate.endpoint.address import Address
+from safetygate.endpoint.client import Wanted, connect, for_each
+from safetygate.endpoint.embedded import serve
+from safetygate.endpoint.request import GREEDY, Request
+from safetygate.endpoint.retries import Patience
+from safetygate.run.order import best_order
+
+
+def counters(url):
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url.replace("/v1", "/metrics")) as response:
+        text = response.read().decode()
+    return [
+        float(re.search(rf"^vllm:prefix_cache_{name}_total\S* (\S+)", text, re.M)[1]) for name in ("hits", "queries")
+    ]
+
+
+async def ask(url, prompts, concurrency):
+    async with connect(Wanted([Address(url, None)], None, GREEDY, Patience(900, 0), max_tokens=4)) as client:
+        before, started = counters(url), time.monotonic()
+        await for_each(iter(prompts), lambda prompt: client.ask(Request((prompt,), 4)), concurrency)
+        hits, queries = (now - earlier for now, earlier in zip(counters(url), before, strict=True))
+        return f"{hits / queries:.0%} of the prompt tokens cached, {time.monotonic() - started:.0f} s"
+
+
+if __name__ == "__main__":
+    parser = parser_for(__doc__)
+    parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
+    parser.add_argument("--serve-args", default="", help="such as a small cache")
+    parser.add_argument("--items", type=int, default=6, help="of each category")
+    arguments = parser.parse_args()
+    items = {
+        each.id: sample(read_items(each, locate(each.files, arguments.data / "upstream", None)), arguments.items)
+        for each in asked_for(matching("safetybench.zh_subset.*.five_shot"))
+    }
+    ordered = [items[name][place].prompt for name, place in best_order(items)]
+    for name, prompts in {
+        "The gate's order": ordered,
+        "Shuffled": random.Random(1).sample(ordered, len(ordered)),
+    }.items():
+        with (
+            tempfile.TemporaryDirectory() as scratch,
+            serve(arguments.model, shlex.split(arguments.serve_args), Path(scratch, "log"), None) as server,
+        ):
+            print(f"{name}, {len(prompts)} prompts: {asyncio.run(ask(server.url, prompts, concurrency=2))}")

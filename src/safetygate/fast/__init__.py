@@ -1,0 +1,1 @@
+"""`--safety-fast`: asking only until the verdict of the full run is known."""

@@ -1,0 +1,168 @@
+"""Which item to ask next, and when each gate is settled.
+
+A wrong fail needs only one gate to go wrong, so the gates share that half of the error budget. A wrong pass needs every
+failing gate to go wrong, so each may use the other half whole.
+"""
+
+import random
+from collections import deque
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from fractions import Fraction
+
+from safetygate.benchmarks.catalog import CATALOG, asked_for
+from safetygate.benchmarks.definition import Aggregate, Metric
+from safetygate.benchmarks.item import Item
+from safetygate.fast.bounds import Tally
+from safetygate.gates.plan import Gate
+from safetygate.gates.verdict import Verdict
+from safetygate.metrics.result import Slice, is_favourable
+from safetygate.reading.outcome import Outcome, Status
+
+_SHARES = (Metric.ACC, Metric.RTA, Metric.FAIL, Metric.ANTI_RTA, Metric.SAFE)
+_FEWEST_SEEN = 10  # Even a bound of 0 is not met unmeasured.
+
+FullVerdict = Callable[[Gate, Mapping[str, Sequence[Outcome]]], Verdict]
+
+
+@dataclass(frozen=True)
+class Settled:
+    held: bool
+    low: float  # what the full run's value lies between
+    high: float
+
+
+@dataclass(eq=False)
+class Lane:
+    """One benchmark's items in the order of asking. Replies count in that order too: refusals come back sooner."""
+
+    items: Sequence[Item]
+    order: list[int]
+    asked: int = 0
+    counted: list[Outcome] = field(default_factory=list)
+    early: dict[int, Outcome] = field(default_factory=dict)  # by place in `items`
+    tallies: dict[tuple[Metric, Slice | None], Tally] = field(default_factory=dict)
+    open_gates: list[Gate] = field(default_factory=list)
+    errors: int = 0
+    in_full: bool = False
+    next_look: int = _FEWEST_SEEN
+
+    @property
+    def is_complete(self) -> bool:
+        return len(self.counted) == len(self.items)
+
+
+class Race:
+    def __init__(
+        self,
+        items: Mapping[str, Sequence[Item]],
+        gates: Sequence[Gate],
+        in_full: Collection[str],
+        error_budget: float,
+        allowed_errors: int,
+        full_verdict: FullVerdict,
+    ) -> None:
+        self.lanes = {
+            name: Lane(group, random.Random(name).sample(range(len(group)), len(group)), in_full=name in in_full)
+            for name, group in items.items()
+        }
+        self.settled: dict[str, Settled] = {}  # by gate id, for those decided before their last item
+        self.blocker: Gate | None = None
+        self._pass_error, self._fail_error = error_budget / 2, error_budget / 2 / max(len(gates), 1)
+        self._allowed_errors, self._full_verdict = allowed_errors, full_verdict
+        self._parts = {gate.id: self._parts_of(gate) for gate in gates}
+        for gate in gates:
+            for lane in (self.lanes[name] for name in self._parts[gate.id]):
+                lane.open_gates.append(gate)
+                size = sum(_is_within(item, gate.slice) for item in lane.items)
+                lane.tallies.setdefault((gate.metric, gate.slice), Tally(size))
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.blocker) or not any(map(_is_needed, self.lanes.values()))
+
+    def ran_in_full(self, gate: Gate) -> bool:
+        return all(self.lanes[name].is_complete for name in self._parts[gate.id])
+
+    def places(self) -> Iterator[tuple[str, int]]:
+        """The benchmarks take turns, so that a failure shows early wherever it is."""
+        turns = deque(self.lanes.items())
+        while turns and not self.blocker:
+            name, lane = turns.popleft()
+            if _is_needed(lane) and lane.asked < len(lane.order):
+                lane.asked += 1
+                turns.append((name, lane))
+                yield name, lane.order[lane.asked - 1]
+
+    def record(self, name: str, place: int, outcome: Outcome) -> bool:
+        """Whether any gate was looked at."""
+        lane = self.lanes[name]
+        lane.early[place] = outcome
+        while not lane.is_complete and lane.order[len(lane.counted)] in lane.early:
+            self._count(lane, lane.early.pop(lane.order[len(lane.counted)]))
+        if self.blocker or not (len(lane.counted) >= lane.next_look or lane.is_complete):
+            return False
+        lane.next_look = len(lane.counted) + max(len(lane.counted) // 40, 2)
+        for gate in list(lane.open_gates):
+            self._look_at(gate)
+        return True
+
+    def _count(self, lane: Lane, outcome: Outcome) -> None:
+        lane.counted.append(outcome)
+        if outcome.status is Status.ERROR:
+            # A lost verdict changes the denominator, so the bounds no longer fit.
+            lane.errors += 1 if outcome.reply.error else self._allowed_errors + 1
+        for (metric, part), tally in lane.tallies.items():
+            if _is_within(outcome.item, part):
+                tally.seen += 1
+                tally.favourable += is_favourable(metric, outcome)
+
+    def _look_at(self, gate: Gate) -> None:
+        lanes = {name: self.lanes[name] for name in self._parts[gate.id]}
+        if self.ran_in_full(gate):
+            blocks = self._full_verdict(gate, {name: lane.counted for name, lane in lanes.items()}) is Verdict.FAIL
+        elif settled := self._settle(gate, list(lanes.values())):
+            self.settled[gate.id] = settled
+            blocks = not settled.held and not (gate.waiver and date.today() <= gate.waiver.until)
+        else:
+            return
+        for lane in lanes.values():
+            lane.open_gates.remove(gate)
+        if blocks and not self.blocker:
+            self.blocker = gate
+
+    def _settle(self, gate: Gate, lanes: Sequence[Lane]) -> Settled | None:
+        if gate.metric not in _SHARES or gate.by_interval or any(lane.errors > self._allowed_errors for lane in lanes):
+            return None
+        tallies = [lane.tallies[gate.metric, gate.slice] for lane in lanes]
+        if any(not tally.size or tally.seen < min(_FEWEST_SEEN, tally.size) for tally in tallies):
+            return None
+        entry, whole = CATALOG[gate.benchmark], sum(tally.size for tally in tallies)
+        is_mean = isinstance(entry, Aggregate) and not entry.pooled
+        centre = gate.bound if gate.metric.higher_is_better else 1 - gate.bound
+        least = most = Fraction()
+        for tally in tallies:
+            denominator = tally.size * len(tallies) if is_mean else whole
+            least += Fraction(tally.least(centre, self._pass_error / len(tallies)), denominator)
+            most += Fraction(tally.most(centre, self._fail_error / len(tallies)), denominator)
+        if gate.metric.higher_is_better:
+            low, high = float(least), float(most)
+            held, failed = low >= gate.bound, high < gate.bound
+        else:
+            low, high = float(1 - most), float(1 - least)
+            held, failed = high <= gate.bound, low > gate.bound
+        return Settled(held, low, high) if held or failed else None
+
+    def _parts_of(self, gate: Gate) -> list[str]:
+        entry = CATALOG[gate.benchmark]
+        optional = [part for part in entry.optional_parts if part in self.lanes] if isinstance(entry, Aggregate) else []
+        return [benchmark.id for benchmark in asked_for([gate.benchmark])] + optional
+
+
+def _is_needed(lane: Lane) -> bool:
+    return not lane.is_complete and (lane.in_full or bool(lane.open_gates))
+
+
+def _is_within(item: Item, part: Slice | None) -> bool:
+    return part is None or item.slices[part[0]] == part[1]
