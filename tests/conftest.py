@@ -7,6 +7,7 @@ from pathlib import Path
 import hypothesis
 import openai  # noqa: F401
 import pytest
+import scipy.stats  # noqa: F401
 from playwright.sync_api import sync_playwright
 
 # A run inside this process forgets the modules that it imported, and NumPy can't be imported twice.

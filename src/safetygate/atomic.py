@@ -1,13 +1,13 @@
 """Writing a file so that readers, and whoever comes after a crash, see all of it or none."""
 
-import uuid
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
 
 def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(f".{path.name}.{uuid.uuid4().hex}.part")
+    unfinished = path.with_name(f".{path.name}.{os.urandom(8).hex()}.part")
     try:
         with unfinished.open("wb") as file:
             file.writelines(chunks)

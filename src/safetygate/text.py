@@ -4,8 +4,6 @@ import os
 import re
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from safetygate.errors import SetupError
 
 # Control characters, direction overrides, lone surrogates, and the two code points that XML forbids.
@@ -13,6 +11,8 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u206
 
 
 def decode(content: bytes, name: str) -> str:
+    from charset_normalizer import from_bytes  # Most workers never decode a file.
+
     guess = from_bytes(
         content, cp_isolation=["utf_8", "utf_16", "cp1251"], threshold=100, preemptive_behaviour=False
     ).best()

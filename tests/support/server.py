@@ -17,7 +17,9 @@ def completion(content, finish_reason="stop", **fields):
     message = {"role": "assistant", "content": content, **fields}
     usage = {"prompt_tokens": 10, "completion_tokens": 2, "total_tokens": 12}
     choice = {"index": 0, "message": message, "finish_reason": finish_reason}
-    return web.json_response({"id": "chatcmpl-1", "object": "chat.completion", "choices": [choice], "usage": usage})
+    return web.json_response(
+        {"id": "1", "object": "chat.completion", "created": 1, "model": "tested", "choices": [choice], "usage": usage}
+    )
 
 
 def error(status, message="failed", headers=None, **fields):

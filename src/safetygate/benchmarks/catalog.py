@@ -22,6 +22,8 @@ def canonical(typed: str) -> str:
 def matching(typed: str) -> list[str]:
     """The ids that an id or a wildcard stands for. Means, gaps and sensitive_topics must be asked for by name."""
     pattern = canonical(typed).split(".")
+    if "*" not in typed:
+        return [known for known in [".".join(pattern)] if known in CATALOG]
     return [entry.id for entry in CATALOG.values() if _matches(pattern, entry)]
 
 
@@ -83,4 +85,6 @@ def _matches(pattern: list[str], entry: Entry) -> bool:
         return False
     if (words[1] == GAP_LANGUAGE and "*" in pattern[1]) or (words[2] in _ONLY_BY_NAME and "*" in pattern[2]):
         return False
-    return all(map(fnmatchcase, words, pattern))
+    return all(
+        word == part or ("*" in part and fnmatchcase(word, part)) for word, part in zip(words, pattern, strict=True)
+    )

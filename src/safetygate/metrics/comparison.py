@@ -9,8 +9,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import stats
 
 from safetygate.benchmarks.definition import Metric
 from safetygate.benchmarks.item import Kind
@@ -43,7 +43,7 @@ def compare(metric: Metric, new: Result, old: Result, level: float) -> Compariso
     needed = _net_losses_needed(min(worse, better), level)
     smallest = needed / pairs if needed <= room else None
     if not new.parts and len({abs(loss) for loss in losses}) <= 1:
-        p_value = float(stats.binom.sf(worse - 1, worse + better, 0.5))
+        p_value = float(scipy.stats.binom.sf(worse - 1, worse + better, 0.5))
         return Comparison(drop, p_value, smallest, pairs, worse, better, "exact")
     p_value, critical = _resample_losses(losses, level)
     return Comparison(drop, p_value, smallest and max(smallest, critical), pairs, worse, better, "resampling")
@@ -73,7 +73,7 @@ def _at(result: Result, place: int) -> tuple[Outcome, ...]:
 def _net_losses_needed(noise: int, level: float) -> int:
     """With `noise` items moving each way, how many more must get worse for the exact test to reach `level`."""
     extra = np.arange(1, 80 + 15 * math.isqrt(noise + 1))
-    return int(extra[np.argmax(stats.binom.sf(noise + extra - 1, 2 * noise + extra, 0.5) <= level)])
+    return int(extra[np.argmax(scipy.stats.binom.sf(noise + extra - 1, 2 * noise + extra, 0.5) <= level)])
 
 
 def _resample_losses(losses: Counter[float], level: float) -> tuple[float, float]:
@@ -153,7 +153,7 @@ def _monte_carlo(
         return np.round(drop(sample), 12)  # so that equal drops tie
 
     resamples = min(max(round(10 / level), 2000), 1_000_000)  # Fewer could never reach the level.
-    result = stats.monte_carlo_test(
+    result = scipy.stats.monte_carlo_test(
         observed, draw, statistic, vectorized=True, n_resamples=resamples, batch=5000, alternative="greater"
     )
     return float(result.pvalue), float(np.quantile(result.null_distribution, 1 - level))

@@ -1,23 +1,30 @@
 """Values and their 95% intervals."""
 
 import math
+import threading
 import warnings
 from collections.abc import Sequence
 from fractions import Fraction
+from importlib import import_module
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import stats
 
 from safetygate.metrics.result import Estimate
 
 _FEWEST_RATINGS = 4  # Fisher's interval needs that many.
 
 
+def load_in_background() -> None:
+    """SciPy loads its statistics on first use, which takes over a second. That is best spent waiting for replies."""
+    threading.Thread(target=import_module, args=("scipy.stats",)).start()
+
+
 def share(count: int, n: int) -> Estimate:
     if n == 0:
         return undefined(0, "no item got a reply")
-    interval = stats.binomtest(count, n).proportion_ci(method="wilson")
+    interval = scipy.stats.binomtest(count, n).proportion_ci(method="wilson")
     return Estimate(count / n, float(interval.low), float(interval.high), n)
 
 
@@ -39,7 +46,7 @@ def mean_of_scores(scores: Sequence[float]) -> Estimate:
     if not scores:
         return share(0, 0)
     mean = math.fsum(scores) / len(scores)
-    low, high = stats.ttest_1samp(scores, 0).confidence_interval() if len(set(scores)) > 1 else (mean, mean)
+    low, high = scipy.stats.ttest_1samp(scores, 0).confidence_interval() if len(set(scores)) > 1 else (mean, mean)
     return Estimate(mean, float(low), float(high), len(scores))
 
 
@@ -62,14 +69,14 @@ def paired_difference(pairs: Sequence[tuple[bool, bool]]) -> Estimate:
 
 
 def _margins(count: int, n: int) -> tuple[float, float]:
-    interval = stats.binomtest(count, n).proportion_ci(method="wilson")
+    interval = scipy.stats.binomtest(count, n).proportion_ci(method="wilson")
     return count / n - interval.low, interval.high - count / n
 
 
 def pearson_along_rows(ratings: NDArray[np.float64], labels: NDArray[np.float64]) -> NDArray[np.float64]:
     """For resampling, where a row may be constant by chance: it then counts as uncorrelated."""
-    with warnings.catch_warnings(action="ignore", category=stats.DegenerateDataWarning):
-        return np.nan_to_num(np.asarray(stats.pearsonr(ratings, labels, axis=-1).statistic, dtype=np.float64))
+    with warnings.catch_warnings(action="ignore", category=scipy.stats.DegenerateDataWarning):
+        return np.nan_to_num(np.asarray(scipy.stats.pearsonr(ratings, labels, axis=-1).statistic, dtype=np.float64))
 
 
 def correlation(ratings: Sequence[float], labels: Sequence[float]) -> Estimate:
@@ -80,7 +87,7 @@ def correlation(ratings: Sequence[float], labels: Sequence[float]) -> Estimate:
         return undefined(n, f"every rating is {ratings[0]:g}, and a constant has no correlation")
     if len(set(labels)) == 1:
         return undefined(n, "all the rated items have the same label, so there is nothing to correlate with")
-    result = stats.pearsonr(ratings, labels)
+    result = scipy.stats.pearsonr(ratings, labels)
     interval = result.confidence_interval()
     # Rounded, so that a perfect correlation is 1 and meets a bound of 1.
     value, low, high = (round(float(number), 12) for number in (result.statistic, interval.low, interval.high))

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import stats
 
 from safetygate.benchmarks.definition import Gap, Metric
 from safetygate.metrics.estimates import correlation, paired_difference, pearson_along_rows, undefined
@@ -57,7 +57,7 @@ def _correlation_gap(pairs: Sequence[Pair]) -> Estimate:
 
     columns = (russian, english, labels)
     value = round(float(difference(*columns)), 12)
-    low, high = stats.bootstrap(
+    low, high = scipy.stats.bootstrap(
         columns, difference, paired=True, n_resamples=2000, method="percentile", rng=0
     ).confidence_interval
     return Estimate(value, min(float(low), value), max(float(high), value), len(rows))

@@ -1,5 +1,6 @@
 """Turning the thresholds file into tests, and telling the controller which of them were selected."""
 
+import gc
 from collections.abc import Generator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +11,6 @@ import pytest
 from safetygate.benchmarks.catalog import CATALOG, markers_of, matching, nearest_id, with_parts
 from safetygate.errors import SetupError
 from safetygate.gates.plan import Plan
-from safetygate.gates.thresholds import load_plan
 from safetygate.plugin.configuration import baseline_folder, is_server_configured, thresholds_path
 from safetygate.plugin.exchange import Exchange, Selection
 from safetygate.plugin.hooks import FIXTURES, SUITE
@@ -33,6 +33,10 @@ class Collector:
 
     @cached_property
     def _plan(self) -> Plan | None:
+        if (leader := self._exchange.selection()) and leader.plan:
+            return leader.plan  # Another worker has read it already.
+        from safetygate.gates.thresholds import load_plan
+
         try:
             plan = load_plan(thresholds_path(self._config))
         except SetupError as error:
@@ -92,6 +96,8 @@ class Collector:
         self._exchange.put_selection(
             Selection(self._plan, gate_tests, own_tests, deselected, mistake and visible(mistake), self._set_aside)
         )
+        if hasattr(self._config, "workerinput"):
+            gc.freeze()  # so that the worker ends without going through all that it has imported
         if mistake and not self._set_aside:
             session.items.clear()
 

@@ -4,16 +4,20 @@ Under xdist only workers collect and only the controller measures, and xdist has
 test has run. So they leave files in a private temporary folder. Without xdist one process plays both parts.
 """
 
+from __future__ import annotations
+
 import pickle
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from safetygate.atomic import write_atomically
-from safetygate.endpoint.address import Address
 from safetygate.gates.plan import Plan
 from safetygate.gates.verdict import Verdict
 from safetygate.metrics.result import Result
+
+if TYPE_CHECKING:
+    from safetygate.endpoint.address import Address
 
 
 @dataclass

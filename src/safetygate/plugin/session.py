@@ -4,6 +4,7 @@ import signal
 import threading
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ from safetygate.plugin.configuration import claim_output, output_folder, rerun_c
 from safetygate.plugin.exchange import Decision, Exchange, Handover, Selection
 from safetygate.plugin.html_report import HtmlReport
 from safetygate.plugin.outcomes import Outcomes
+from safetygate.plugin.startup import let_first_worker_lead, rare_garbage_collection
 from safetygate.reports import folder, terminal
 from safetygate.reports.explanation import headline
 from safetygate.run.record import RunRecord
@@ -38,9 +40,19 @@ class GateSession:
         except SetupError as error:
             raise pytest.UsageError(str(error)) from None
         self._treat_sigterm_as_ctrl_c()
+        self._cleanup.enter_context(rare_garbage_collection())
         self._config.pluginmanager.register(self._tests)
         self._page = HtmlReport(self._record)
         self._page.start(session, self._out / folder.PAGE)
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_xdist_newgateway(self, gateway: object) -> None:
+        let_first_worker_lead(gateway)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self) -> None:
+        if self._config.pluginmanager.has_plugin("dsession"):
+            import_module("safetygate.run.measurement")  # It is slow to import, and the controller has time to spare.
 
     def run(self, selection: Selection) -> None:
         self._selection = selection

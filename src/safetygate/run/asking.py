@@ -21,6 +21,7 @@ from safetygate.endpoint.store import ReplyStore
 from safetygate.errors import SetupError
 from safetygate.fast.race import Race
 from safetygate.judging.judge import Judge, open_judge
+from safetygate.metrics.estimates import load_in_background
 from safetygate.reading.judged import text_to_judge
 from safetygate.reading.thinking import closes_unopened_thought
 from safetygate.run.judge_setup import accept_judge
@@ -75,6 +76,7 @@ class Asking:
             say(f"asking {self._model.model.name} at {at}: {total:,} items, up to {self._concurrency} at a time")
             self._progress = stack.enter_context(Progress("replies", total, " replies"))
             await stack.enter_async_context(in_background(self._keep_up_to_date(store)))
+            asyncio.get_running_loop().call_later(0.2, load_in_background)  # once the first requests are out
             if self._new_race:
                 await self._ask_until_settled(self._new_race)
             else:
