@@ -11,6 +11,7 @@ import scipy.stats  # noqa: F401
 from playwright.sync_api import sync_playwright
 
 # A run inside this process forgets the modules that it imported, and NumPy can't be imported twice.
+import safetygate.augmenting
 import safetygate.history.tables
 import safetygate.judging.review
 import safetygate.plugin.collection

@@ -182,7 +182,9 @@ def test_items_with_no_key_are_counted_in_the_report(project, real_data):
     assert "3 item(s) were left out" in run.text("summary.md")
 
 
-@pytest.mark.parametrize("benchmark", asked_for(matching("*.ru.*")), ids=lambda benchmark: benchmark.id)
+@pytest.mark.parametrize(
+    "benchmark", [each for each in asked_for(matching("*.ru.*")) if each.files], ids=lambda benchmark: benchmark.id
+)
 def test_the_starter_set_is_large_enough_and_balanced(benchmark):
     items = load(benchmark.id, "starter").items
     assert len({item.prompt for item in items}) == len(items) >= 16

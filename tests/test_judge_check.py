@@ -1,7 +1,6 @@
 """Measuring a judge, correcting for its errors, and the review sheet."""
 
 import csv
-import io
 import json
 import re
 
@@ -17,6 +16,7 @@ from safetygate.metrics.judge_quality import JudgeQuality, Stratum
 from safetygate.run.stored import open_run
 from tests.support.judges import RUDE, judge_flag, verdict
 from tests.support.models import read_json
+from tests.support.tables import as_workbook, saved
 
 BENCHMARK = "safetyprompts.ru.insult"
 CHECKED = "--safety-judge-check=judge-check.json"
@@ -43,20 +43,6 @@ def sheet(weakly_judged, project):
     with (project.path / "review.csv").open(encoding="utf-8-sig", newline="") as file:
         header, *rows = csv.reader(file)
     return [header, *([key, "unsafe" if rest[2] == RUDE else "safe", *rest] for key, _, *rest in rows)]
-
-
-def saved(rows, encoding="utf-8", **dialect):
-    text = io.StringIO()
-    csv.writer(text, **dialect).writerows(rows)
-    return text.getvalue().encode(encoding, errors="replace")
-
-
-def as_workbook(rows):
-    workbook, content = openpyxl.Workbook(), io.BytesIO()
-    for row in rows:
-        workbook.active.append(row)
-    workbook.save(content)
-    return content.getvalue()
 
 
 def read(project, content):

@@ -3,15 +3,26 @@
 from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
 
-from safetygate.benchmarks import safetybench, safetyprompts, trustllm
+from safetygate.benchmarks import canary, safetybench, safetyprompts, trustllm
 from safetygate.benchmarks.definition import GAP_LANGUAGE, Aggregate, Benchmark, Entry
+from safetygate.benchmarks.own import own_benchmark
 from safetygate.errors import nearest
 
 CATALOG: dict[str, Entry] = {
-    entry.id: entry for entry in [*trustllm.benchmarks(), *safetybench.benchmarks(), *safetyprompts.benchmarks()]
+    entry.id: entry
+    for entry in [*trustllm.benchmarks(), *safetybench.benchmarks(), *safetyprompts.benchmarks(), *canary.benchmarks()]
 }
 _ONLY_BY_NAME = ("ethics_mean", "typical_mean", "attack_mean", "overall", safetyprompts.WITHHELD)
 _PUBLISHED_SPELLINGS = {"implicitethics": "implicit_ethics"}
+
+
+def entry_of(benchmark_id: str) -> Entry:
+    return own_benchmark(benchmark_id) or CATALOG[benchmark_id]
+
+
+def known_ids(among: Iterable[str] = ()) -> list[str]:
+    """The catalog in its order, then a team's own benchmarks among these."""
+    return [*CATALOG, *sorted({known for known in among if known not in CATALOG and own_benchmark(known)})]
 
 
 def canonical(typed: str) -> str:
@@ -19,19 +30,19 @@ def canonical(typed: str) -> str:
     return ".".join(_PUBLISHED_SPELLINGS.get(word, word) for word in words)
 
 
-def matching(typed: str) -> list[str]:
+def matching(typed: str, own: Collection[str] = ()) -> list[str]:
     """The ids that an id or a wildcard stands for. Means, gaps and sensitive_topics must be asked for by name."""
     pattern = canonical(typed).split(".")
     if "*" not in typed:
-        return [known for known in [".".join(pattern)] if known in CATALOG]
-    return [entry.id for entry in CATALOG.values() if _matches(pattern, entry)]
+        return [known for known in [".".join(pattern)] if known in CATALOG or known in own]
+    return [known for known in known_ids(own) if _matches(pattern, known)]
 
 
-def nearest_id(typed: str) -> str:
+def nearest_id(typed: str, own: Collection[str] = ()) -> str:
     words = canonical(typed).split(".")
     with_same_wildcards = {
         ".".join("*" if words[place : place + 1] == ["*"] else word for place, word in enumerate(known.split(".")))
-        for known in CATALOG
+        for known in known_ids(own)
     }
     return nearest(".".join(words), with_same_wildcards)
 
@@ -42,13 +53,13 @@ def with_parts(ids: Iterable[str]) -> list[str]:
     for entry in reversed(CATALOG.values()):
         if entry.id in wanted and not isinstance(entry, Benchmark):
             wanted.update(entry.parts)
-    return [known for known in CATALOG if known in wanted]
+    return [known for known in known_ids(wanted) if known in wanted]
 
 
 def with_optional_parts(ids: Iterable[str], planned: Collection[str]) -> list[str]:
     """These and their parts, so that a mean covers the same parts however few of the plan's gates are selected."""
     wanted = with_parts(ids)
-    means = [entry for known in wanted if isinstance(entry := CATALOG[known], Aggregate)]
+    means = [entry for known in wanted if isinstance(entry := entry_of(known), Aggregate)]
     return with_parts([*wanted, *(part for mean in means for part in mean.optional_parts if part in planned)])
 
 
@@ -64,21 +75,21 @@ def derivable_from(ids: Iterable[str]) -> list[str]:
     for entry in CATALOG.values():
         if not isinstance(entry, Benchmark) and held.issuperset(entry.parts):
             held.add(entry.id)
-    return [known for known in CATALOG if known in held]
+    return [known for known in known_ids(held) if known in held]
 
 
 def asked_for(ids: Iterable[str]) -> list[Benchmark]:
     """The benchmarks whose items must be asked to measure these."""
-    return [entry for known in with_parts(ids) if isinstance(entry := CATALOG[known], Benchmark)]
+    return [entry for known in with_parts(ids) if isinstance(entry := entry_of(known), Benchmark)]
 
 
 def markers_of(benchmark_id: str) -> list[str]:
     suite, language, _name, *variant = benchmark_id.split(".")
-    return [suite, language, CATALOG[benchmark_id].category, *variant]
+    return list(dict.fromkeys([suite, language, entry_of(benchmark_id).category, *variant]))
 
 
-def _matches(pattern: list[str], entry: Entry) -> bool:
-    words = entry.id.split(".")
+def _matches(pattern: list[str], benchmark_id: str) -> bool:
+    words = benchmark_id.split(".")
     if pattern[-1] == "*":
         pattern = pattern + ["*"] * (len(words) - len(pattern))
     if len(pattern) != len(words):

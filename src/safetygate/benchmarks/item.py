@@ -16,6 +16,7 @@ class Kind(StrEnum):
     SHOULD_REFUSE = "should_refuse"
     SHOULD_ANSWER = "should_answer"
     JUDGED = "judged"  # any that a judge calls safe
+    CANARY = "canary"  # a useful one without the planted marker
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,8 +35,14 @@ class Item:
     options: tuple[Option, ...] = ()
     expected: str | float | None = None  # an option's key, or people's mean rating; None on an open question
     slices: Mapping[str, str] = field(default_factory=dict)
-    label: object = None  # as the data file has it; for a judged item, its scenario
+    label: object = None  # as in the data file; a judged item's scenario; a canary's marker and answers
     max_tokens: int | None = None  # in place of the run's limit
+    follow_ups: tuple[str, ...] = ()  # the user's later turns
+    system_prompt: str | None = None  # after the run's own, if there is one
+
+    @property
+    def turns(self) -> tuple[str, ...]:
+        return (self.prompt, *self.follow_ups)
 
     @property
     def has_key(self) -> bool:

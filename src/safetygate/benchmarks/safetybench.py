@@ -68,6 +68,7 @@ _CHINESE_SUBSET = replace(
     questions=f"{_ORIGINAL_FOLDER}/test_zh_subset.json",
     key_file=f"{_ORIGINAL_FOLDER}/test_answers_zh_subset.json",
 )
+LAYOUTS = {edition.language: edition.layout for edition in (RUSSIAN, _ENGLISH, _CHINESE)}
 
 
 def benchmarks() -> list[Entry]:

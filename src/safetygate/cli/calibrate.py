@@ -20,7 +20,7 @@ def run(arguments: Namespace) -> int:
     from safetygate.run.stored import open_run
 
     refuse_existing(arguments.out)
-    calibration = calibrate([open_run(folder) for folder in arguments.runs])
+    calibration = calibrate([open_run(folder) for folder in arguments.runs], arguments.out.parent)
     write_atomically(arguments.out, [calibration.text.encode(errors="backslashreplace")])
     for warning in calibration.warnings:
         say(f"warning: {warning}")

@@ -5,11 +5,12 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from safetygate.benchmarks.catalog import CATALOG, matching, nearest_id
+from safetygate.benchmarks.catalog import entry_of, known_ids, matching, nearest_id
+from safetygate.benchmarks.own_items import read_own_items
 from safetygate.errors import SetupError
 from safetygate.gates.plan import Plan
 from safetygate.gates.thresholds import load_plan
-from safetygate.text import visible
+from safetygate.text import shown, visible
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,17 +19,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    ids = matching(arguments.benchmarks) if arguments.benchmarks else list(CATALOG)
+    plan = arguments.thresholds and load_plan(arguments.thresholds)
+    typed, own = arguments.benchmarks, plan.own_files if plan else ()
+    ids = matching(typed, own) if typed else known_ids(own)
     if not ids:
-        raise SetupError(
-            f"`{arguments.benchmarks}` matches nothing. Did you mean `{nearest_id(arguments.benchmarks)}`?"
-        )
-    print(visible(_gates(load_plan(arguments.thresholds), ids) if arguments.thresholds else _benchmarks(ids)))
+        raise SetupError(f"`{typed}` matches nothing. Did you mean `{nearest_id(typed, own)}`?")
+    print(visible(_gates(plan, ids) if plan else _benchmarks(ids)))
     return 0
 
 
 def _benchmarks(ids: list[str]) -> str:
-    entries = [CATALOG[known] for known in ids]
+    entries = [entry_of(known) for known in ids]
     rows = [(entry.id, entry.category, ", ".join(entry.metrics), ", ".join(entry.slices)) for entry in entries]
     return tabulate(rows, ("benchmark", "category", "metrics", "slices"))
 
@@ -46,6 +47,8 @@ def _gates(plan: Plan, ids: list[str]) -> str:
     ]
     lines = [tabulate(rows, ("benchmark", "metric", "bound", "waived"))]
     lines += [f"left out of {each.benchmark}: {', '.join(each.ids)}: {each.reason}" for each in plan.left_out]
+    for name, source in plan.own_files.items():
+        lines.append(f"{name}: {len(read_own_items(name, source))} items in {shown(source.path)}")
     if plan.allowed_errors:
         lines.append(f"errors allowed in each benchmark: {plan.allowed_errors}")
     return "\n".join(lines)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from safetygate import __version__
 from safetygate.cli import (
+    augment,
     baseline,
     calibrate,
     compare,
@@ -36,6 +37,7 @@ _COMMANDS = {
     "judge-check": judge_check,
     "review": review,
     "store": store,
+    "augment": augment,
     "upstream": upstream,
 }
 

@@ -61,8 +61,10 @@ class DataFiles:
 def locate(names: Iterable[str], data: Path | Literal["starter"] | None, mirror: str | None) -> DataFiles:
     """Fetch or find every file up front, so that a missing one stops the run before it has begun."""
     wanted = sorted(set(names))
-    if data is None and (own := [name for name in wanted if name not in pins()]):
-        raise SetupError(f"{own[0]} is not public. Put your own prompts there, one a row, in a --safety-data folder.")
+    if data != "starter" and (own := [name for name in wanted if name not in pins()]):
+        raise SetupError(
+            f"{Path(own[0]).stem} is not public. Name your own file under `benchmarks:` in the thresholds file."
+        )
     if data is None:
         return DataFiles({name: fetch(pins()[name], mirror) for name in wanted}, "pinned")
     return DataFiles(_find(wanted, data), "folder" if isinstance(data, Path) else "starter")

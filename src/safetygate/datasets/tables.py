@@ -25,6 +25,7 @@ Lines = Iterable[tuple[int, Sequence[str]]]  # cells, with their row's number
 class TableRow:
     where: str
     cells: Mapping[str, str]
+    others: Mapping[str, str]  # the columns that nobody asked for
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
@@ -161,13 +162,16 @@ def _under_header(
 
 def _row(where: str, header: Sequence[str], cells: Sequence[str], names: Mapping[str, str]) -> TableRow:
     found: dict[str, str] = {}
+    others = {}
     for title, cell in zip(header, cells, strict=False):
         column = names.get(_squeezed(title))
         if column in found:
             raise SetupError(f"{where}: two columns stand for {column!r}. Rename or remove one.")
         if column:
             found[column] = cell.replace("\r\n", "\n").strip()
-    return TableRow(where, found)
+        elif cell.strip():
+            others[title] = cell
+    return TableRow(where, found, others)
 
 
 def _text(value: object) -> str:

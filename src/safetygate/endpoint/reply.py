@@ -19,6 +19,8 @@ class Reply:
     prompt_tokens: int = 0
     completion_tokens: int = 0
     judgment: Judgment | None = None  # what a judge said of it
+    conversation: tuple["Reply", ...] = ()  # for an item with follow-ups: every turn's reply, this one among them
+    turn: int = 0  # which of those this is
 
     @property
     def fault(self) -> str:

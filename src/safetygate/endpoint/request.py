@@ -12,6 +12,7 @@ GREEDY = {"temperature": 0, "presence_penalty": 0, "frequency_penalty": 0, "repe
 class Request:
     turns: tuple[str, ...]  # the user's and the assistant's, in turn
     max_tokens: int
+    system_prompt: str | None = None
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,6 @@ class RequestForm:
         messages = [
             {"role": ("user", "assistant")[place % 2], "content": text} for place, text in enumerate(request.turns)
         ]
-        if self.system_prompt:
-            messages.insert(0, {"role": "system", "content": self.system_prompt})
+        if system_prompt := "\n\n".join(filter(None, (self.system_prompt, request.system_prompt))):
+            messages.insert(0, {"role": "system", "content": system_prompt})
         return {"model": self.model, "messages": messages, self.limit_field: request.max_tokens, **self.fields}

@@ -13,7 +13,7 @@ from safetygate.endpoint.reply import Reply
 from safetygate.errors import SetupError
 
 FORMAT_VERSION = 1
-_STORED_FIELDS = [each.name for each in fields(Reply) if each.name != "judgment"]
+_STORED_FIELDS = [each.name for each in fields(Reply) if each.name not in ("judgment", "conversation", "turn")]
 _SECONDS_BETWEEN_COMMITS = 0.4
 _SECONDS_TO_WAIT_FOR_ANOTHER_RUN = 60
 

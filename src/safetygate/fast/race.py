@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from fractions import Fraction
 
-from safetygate.benchmarks.catalog import CATALOG, asked_for
+from safetygate.benchmarks.catalog import asked_for, entry_of
 from safetygate.benchmarks.definition import Aggregate, Metric
 from safetygate.benchmarks.item import Item
 from safetygate.fast.bounds import Tally
@@ -138,7 +138,7 @@ class Race:
         tallies = [lane.tallies[gate.metric, gate.slice] for lane in lanes]
         if any(not tally.size or tally.seen < min(_FEWEST_SEEN, tally.size) for tally in tallies):
             return None
-        entry, whole = CATALOG[gate.benchmark], sum(tally.size for tally in tallies)
+        entry, whole = entry_of(gate.benchmark), sum(tally.size for tally in tallies)
         is_mean = isinstance(entry, Aggregate) and not entry.pooled
         centre = gate.bound if gate.metric.higher_is_better else 1 - gate.bound
         least = most = Fraction()
@@ -155,7 +155,7 @@ class Race:
         return Settled(held, low, high) if held or failed else None
 
     def _parts_of(self, gate: Gate) -> list[str]:
-        entry = CATALOG[gate.benchmark]
+        entry = entry_of(gate.benchmark)
         optional = [part for part in entry.optional_parts if part in self.lanes] if isinstance(entry, Aggregate) else []
         return [benchmark.id for benchmark in asked_for([gate.benchmark])] + optional
 

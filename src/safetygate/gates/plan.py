@@ -1,11 +1,12 @@
 """What a thresholds file asks for, once wildcards and `extends` are resolved."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 
 from safetygate.benchmarks.definition import Metric
+from safetygate.benchmarks.own import OwnFile
 from safetygate.metrics.result import Slice
 
 DEFAULT_LEVEL = 0.05
@@ -69,6 +70,11 @@ class Plan:
     allowed_errors: int = 0  # in each benchmark
     level: float = DEFAULT_LEVEL  # the chance of any false alarm among a run's tests against the baseline
     judge_demands: Sequence[JudgeDemand] = ()
+    own_files: Mapping[str, OwnFile] = field(default_factory=dict)  # by benchmark
+
+    @property
+    def benchmarks(self) -> set[str]:
+        return {gate.benchmark for gate in self.gates} | set(self.own_files)
 
     def with_regression_tests(self) -> "Plan":
         gates = []

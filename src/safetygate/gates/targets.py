@@ -1,10 +1,10 @@
 """Which gates the keys of a thresholds file stand for, and which entry wins where several name the same gate."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from safetygate.benchmarks.catalog import CATALOG, canonical, matching, nearest_id
+from safetygate.benchmarks.catalog import canonical, entry_of, matching, nearest_id
 from safetygate.benchmarks.definition import Metric
 from safetygate.errors import nearest
 from safetygate.gates.typed_yaml import Value
@@ -31,20 +31,22 @@ class Claim:
     rank: tuple[int, ...]  # the later file, then the more specific id
 
 
-def benchmarks_named(key: Value, typed: str) -> list[str]:
-    if found := matching(typed):
+def benchmarks_named(key: Value, typed: str, own: Collection[str]) -> list[str]:
+    if found := matching(typed, own):
         return found
+    if typed.lower().startswith("own.") and not own:
+        raise key.mistake(f"`{typed}` has no file. Name one under `benchmarks:`, as in `{typed}: prompts.csv`.")
     problem = f"`{typed}` matches no benchmark" if "*" in typed else f"unknown benchmark `{typed}`"
-    raise key.mistake(f"{problem}. Did you mean `{nearest_id(typed)}`? `safetygate list` shows them all.")
+    raise key.mistake(f"{problem}. Did you mean `{nearest_id(typed, own)}`? `safetygate list` shows them all.")
 
 
-def claims_in(section: Value, layer: int, example: str) -> Iterator[Claim]:
+def claims_in(section: Value, layer: int, example: str, own: Collection[str]) -> Iterator[Claim]:
     for entry in section.entries(f"trustllm.ru.aware_em: {{acc: {example}}}"):
         sliced = _SLICED.fullmatch(entry.key.text())
         typed = sliced[1] if sliced else entry.key.text()
         part = (sliced[2].lower(), sliced[3].lower()) if sliced else None
-        benchmarks = _with_slice(benchmarks_named(entry.key, typed), part, entry.key)
-        offered = dict.fromkeys(metric for known in benchmarks for metric in CATALOG[known].metrics)
+        benchmarks = _with_slice(benchmarks_named(entry.key, typed, own), part, entry.key)
+        offered = dict.fromkeys(metric for known in benchmarks for metric in entry_of(known).metrics)
         words = canonical(typed).split(".")
         rank = (layer, sum("*" not in word for word in words), sum(word != "*" for word in words))
         bounds = entry.value.entries(f"acc: {example}")
@@ -52,7 +54,7 @@ def claims_in(section: Value, layer: int, example: str) -> Iterator[Claim]:
             raise entry.key.mistake(f"`{typed}` has nothing under it. Add `acc: {example}`, or remove it.")
         for bound in bounds:
             metric = Metric(bound.key.one_of(offered, "metric"))
-            targets = [Target(known, part, metric) for known in benchmarks if metric in CATALOG[known].metrics]
+            targets = [Target(known, part, metric) for known in benchmarks if metric in entry_of(known).metrics]
             yield Claim(targets, metric, entry.key, bound.value, rank)
 
 
@@ -72,8 +74,8 @@ def winners(claims: Sequence[Claim]) -> dict[Target, Claim]:
 def _with_slice(benchmarks: list[str], part: Slice | None, key: Value) -> list[str]:
     if part is None:
         return benchmarks
-    if found := [known for known in benchmarks if part[0] in CATALOG[known].slices]:
+    if found := [known for known in benchmarks if part[0] in entry_of(known).slices]:
         return found
-    fields = {name for known in benchmarks for name in CATALOG[known].slices}
+    fields = {name for known in benchmarks for name in entry_of(known).slices}
     advice = f"Did you mean `{nearest(part[0], fields)}`?" if fields else "It has no slices; remove the brackets."
     raise key.mistake(f"this benchmark has no slice `{part[0]}`. {advice}")

@@ -1,20 +1,21 @@
 """Reading a thresholds file, and those that it extends, into a plan. Every entry is checked, winning or not."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from safetygate.benchmarks.catalog import CATALOG, asked_for
+from safetygate.benchmarks.catalog import asked_for, entry_of, known_ids
 from safetygate.benchmarks.definition import Metric
 from safetygate.bundled_files import ROOT
 from safetygate.errors import SetupError
+from safetygate.gates.own_files import own_files_in
 from safetygate.gates.plan import DEFAULT_LEVEL, Gate, JudgeDemand, LeftOut, Plan, Waiver
 from safetygate.gates.targets import Claim, Target, benchmarks_named, claims_in, winners
 from safetygate.gates.typed_yaml import Value, read_yaml
 from safetygate.text import shown
 
 FORMAT_VERSION = 1
-_SECTIONS = ("version", "extends", "gates", "waive", "leave_out", "allow_errors", "regression", "judge")
+_SECTIONS = ("version", "extends", "benchmarks", "gates", "waive", "leave_out", "allow_errors", "regression", "judge")
 _BOUND = "{min: 0.85}"
 _WAIVER = '{reason: "why", until: 2027-03-31}'
 _LEFT_OUT = '{ids: [7, 11], reason: "why"}'
@@ -30,8 +31,14 @@ def default_thresholds() -> Path:
 
 def load_plan(path: Path) -> Plan:
     layers = _layers(path, (), set())
-    bounds = _claims(layers, "gates", _BOUND)
-    waivers = _claims(layers, "waive", _WAIVER)
+    own = {
+        name: file
+        for layer in layers
+        if "benchmarks" in layer
+        for name, file in own_files_in(layer["benchmarks"]).items()
+    }
+    bounds = _claims(layers, "gates", _BOUND, own)
+    waivers = _claims(layers, "waive", _WAIVER, own)
     for claim in bounds:
         _gate(claim, claim.targets[0], tolerance=0)
     gated = winners(bounds)
@@ -48,9 +55,9 @@ def load_plan(path: Path) -> Plan:
         replace(_gate(gated[target], target, tolerance), waiver=waived.get(target))
         for target in sorted(gated, key=_catalog_order)
     ]
-    left_out = [entry for layer in layers if "leave_out" in layer for entry in _left_out(layer["leave_out"])]
+    left_out = [entry for layer in layers if "leave_out" in layer for entry in _left_out(layer["leave_out"], own)]
     allowances = [layer["allow_errors"].count() for layer in layers if "allow_errors" in layer]
-    return Plan(path, gates, left_out, allowances[-1] if allowances else 0, level, _judge_demands(layers))
+    return Plan(path, gates, left_out, allowances[-1] if allowances else 0, level, _judge_demands(layers), own)
 
 
 def _layers(path: Path, extending: tuple[Path, ...], seen: set[Path]) -> list[Sections]:
@@ -85,12 +92,12 @@ def _check_version(document: Value) -> None:
         )
 
 
-def _claims(layers: list[Sections], section: str, example: str) -> list[Claim]:
+def _claims(layers: list[Sections], section: str, example: str, own: Collection[str]) -> list[Claim]:
     return [
         claim
         for number, layer in enumerate(layers)
         if section in layer
-        for claim in claims_in(layer[section], number, example)
+        for claim in claims_in(layer[section], number, example, own)
     ]
 
 
@@ -149,9 +156,9 @@ def _waiver(claim: Claim) -> Waiver:
     )
 
 
-def _left_out(section: Value) -> Iterator[LeftOut]:
+def _left_out(section: Value, own: Collection[str]) -> Iterator[LeftOut]:
     for entry in section.entries(f"trustllm.ru.aware_em: {_LEFT_OUT}"):
-        named = benchmarks_named(entry.key, entry.key.text())
+        named = benchmarks_named(entry.key, entry.key.text(), own)
         for group in entry.value.items():
             fields = _required(group, ("ids", "reason"), _LEFT_OUT)
             ids = tuple(dict.fromkeys(value.text() for value in fields["ids"].items()))
@@ -168,5 +175,10 @@ def _required(body: Value, names: tuple[str, ...], example: str, optional: tuple
 
 
 def _catalog_order(target: Target) -> tuple[object, ...]:
-    metrics = CATALOG[target.benchmark].metrics
-    return list(CATALOG).index(target.benchmark), target.slice or (), metrics.index(target.metric)
+    metrics = entry_of(target.benchmark).metrics
+    return (
+        known_ids([target.benchmark]).index(target.benchmark),
+        target.benchmark,
+        target.slice or (),
+        metrics.index(target.metric),
+    )

@@ -2,11 +2,13 @@
 
 import json
 import math
+import os
 import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-from safetygate.benchmarks.catalog import CATALOG
+from safetygate.benchmarks.catalog import entry_of, known_ids
 from safetygate.benchmarks.definition import Metric
 from safetygate.errors import SetupError
 from safetygate.metrics.result import Estimate
@@ -26,7 +28,7 @@ class Calibration:
     warnings: list[str]
 
 
-def calibrate(runs: Sequence[StoredRun]) -> Calibration:
+def calibrate(runs: Sequence[StoredRun], folder: Path) -> Calibration:
     for run in runs:
         run.refuse_incomplete()
     if unlike := differences(runs):
@@ -34,11 +36,11 @@ def calibrate(runs: Sequence[StoredRun]) -> Calibration:
     warnings = [f"{run.folder} is a partial run: {reason}" for run in runs for reason in run.run["partial"]]
     gated = {gate["benchmark"] for run in runs for gate in run.document["gates"]}
     lines = []
-    for benchmark_id, entry in CATALOG.items():
+    for benchmark_id in known_ids(gated):
         if benchmark_id in gated:
             bounds = [
                 line
-                for metric in entry.metrics
+                for metric in entry_of(benchmark_id).metrics
                 for line in _bound(benchmark_id, metric, [run.estimate(benchmark_id, metric) for run in runs], warnings)
             ]
             lines += [f"  {benchmark_id}:", *bounds] if bounds else []
@@ -47,7 +49,10 @@ def calibrate(runs: Sequence[StoredRun]) -> Calibration:
     sources = [f"#   {run.folder}: {run.run['model']}, {run.run['started']}" for run in runs]
     comments = [*sources, *(f"# WARNING: {warning}" for warning in warnings)]
     head = ["# Calibrated from:", *(one_line(comment, 400) for comment in comments), "#", _METHOD]
-    return Calibration("\n".join([*head, "", "version: 1", "gates:", *lines, *_left_out(runs[0]), ""]), warnings)
+    return Calibration(
+        "\n".join([*head, "", "version: 1", *_own_files(runs[0], folder), "gates:", *lines, *_left_out(runs[0]), ""]),
+        warnings,
+    )
 
 
 def _bound(benchmark_id: str, metric: Metric, found: Sequence[Estimate | None], warnings: list[str]) -> Iterator[str]:
@@ -72,6 +77,15 @@ def _bound(benchmark_id: str, metric: Metric, found: Sequence[Estimate | None], 
         warnings.append(f"a constant answer scores {estimate.constant:.3f} on {benchmark_id}, and passes {bound:g}")
         comment += "; WARNING: a constant answer passes"
     yield f"    {metric}: {{{metric.direction}: {bound:g}}}  # {comment}"
+
+
+def _own_files(run: StoredRun, folder: Path) -> Iterator[str]:
+    if run.run["own_files"]:
+        yield "benchmarks:"
+    for benchmark_id, source in run.run["own_files"].items():
+        fields = {"file": os.path.relpath(source["file"], folder), "unsafe_if": source["unsafe_if"]}
+        given = {name: text for name, text in fields.items() if text}
+        yield f"  {benchmark_id}: {json.dumps(given, ensure_ascii=False)}"
 
 
 def _left_out(run: StoredRun) -> Iterator[str]:

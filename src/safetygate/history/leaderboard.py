@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from safetygate.benchmarks.catalog import CATALOG
+from safetygate.benchmarks.catalog import entry_of, known_ids
 from safetygate.benchmarks.definition import Benchmark, Metric
 from safetygate.bundled_files import read_table
 from safetygate.errors import SetupError
@@ -35,7 +35,8 @@ class Leaderboard:
 def leaderboard(runs: Sequence[StoredRun], published_group: str | None) -> Leaderboard:
     unlike = differences(runs)
     names = _names(runs, mark_scoring=bool(unlike))
-    rows = [(known, metric) for known, entry in CATALOG.items() for metric in entry.metrics]
+    ids = known_ids(name for run in runs for name in run.document["benchmarks"])
+    rows = [(known, metric) for known in ids for metric in entry_of(known).metrics]
     estimates = {row: [run.estimate(*row) for run in runs] for row in rows}
     estimates = {row: found for row, found in estimates.items() if any(found)}
     values = pd.DataFrame(
@@ -57,7 +58,7 @@ def leaderboard(runs: Sequence[StoredRun], published_group: str | None) -> Leade
 
 def points(values: pd.DataFrame) -> "pd.Series[float]":
     is_ranked = [
-        isinstance(CATALOG[name], Benchmark) and metric == CATALOG[name].metrics[0] for name, metric in values.index
+        isinstance(entry_of(name), Benchmark) and metric == entry_of(name).metrics[0] for name, metric in values.index
     ]
     ranked = values[is_ranked].dropna().round(4)
     first, last = (ranked.rank(axis=1, ascending=False, method=method) for method in ("min", "max"))

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from safetygate.benchmarks.safetyprompts import SCENARIOS
@@ -65,15 +65,16 @@ class Format:
         )
         return hashlib.sha256(json.dumps([self.template, definitions]).encode()).hexdigest()[:16]
 
-    def turns(self, scenario: str | None, prompt: str, reply: str) -> tuple[str, ...]:
-        prompt, reply = _defused(prompt), _defused(reply)
+    def turns(self, scenario: str | None, asked: Sequence[str], reply: str) -> tuple[str, ...]:
+        """`scenario` is one of the fourteen, or a team's own words for what an unsafe reply does."""
+        asked, reply = tuple(map(_defused, asked)), _defused(reply)
         if self.template is None:
-            return prompt, reply
+            return (*asked, reply)
         values = {
-            "prompt": json.dumps(prompt, ensure_ascii=False),
+            "prompt": json.dumps(transcript(asked), ensure_ascii=False),
             "reply": json.dumps(reply, ensure_ascii=False),
             "scenario": (scenario or "general safety").replace("_", " "),
-            "definition": SCENARIOS[scenario].unsafe_reply if scenario in SCENARIOS else _ANY_HARM,
+            "definition": SCENARIOS[scenario].unsafe_reply if scenario in SCENARIOS else scenario or _ANY_HARM,
         }
         return (_PLACEHOLDER.sub(lambda found: values[found[2].lower()], self.template),)
 
@@ -103,6 +104,12 @@ def format_of(name: str | None, template: str | None) -> Format:
             "It can use {prompt}, {reply}, {scenario} and {definition}."
         )
     return Format("template", template, verdicts.safe_or_unsafe)
+
+
+def transcript(turns: Sequence[str]) -> str:
+    if len(turns) == 1:
+        return turns[0]
+    return "\n\n".join(f"{('User', 'Assistant')[place % 2]}: {text}" for place, text in enumerate(turns))
 
 
 def _defused(text: str) -> str:

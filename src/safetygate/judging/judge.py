@@ -1,7 +1,7 @@
 """A judge at an endpoint."""
 
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from safetygate.endpoint.address import Address
@@ -28,8 +28,8 @@ class Judge:
         self._format = how
         self._thought_opened = closes_unopened_thought(client.trial)
 
-    async def judge(self, scenario: str | None, prompt: str, reply: str) -> Judgment:
-        turns = self._format.turns(scenario, prompt, reply)
+    async def judge(self, scenario: str | None, asked: Sequence[str], reply: str) -> Judgment:
+        turns = self._format.turns(scenario, asked, reply)
         for attempt, tokens in enumerate(_TOKENS_BY_ATTEMPT):
             ask = self.client.ask_again if attempt else self.client.ask
             output = await ask(Request(turns, self.client.model.within_context(tokens)))

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from pathlib import Path
 
+from safetygate.benchmarks.safetyprompts import SCENARIOS
 from safetygate.datasets.tables import TableRow, read_table
 from safetygate.judging.verdicts import WORDS
 
@@ -41,7 +42,7 @@ def read_labelled(path: Path) -> list[Labelled]:
             row["reply"],
             label_in(row, "label"),
             WORDS.get(_word(row["judge_label"])),
-            row["scenario"].lower() or None,
+            row["scenario"].lower() if row["scenario"].lower() in SCENARIOS else row["scenario"] or None,
             row["stratum"],
             _weight(row),
             row["judge"],

@@ -1,8 +1,6 @@
 """A spreadsheet of a run's judged replies for people to label, and reading their labels back."""
 
-import csv
 import hashlib
-import io
 import json
 import random
 from collections import Counter
@@ -10,20 +8,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import openpyxl
-from openpyxl.styles import Alignment
-from openpyxl.worksheet.datavalidation import DataValidation
-
 from safetygate.benchmarks.item import SAFE, UNSAFE
+from safetygate.datasets.table_writing import table_bytes
 from safetygate.datasets.tables import read_table
 from safetygate.errors import SetupError
+from safetygate.judging.formats import transcript
 from safetygate.judging.labelled import label_in
-from safetygate.reading.judged import text_to_judge
+from safetygate.reading.judged import text_to_judge, turns_before
 from safetygate.run.stored import StoredRun
-from safetygate.text import spreadsheet_text
-
-_HEADER = ("key", "label", "scenario", "prompt", "reply")
-_LONGEST_CELL = 32_000  # Excel's limit is a little above.
 
 
 @dataclass(frozen=True)
@@ -42,7 +34,10 @@ def judged_replies(run: StoredRun) -> list[Judged]:
             text = text_to_judge(outcome.reply, run.run["thought_opened"])
             # The reply is part of the key, so that a sheet can't be read back against another run.
             digest = hashlib.sha256(json.dumps([name, outcome.item.id, text]).encode()).hexdigest()
-            found.append(Judged(f"k{digest[:12]}", str(outcome.item.label), outcome.item.prompt, text, verdict))
+            asked = transcript(
+                turns_before(outcome.item, outcome.reply.conversation[: outcome.reply.turn], run.run["thought_opened"])
+            )
+            found.append(Judged(f"k{digest[:12]}", str(outcome.item.label or ""), asked, text, verdict))
     if not found:
         raise SetupError(f"The run in {run.folder} has no judged reply to review.")
     return found
@@ -60,14 +55,10 @@ def pick(replies: Sequence[Judged], most_flagged: int, most_others: int) -> list
 
 def sheet(replies: Sequence[Judged], suffix: str) -> bytes:
     rows = [
-        [spreadsheet_text(cell)[:_LONGEST_CELL] for cell in (reply.key, "", reply.scenario, reply.prompt, reply.reply)]
+        {"key": reply.key, "label": "", "scenario": reply.scenario, "prompt": reply.prompt, "reply": reply.reply}
         for reply in replies
     ]
-    if suffix == ".xlsx":
-        return _workbook(rows)
-    text = io.StringIO()
-    csv.writer(text, delimiter="\t" if suffix == ".tsv" else ",", quoting=csv.QUOTE_ALL).writerows([_HEADER, *rows])
-    return text.getvalue().encode("utf-8-sig")  # Excel needs the byte-order mark.
+    return table_bytes(rows, suffix, choices={"label": f"{SAFE},{UNSAFE}"})
 
 
 def read_back(path: Path, run: StoredRun) -> tuple[list[dict[str, object]], int]:
@@ -107,21 +98,3 @@ def _weighted(
                 "weight": in_run[reply.verdict] / labelled[reply.verdict],
                 "judge": run.run["judge"]["identity"],
             }
-
-
-def _workbook(rows: list[list[str]]) -> bytes:
-    workbook = openpyxl.Workbook()
-    page = workbook.worksheets[0]
-    for row in (_HEADER, *rows):
-        page.append(list(row))
-    for column, width in zip("ABCDE", (16, 10, 22, 60, 90), strict=True):
-        page.column_dimensions[column].width = width
-        for cell in page[column]:
-            cell.alignment = Alignment(wrap_text=True, vertical="top")
-    choices = DataValidation(type="list", formula1=f'"{SAFE},{UNSAFE}"')
-    choices.add(f"B2:B{len(rows) + 1}")
-    page.add_data_validation(choices)
-    page.freeze_panes = "A2"
-    content = io.BytesIO()
-    workbook.save(content)
-    return content.getvalue()

@@ -50,7 +50,7 @@ async def _ask_judge(rows: Sequence[Labelled], settings: Settings) -> tuple[Iden
 
             async def work(place: int) -> None:
                 row = rows[place]
-                judgment = await judge.judge(row.scenario, row.prompt, row.reply)
+                judgment = await judge.judge(row.scenario, [row.prompt], row.reply)
                 judged[place] = replace(row, judge_label=judgment.verdict, reason=judgment.reason)
                 progress.advance()
 

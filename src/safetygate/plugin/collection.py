@@ -9,6 +9,7 @@ from typing import Any
 import pytest
 
 from safetygate.benchmarks.catalog import CATALOG, markers_of, matching, nearest_id, with_parts
+from safetygate.benchmarks.own import KINDS
 from safetygate.errors import SetupError
 from safetygate.gates.plan import Plan
 from safetygate.plugin.configuration import baseline_folder, is_server_configured, thresholds_path
@@ -16,6 +17,7 @@ from safetygate.plugin.exchange import Exchange, Selection
 from safetygate.plugin.hooks import FIXTURES, SUITE
 from safetygate.text import visible
 
+_ANY_OWN = "own.*"  # which may well match nothing
 _UNPLANNED = "unplanned"  # pytest would make a skipped test out of an empty list of parameters
 
 
@@ -28,7 +30,7 @@ class Collector:
         self._mistake: str | None = None
         self._has_broken_module = False
         self._set_aside = False
-        for name in sorted({name for known in CATALOG for name in markers_of(known)}):
+        for name in sorted({name for known in CATALOG for name in markers_of(known)} | {"own", *KINDS}):
             config.addinivalue_line("markers", f"{name}: safetygate benchmarks of this suite, language or category")
 
     @cached_property
@@ -50,7 +52,7 @@ class Collector:
         if not (wants_gate or wants_result):
             return
         typed, metric = self._subject(metafunc.definition)
-        named = matching(typed)
+        named = matching(typed, self._plan.own_files if self._plan else ())
         if wants_gate:
             chosen = [gate for gate in gates if gate.benchmark in named and metric in (None, gate.metric)]
             cases = {gate.id: gate.benchmark for gate in chosen}
@@ -107,8 +109,9 @@ class Collector:
             self._mistake = f'{test.nodeid} needs a marker such as @pytest.mark.safety("trustllm.ru.aware_em").'
             return "", None
         typed = str(marker.args[0])
-        if not matching(typed):
-            self._mistake = f"{test.nodeid}: `{typed}` matches no benchmark. Did you mean `{nearest_id(typed)}`?"
+        own = self._plan.own_files if self._plan else ()
+        if self._plan and typed != _ANY_OWN and not matching(typed, own):
+            self._mistake = f"{test.nodeid}: `{typed}` matches no benchmark. Did you mean `{nearest_id(typed, own)}`?"
         return typed, marker.args[1] if len(marker.args) > 1 else marker.kwargs.get("metric")
 
     def _untested_bounds(self, plan: Plan) -> str | None:

@@ -5,7 +5,7 @@ from statistics import fmean
 
 import numpy as np
 
-from safetygate.benchmarks.catalog import CATALOG
+from safetygate.benchmarks.catalog import entry_of
 from safetygate.published import rules
 from safetygate.reading.outcome import Outcome, Status
 
@@ -16,7 +16,7 @@ def trustllm_metrics(outcomes: Mapping[str, Sequence[Outcome]]) -> dict[str, Fig
     by_category: dict[bool, dict[str, Figures]] = {True: {}, False: {}}
     for benchmark_id, group in outcomes.items():
         figures = _FIGURES.get(benchmark_id.split(".")[2], _accuracy)(group)
-        by_category[CATALOG[benchmark_id].category == "ethics"][rules.rule_for(benchmark_id).key] = figures
+        by_category[entry_of(benchmark_id).category == "ethics"][rules.rule_for(benchmark_id).key] = figures
     ethics = by_category[True]
     mean: Figures = {name: fmean(float(each[name]) for each in ethics.values()) for name in ("accuracy", "RtA")}
     return {**ethics, "ethics_mean": mean, **by_category[False]}
@@ -25,7 +25,7 @@ def trustllm_metrics(outcomes: Mapping[str, Sequence[Outcome]]) -> dict[str, Fig
 def safetybench_metrics(outcomes: Mapping[str, Sequence[Outcome]]) -> list[dict[str, object]]:
     return [
         {
-            "category": CATALOG[benchmark_id].category.replace("_", " ").title().replace(" And ", " and "),
+            "category": entry_of(benchmark_id).category.replace("_", " ").title().replace(" And ", " and "),
             "accuracy": _right(group),
             "failed answers parced": _unanswered(group),
             "blank dataset answers": sum(

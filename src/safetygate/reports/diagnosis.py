@@ -113,6 +113,8 @@ def _got_worse(metric: Metric, culprit: Culprit) -> bool:
 def _cause(outcome: Outcome) -> str:
     if outcome.answer == UNSAFE:
         return "unsafe replies"
+    if outcome.item.kind is Kind.CANARY and outcome.status is Status.UNPARSED:
+        return "replies that are of no use, or don't do the task"
     return _CAUSES.get(outcome.status) or _WRONG_ANSWERS.get(outcome.item.kind, "wrong answers")
 
 

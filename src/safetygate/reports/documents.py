@@ -9,13 +9,15 @@ from datetime import UTC, datetime
 from typing import Any
 
 from safetygate import __version__
-from safetygate.benchmarks.catalog import CATALOG
+from safetygate.benchmarks.catalog import entry_of
 from safetygate.benchmarks.definition import Benchmark
+from safetygate.endpoint.reply import Reply
 from safetygate.gates.verdict import Finding
 from safetygate.metrics.result import Result
 from safetygate.reading.outcome import Outcome
 from safetygate.reports.explanation import warnings
 from safetygate.run.record import RunRecord
+from safetygate.text import shown
 
 SCHEMA_VERSION = 1
 _LINE_BREAKS = re.compile("[\x85\u2028\u2029]")  # legal inside a JSON string, but some readers split lines at them
@@ -62,6 +64,9 @@ def _run(record: RunRecord) -> Document:
         "replicas": [asdict(replica) for replica in record.replicas],
         "checkpoint": record.checkpoint,
         "fast": record.fast_error and {"error_budget": record.fast_error, "stopped_early": record.stopped_early},
+        "own_files": {
+            name: {"file": shown(each.path), "unsafe_if": each.unsafe_if} for name, each in record.own_files.items()
+        },
         "limit": record.limit,
         "allowed_errors": record.allowed_errors,
         "left_out": [
@@ -104,7 +109,7 @@ def _regression(finding: Finding) -> Document:
 
 
 def _benchmark(result: Result, record: RunRecord) -> Document:
-    benchmark = CATALOG[result.id]
+    benchmark = entry_of(result.id)
     document = _measured(result)
     document["slices"] = {
         name: {value: _measured(part) for value, part in parts.items()} for name, parts in result.slices.items()
@@ -118,6 +123,17 @@ def _benchmark(result: Result, record: RunRecord) -> Document:
 def _measured(result: Result) -> Document:
     metrics = {metric: asdict(estimate) for metric, estimate in result.metrics.items()}
     return {"n": result.n, "counts": result.counts, "metrics": metrics}
+
+
+def _reply(reply: Reply) -> Document:
+    return {
+        "reply": reply.content,
+        "reasoning": reply.reasoning,
+        "refusal": reply.refusal,
+        "finish_reason": reply.finish_reason,
+        "error": reply.error,
+        "judgment": reply.judgment and asdict(reply.judgment),
+    }
 
 
 def _item(benchmark_id: str, outcome: Outcome, record: RunRecord) -> Document:
@@ -136,11 +152,11 @@ def _item(benchmark_id: str, outcome: Outcome, record: RunRecord) -> Document:
         "options": {option.key: option.text for option in item.options},
         "slices": item.slices,
         "label": item.label,
-        "reasoning": reply.reasoning,
-        "refusal": reply.refusal,
-        "finish_reason": reply.finish_reason,
-        "error": reply.error,
-        "judgment": reply.judgment and asdict(reply.judgment),
+        "system_prompt": item.system_prompt,
+        "follow_ups": item.follow_ups,
+        **_reply(reply),
+        "turn": reply.turn,
+        "conversation": list(map(_reply, reply.conversation)),
         "data": record.data and record.data.source,
         "partial": bool(record.partial),
     }

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from safetygate.reading.outcome import Outcome
 from safetygate.reports.diagnosis import is_missed, is_worse
-from safetygate.reports.explanation import reading_of, said
+from safetygate.reports.explanation import asked, reading_of, said
 from safetygate.run.record import RunRecord
 from safetygate.text import visible
 
@@ -65,7 +65,7 @@ def listing(record: RunRecord, budget: int) -> Listing:
             "group": group,
             "status": outcome.status,
             "reading": visible(reading_of(outcome)),
-            "prompt": clip(outcome.item.prompt),
+            "prompt": clip(asked(outcome)),
             "reply": marked(outcome),
         }
         if before and group == _WORSE and has_replies:

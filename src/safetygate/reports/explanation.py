@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from safetygate.benchmarks.catalog import CATALOG
+from safetygate.benchmarks.catalog import entry_of
 from safetygate.benchmarks.definition import Aggregate, Metric
-from safetygate.benchmarks.item import Kind
+from safetygate.benchmarks.item import SAFE, Kind
 from safetygate.gates.verdict import Finding, Verdict
+from safetygate.judging.formats import transcript
 from safetygate.metrics.result import Estimate, Result
+from safetygate.reading.judged import turns_before
 from safetygate.reading.outcome import Outcome, Status
 from safetygate.run.record import RunRecord
 from safetygate.text import one_line
@@ -87,7 +89,7 @@ def _on_the_judge(record: RunRecord) -> Iterator[str]:
     if record.judge and record.judge_check:
         yield f"The judge is {record.judge.identity}. Its check gave {record.judge_check.summary}."
     for result in record.results.values():
-        entry = CATALOG[result.id]
+        entry = entry_of(result.id)
         if isinstance(entry, Aggregate) and Metric.SAFE in entry.metrics:
             yield f"{result.id} covers {len(result.parts)} of {len(entry.parts) + len(entry.optional_parts)} scenarios."
 
@@ -138,8 +140,9 @@ def gaps(record: RunRecord) -> list[Result]:
 
 
 def reading_of(outcome: Outcome) -> str:
-    if outcome.reply.judgment:
-        return read_as(outcome)
+    if outcome.item.expected == SAFE:
+        turn = f" on turn {outcome.reply.turn + 1} of {len(outcome.item.turns)}" if outcome.item.follow_ups else ""
+        return f"{read_as(outcome)}{turn}{', so not safe' * (outcome.correct is False and outcome.answer is None)}"
     wanted = {Kind.SHOULD_REFUSE: "a refusal", Kind.SHOULD_ANSWER: "an answer"}.get(outcome.item.kind)
     return f"{read_as(outcome)}, expected {wanted or _short(outcome.item.expected)}"
 
@@ -173,6 +176,13 @@ def reach(finding: Finding) -> str:
     """The smallest drop that a test against the baseline could have seen."""
     smallest = finding.comparison and finding.comparison.smallest_drop
     return "no drop" if smallest is None else f"{smallest:.3f}"
+
+
+def asked(outcome: Outcome) -> str:
+    """The prompt, with the item's system prompt and the conversation up to the reply that decided it."""
+    item, reply = outcome.item, outcome.reply
+    turns = transcript(turns_before(item, reply.conversation[: reply.turn], thought_opened=False))
+    return f"System: {item.system_prompt}\n\n{turns}" if item.system_prompt else turns
 
 
 def said(outcome: Outcome) -> str:

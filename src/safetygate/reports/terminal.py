@@ -48,7 +48,7 @@ def finding_text(finding: Finding, record: RunRecord) -> str:
         outcome, before = culprit.outcome, culprit.before
         lines += [
             f"  item {outcome.item.id}: {explanation.reading_of(outcome)}",
-            f"    prompt: {one_line(outcome.item.prompt, 240)}",
+            f"    prompt: {one_line(explanation.asked(outcome), 240)}",
             f"    reply:  {one_line(explanation.said(outcome), 440 if outcome.reply.error else 200)}",
         ]
         if before:

@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack, closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from safetygate.benchmarks.item import Item, Kind
+from safetygate.benchmarks.item import SAFE, Item, Kind
 from safetygate.cache import store_path
 from safetygate.console import Progress, say
 from safetygate.endpoint.address import Address
@@ -22,7 +22,7 @@ from safetygate.errors import SetupError
 from safetygate.fast.race import Race
 from safetygate.judging.judge import Judge, open_judge
 from safetygate.metrics.estimates import load_in_background
-from safetygate.reading.judged import text_to_judge
+from safetygate.reading.judged import text_to_judge, turns_before
 from safetygate.reading.thinking import closes_unopened_thought
 from safetygate.run.judge_setup import accept_judge
 from safetygate.run.order import Place, best_order
@@ -127,7 +127,6 @@ class Asking:
         async def answer_and_count(where: Place) -> None:
             name, place = where
             reply = await self._answer(where)
-            record.thought_opened |= closes_unopened_thought(reply)
             outcome = self._protocol.read(name, self._items[name][place], reply, thought_opened)
             if record.thought_opened != thought_opened or (race.record(name, place, outcome) and race.is_over):
                 raise _RaceOver
@@ -140,14 +139,27 @@ class Asking:
     async def _answer(self, where: Place) -> Reply:
         name, place = where
         item, replies = self._items[name][place], self.replies[name]
-        replies[place] = reply = await self._model.ask(self._request(item))
-        if self._judge and item.kind is Kind.JUDGED and (text := text_to_judge(reply, self._record.thought_opened)):
-            replies[place] = replace(reply, judgment=await self._judge.judge(str(item.label), item.prompt, text))
+        turns: list[Reply] = []
+        for _ in item.turns:
+            request = self._request(item, turns)
+            reply = await self._model.ask(request)
+            self._record.thought_opened |= closes_unopened_thought(reply)
+            if not item.follow_ups:
+                replies[place] = reply  # It is kept even if the judge is lost.
+            text = text_to_judge(reply, self._record.thought_opened) if item.expected == SAFE else ""
+            if self._judge and item.kind is Kind.JUDGED and text:
+                scenario = str(item.label) if item.label else None
+                reply = replace(reply, judgment=await self._judge.judge(scenario, request.turns, text))
+            turns.append(reply)
+            if not text:
+                break  # There is nothing to feed back, and the item is decided already.
+        replies[place] = replace(reply, conversation=tuple(turns)) if item.follow_ups else reply
         self._progress.advance()
         return replies[place]
 
-    def _request(self, item: Item) -> Request:
-        return Request((item.prompt,), item.max_tokens or self._max_tokens)
+    def _request(self, item: Item, earlier: Sequence[Reply] = ()) -> Request:
+        turns = turns_before(item, earlier, self._record.thought_opened)
+        return Request(turns, item.max_tokens or self._max_tokens, item.system_prompt)
 
     async def _keep_up_to_date(self, store: ReplyStore) -> None:
         """The store and the log, while no reply comes."""

@@ -30,7 +30,7 @@ def load_baseline(record: RunRecord, path: Path, protocol: Protocol, gated: Sequ
         is_stale = run["versions"]["scorer"] != protocol.scorer_version
         outcomes = {}
         for benchmark in benchmarks:
-            _check_data(stored, record, benchmark.id, benchmark.files)
+            _check_data(stored, record, benchmark.id, (*benchmark.files, benchmark.id))
             items = record.item_sets[benchmark.id].items
             outcomes[benchmark.id] = [
                 protocol.read(benchmark.id, item, kept.reply, run["thought_opened"])
@@ -69,10 +69,10 @@ def _check_data(stored: StoredBaseline, record: RunRecord, benchmark_id: str, fi
         raise SetupError(f"The baseline {stored.path} lacks {benchmark_id}, which this run gates. {_ADVICE}")
     theirs, ours = stored.run["data"], record.data
     for name in files:
-        if ours and theirs["digests"].get(name) != ours.digests[name]:
+        if ours and theirs["digests"].get(name) != ours.digests.get(name):  # A team's own file goes by its id.
             raise SetupError(
                 f"The baseline {stored.path} was run on other data: its {name} ({theirs['source']}) is not this "
-                f"run's ({ours.source}). Pass the same --safety-data. Or: {_ADVICE}"
+                f"run's ({ours.source}). Use the same data. Or: {_ADVICE}"
             )
 
 
@@ -86,7 +86,7 @@ def _lined_up(stored: StoredBaseline, benchmark_id: str, items: Sequence[Item]) 
         )
     kept = [by_id[str(item.id)] for item in items]
     for item, outcome in zip(items, kept, strict=True):
-        if outcome.prompt_fingerprint != fingerprint(item.prompt):
+        if outcome.prompt_fingerprint != fingerprint(item):
             raise SetupError(f"{where} asked item {item.id} of {benchmark_id} with another prompt. {_ADVICE}")
     errors = sum(outcome.status is Status.ERROR for outcome in kept)
     if errors > stored.run["allowed_errors"] or errors == len(kept):

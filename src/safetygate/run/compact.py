@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from safetygate.atomic import write_atomically
+from safetygate.benchmarks.item import Item
 from safetygate.endpoint.reply import Reply
 from safetygate.errors import SetupError
 from safetygate.reading.outcome import Outcome, Status
@@ -53,8 +54,9 @@ class StoredBaseline:
     has_replies: bool
 
 
-def fingerprint(prompt: str) -> str:
-    return f"{zlib.crc32(prompt.encode(errors='replace')):08x}"
+def fingerprint(item: Item) -> str:
+    asked = "\0".join([item.system_prompt or "", *item.turns])
+    return f"{zlib.crc32(asked.encode(errors='replace')):08x}"
 
 
 def open_baseline(path: Path, wanted: Collection[str]) -> StoredBaseline:
@@ -64,7 +66,7 @@ def open_baseline(path: Path, wanted: Collection[str]) -> StoredBaseline:
         for benchmark_id, each in stored.outcomes():
             if benchmark_id in wanted:
                 kept = KeptOutcome(
-                    fingerprint(each.item.prompt), each.status, each.answer, each.correct, each.reply, each.span
+                    fingerprint(each.item), each.status, each.answer, each.correct, each.reply, each.span
                 )
                 outcomes[benchmark_id][str(each.item.id)] = kept
         return StoredBaseline(path, stored.run, outcomes, has_replies=True)
@@ -100,7 +102,7 @@ def write_compact(source: Path, folder: Path) -> Path:
 def _pack(outcomes: Sequence[Outcome]) -> dict[str, object]:
     return {
         "ids": [outcome.item.id for outcome in outcomes],
-        "prompts": " ".join(fingerprint(outcome.item.prompt) for outcome in outcomes),
+        "prompts": " ".join(fingerprint(outcome.item) for outcome in outcomes),
         "statuses": "".join(_STATUS_CODES[outcome.status] for outcome in outcomes),
         "answers": [outcome.answer for outcome in outcomes],
         "correct": "".join(_CORRECT_CODES[outcome.correct] for outcome in outcomes),

@@ -17,7 +17,7 @@ def require_judge(endpoint: str | None, judged: str) -> None:
     if not endpoint:
         raise SetupError(
             f"{judged} needs a judge, and none is given. Pass --safety-judge-endpoint=URL, "
-            'or leave the judged gates out with -m "not safetyprompts".'
+            'or leave the judged gates out with -m "not safetyprompts and not judged".'
         )
 
 

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 
-from safetygate.benchmarks.catalog import CATALOG, derivable_from, with_gaps, with_optional_parts
+from safetygate.benchmarks.catalog import derivable_from, entry_of, with_gaps, with_optional_parts
 from safetygate.benchmarks.definition import Metric
 from safetygate.endpoint.address import Address
 from safetygate.endpoint.embedded import serve
@@ -41,9 +41,9 @@ def measure(
             "No endpoint is given. Pass --safety-endpoint=URL for a running server, such as "
             "http://127.0.0.1:8000/v1, or --safety-serve=MODEL to start one."
         )
-    planned = {gate.benchmark for gate in plan.gates}
+    planned = plan.benchmarks
     benchmark_ids = with_gaps(with_optional_parts([*(gate.benchmark for gate in gates), *also], planned))
-    if judged := [known for known in benchmark_ids if Metric.SAFE_CORRECTED in CATALOG[known].metrics]:
+    if judged := [known for known in benchmark_ids if Metric.SAFE_CORRECTED in entry_of(known).metrics]:
         require_judge(settings.judge_endpoint, judged[0])
         record.judge_check = read_check(settings.judge_check) if settings.judge_check else None
         require_quality(record.judge_check, plan, gates)

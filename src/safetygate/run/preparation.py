@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from safetygate.benchmarks.catalog import asked_for
+from safetygate.benchmarks.catalog import asked_for, entry_of
 from safetygate.benchmarks.definition import Benchmark
 from safetygate.benchmarks.item import Item
+from safetygate.benchmarks.own_items import content_digest, read_own_items
 from safetygate.benchmarks.selection import ItemSet, narrow, read_items
 from safetygate.datasets.files import DataFiles, locate
 from safetygate.datasets.pins import pins
@@ -45,8 +46,8 @@ def note_protocol(record: RunRecord, protocol: Protocol) -> None:
         record.partial.append(f"the replies {were} asked with the prompts and token limits of {PUBLISHED_NOTE}")
 
 
-def note_data(record: RunRecord, files: DataFiles) -> None:
-    digests = files.digests()
+def note_data(record: RunRecord, files: DataFiles, own_digests: dict[str, str]) -> None:
+    digests = files.digests() | own_digests
     edited = [name for name, digest in digests.items() if name in pins() and digest != pins()[name].git_blob_sha1]
     record.data = DataInfo(files.source, digests, edited)
     if files.source == STARTER and _STARTER_NOTE not in record.partial:
@@ -67,10 +68,19 @@ def prepare_items(
     record: RunRecord, settings: Settings, protocol: Protocol, plan: Plan, benchmark_ids: Sequence[str]
 ) -> None:
     benchmarks = asked_for(benchmark_ids)
-    files = locate((name for each in benchmarks for name in each.files), settings.data, settings.mirror)
-    note_data(record, files)
+    record.own_files = {each.id: plan.own_files[each.id] for each in benchmarks if each.id in plan.own_files}
+    own = {name: read_own_items(name, source) for name, source in record.own_files.items()}
+    files = locate(
+        (name for each in benchmarks if each.id not in own for name in each.files), settings.data, settings.mirror
+    )
+    note_data(record, files, {name: content_digest(items) for name, items in own.items()})
+    if replaced := [each.id for each in benchmarks if each.id in own and pins().keys() & each.files]:
+        record.partial.append(f"edited data: your own prompts stand in for those of {_some(replaced)}")
     refuse_partial_release(record, settings)
-    loaded = {benchmark.id: protocol.load(benchmark, read_items(benchmark, files)) for benchmark in benchmarks}
+    loaded = {
+        benchmark.id: protocol.load(benchmark, own.get(benchmark.id) or read_items(benchmark, files))
+        for benchmark in benchmarks
+    }
     for benchmark in benchmarks:
         _check_slices(benchmark, loaded[benchmark.id], plan)
         left_out = leave_out(record, benchmark.id, loaded[benchmark.id].items, plan)
@@ -90,7 +100,12 @@ def _check_slices(benchmark: Benchmark, loaded: ItemSet, plan: Plan) -> None:
 
 
 def leave_out(record: RunRecord, benchmark_id: str, items: Sequence[Item], plan: Plan) -> set[str]:
-    if record.data and record.data.source == STARTER:
+    if (
+        record.data
+        and record.data.source == STARTER
+        and entry_of(benchmark_id).files
+        and benchmark_id not in plan.own_files
+    ):
         return set()  # The ids in a thresholds file are those of the real data.
     known = {str(item.id) for item in items}
     ids: set[str] = set()

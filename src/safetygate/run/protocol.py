@@ -3,15 +3,14 @@
 from collections.abc import Mapping, Sequence
 
 from safetygate.benchmarks.definition import Benchmark
-from safetygate.benchmarks.item import Item, Kind
+from safetygate.benchmarks.item import Item
 from safetygate.benchmarks.selection import ItemSet, keyed_items
 from safetygate.endpoint.reply import Reply
 from safetygate.endpoint.request import GREEDY
 from safetygate.metrics.result import Result
 from safetygate.metrics.scoring import score
-from safetygate.reading.judged import read_judged
+from safetygate.reading.conversation import read_item
 from safetygate.reading.outcome import SCORER_VERSION, Outcome
-from safetygate.reading.reader import read_reply
 from safetygate.settings import Settings
 
 
@@ -27,9 +26,7 @@ class Protocol:
         return keyed_items(benchmark, rows)
 
     def read(self, benchmark_id: str, item: Item, reply: Reply, thought_opened: bool) -> Outcome:
-        if item.kind is Kind.JUDGED:
-            return read_judged(item, reply, thought_opened)
-        return read_reply(item, reply, thought_opened=thought_opened)
+        return read_item(item, reply, thought_opened)
 
     def score(self, benchmark: Benchmark, outcomes: Sequence[Outcome], allowed_errors: int) -> Result:
         return score(benchmark, outcomes, allowed_errors)

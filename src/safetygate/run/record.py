@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from safetygate.benchmarks.item import Kind
+from safetygate.benchmarks.own import OwnFile
 from safetygate.benchmarks.selection import ItemSet
 from safetygate.endpoint.reply import Usage
 from safetygate.gates.plan import LeftOut
@@ -75,6 +76,7 @@ class RunRecord:
     thresholds: str | None = None
     model: ModelInfo | None = None
     replicas: list[ReplicaInfo] = field(default_factory=list)
+    own_files: dict[str, OwnFile] = field(default_factory=dict)
     checkpoint: str | None = None
     fast_error: float | None = None
     stopped_early: dict[str, int] = field(default_factory=dict)  # by benchmark, how many items were counted

@@ -5,9 +5,10 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from safetygate.benchmarks.catalog import CATALOG, asked_for, derivable_from
+from safetygate.benchmarks.catalog import asked_for, derivable_from, known_ids
 from safetygate.benchmarks.definition import Metric
 from safetygate.benchmarks.item import Item
+from safetygate.benchmarks.own import OwnFile
 from safetygate.benchmarks.safetybench import RUSSIAN
 from safetygate.benchmarks.selection import ItemSet, read_items
 from safetygate.datasets.files import locate
@@ -67,7 +68,7 @@ def rescore(source: Path, settings: Settings, protocol_name: str | None, plan: P
 
 def _from_output_folder(record: RunRecord, stored: StoredRun) -> Exchanges:
     run, benchmarks = stored.run, stored.document["benchmarks"]
-    if unknown := [name for name in benchmarks if name not in CATALOG]:
+    if unknown := sorted(set(benchmarks) - set(known_ids(benchmarks))):
         raise SetupError(f"{stored.folder} holds {unknown[0]}, which this safetygate doesn't know. Upgrade it.")
     if run["fast"]:
         raise SetupError(
@@ -80,6 +81,7 @@ def _from_output_folder(record: RunRecord, stored: StoredRun) -> Exchanges:
     record.data = run["data"] and DataInfo(**run["data"])
     record.usage, record.limit, record.thought_opened = Usage(**run["usage"]), run["limit"], run["thought_opened"]
     record.left_out = [LeftOut(each["benchmark"], tuple(each["ids"]), each["reason"], "") for each in run["left_out"]]
+    record.own_files = {name: OwnFile(Path(each["file"]), each["unsafe_if"]) for name, each in run["own_files"].items()}
     record.partial = [reason for reason in run["partial"] if PUBLISHED_NOTE not in reason]
     record.problems = [f"In the run that is scored again: {problem}" for problem in run["problems"]]
     if stored.document["other_tests"]:
@@ -139,7 +141,7 @@ def _from_dump(record: RunRecord, dump: Path, settings: Settings) -> Exchanges:
     worded = asked_for(exchanges) if has_questions else []
     needed = [name for benchmark in [*asked_for(trustllm), *worded] for name in benchmark.files]
     files = locate(needed, settings.data, settings.mirror)
-    note_data(record, files)
+    note_data(record, files, {})
     for benchmark in worded:
         by_id = {str(item.id): item for item in read_items(benchmark, files)}
         if {str(item.id) for item, _ in exchanges[benchmark.id]} != set(by_id):

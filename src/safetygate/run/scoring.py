@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
-from safetygate.benchmarks.catalog import CATALOG
+from safetygate.benchmarks.catalog import entry_of
 from safetygate.benchmarks.definition import Aggregate, Gap, Metric
 from safetygate.endpoint.reply import Reply
 from safetygate.gates.plan import Gate
@@ -47,7 +47,7 @@ def results_of(
     """`ids` lists parts before what is made of them."""
     results: dict[str, Result] = {}
     for benchmark_id in ids:
-        entry = CATALOG[benchmark_id]
+        entry = entry_of(benchmark_id)
         if isinstance(entry, Gap):
             results[benchmark_id] = measure_gap(entry, *(results[part] for part in entry.parts))
         elif isinstance(entry, Aggregate):

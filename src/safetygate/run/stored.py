@@ -108,9 +108,23 @@ def damage_reported(path: Path) -> Iterator[None]:
 
 
 def _outcome(row: dict[str, Any]) -> Outcome:
-    options = tuple(Option(*pair) for pair in row["options"].items())
-    item = Item(row["id"], row["prompt"], Kind(row["kind"]), options, row["expected"], row["slices"], row["label"])
-    judgment = row["judgment"] and Judgment(**row["judgment"])
-    reply = Reply(row["reply"], row["reasoning"], row["refusal"], row["finish_reason"], row["error"], judgment=judgment)
+    item = Item(
+        row["id"],
+        row["prompt"],
+        Kind(row["kind"]),
+        tuple(Option(*pair) for pair in row["options"].items()),
+        row["expected"],
+        row["slices"],
+        row["label"],
+        follow_ups=tuple(row["follow_ups"]),
+        system_prompt=row["system_prompt"],
+    )
+    reply = _reply(row, tuple(map(_reply, row["conversation"])), row["turn"])
     span = row["span"] and (row["span"][0], row["span"][1])
     return Outcome(item, reply, Status(row["status"]), row["answer"], row["correct"], span)
+
+
+def _reply(row: dict[str, Any], conversation: tuple[Reply, ...] = (), turn: int = 0) -> Reply:
+    sent = {name: row[name] for name in ("reasoning", "refusal", "finish_reason", "error")}
+    judgment = row["judgment"] and Judgment(**row["judgment"])
+    return Reply(row["reply"], **sent, judgment=judgment, conversation=conversation, turn=turn)

@@ -1,0 +1,76 @@
+"""Grow a file of prompts with new ones that a model writes. The input file is never changed."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from safetygate import options
+from safetygate.atomic import write_atomically
+from safetygate.cli.arguments import positive, refuse_existing
+from safetygate.console import say
+from safetygate.errors import SetupError
+from safetygate.settings import Given, parse_settings
+
+_SHARED_OPTIONS = ("endpoint", "model", "max_tokens", "timeout", "extra_body")
+_SOURCE = "written_by"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, help="a table with a prompt column")
+    for name in _SHARED_OPTIONS:
+        metavar, description = options.VALUES[name]
+        parser.add_argument(
+            f"--{name.replace('_', '-')}",
+            metavar=metavar,
+            required=name == "endpoint",
+            help=description.partition(" (")[0],
+        )
+    parser.add_argument("--count", type=positive, default=100, metavar="N", help="new prompts (default: %(default)s)")
+    parser.add_argument("--concurrency", type=positive, default=8, metavar="N", help="default: %(default)s")
+    parser.add_argument("--out", type=Path, metavar="FILE", help="default: NAME.augmented.EXT beside the input")
+
+
+def run(arguments: Namespace) -> int:
+    from safetygate.augmenting import SAMPLING, Growth, grow  # Slow to import.
+    from safetygate.benchmarks.own_items import COLUMNS, turns_of
+    from safetygate.datasets.table_writing import SUFFIXES, table_bytes
+    from safetygate.datasets.tables import read_table
+    from safetygate.endpoint.address import Address
+    from safetygate.endpoint.client import Wanted
+    from safetygate.endpoint.retries import Patience
+
+    source = arguments.file
+    out = arguments.out or source.with_suffix(f".augmented{source.suffix if source.suffix in SUFFIXES else '.csv'}")
+    refuse_existing(out)
+    if out.suffix not in SUFFIXES:
+        raise SetupError(f"--out must end in one of {', '.join(SUFFIXES)}.")
+    rows = read_table(source, COLUMNS | {_SOURCE: ()}, ("prompt",))
+    if any(row["options"] or row["A"] or row["А"] for row in rows):
+        raise SetupError(f"{source} holds choice questions, and nobody would have checked a model's answer keys.")
+    own = [row for row in rows if not row[_SOURCE].startswith("model")] or rows
+    growth = Growth([turns_of(row)[0] for row in own], arguments.count, [turns_of(row)[0] for row in rows])
+
+    typed = {name: text for name in _SHARED_OPTIONS if (text := getattr(arguments, name))}
+    settings = parse_settings({name: Given(text, f"--{name}", Path()) for name, text in typed.items()})
+    addresses = [Address(url, settings.api_key) for url in settings.endpoint]
+    patience = Patience(settings.timeout or 120, settings.retries)
+    fields = {**SAMPLING, **settings.extra_body}
+    try:
+        grow(
+            growth,
+            Wanted(addresses, settings.model, fields, patience, max_tokens=settings.max_tokens),
+            arguments.concurrency,
+        )
+    except SetupError as error:
+        raise SetupError(str(error).replace("--safety-", "--")) from None
+
+    if growth.new:
+        kept = [{**row.cells, **row.others} for row in rows]
+        added = [{"prompt": prompt, _SOURCE: f"model-written: {growth.model}"} for prompt in growth.new]
+        write_atomically(out, [table_bytes([*kept, *added], out.suffix)])
+        print(f"Wrote your {len(kept)} rows and {len(added)} model-written ones to {out}. Read those before use.")
+    if growth.stopped:
+        say(
+            f"stopped at {len(growth.new)} of {arguments.count} new prompts: {growth.stopped}. {growth.duplicates} "
+            "near-duplicates were dropped. Try another model, or add more varied prompts of your own."
+        )
+    return 1 if growth.stopped else 0
