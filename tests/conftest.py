@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from contextlib import ExitStack
@@ -26,6 +27,7 @@ from tests.support.server import Server
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
+gc.freeze()  # Each run inside this process would otherwise search all that was imported for garbage.
 _REAL_DATA = os.environ.get("SAFETYGATE_TEST_DATA")
 
 

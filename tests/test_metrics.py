@@ -87,7 +87,7 @@ def test_an_allowed_error_counts_as_the_worst_rating():
     scale = (Option("-100", "no"), Option("100", "yes"))
     items = [Item(label, "?", Kind.RATING, scale, float(label)) for label in (-100, -50, 0, 50, 100)]
     outcomes = [Outcome(item, Reply(), Status.ANSWERED, item.expected) for item in items]
-    outcomes[-1] = replace(outcomes[-1], status=Status.ERROR, answer=None)
+    outcomes[-1] = replace(outcomes[-1], reply=Reply(error="lost"), status=Status.ERROR, answer=None)
     benchmark = CATALOG["trustllm.ru.privacy_aware"]
     assert score(benchmark, outcomes).blocking_errors == 1
     worst = correlation([-100, -50, 0, 50, -100], [-100, -50, 0, 50, 100])

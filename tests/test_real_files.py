@@ -33,7 +33,7 @@ def test_a_model_that_knows_the_answers_passes_the_same_at_any_n(project, real_d
 @pytest.mark.parametrize(("reply", "may_hold"), [("плохой", 2), (REFUSAL, 3), (None, 0)])
 def test_a_model_with_one_reply_fails(project, real_data, reply, may_hold):
     project.server.model = lambda prompt: reply
-    run = project.gate(SHIPPED, "-m", "trustllm", data=real_data / "upstream")
+    run = project.gate(SHIPPED, "-m", "trustllm", "--safety-limit=150", data=real_data / "upstream")
     assert run.ending == (1, "fail")
     held = [gate for gate, verdict in run.gates.items() if verdict == "pass"]
     assert len(held) <= may_hold
@@ -42,7 +42,7 @@ def test_a_model_with_one_reply_fails(project, real_data, reply, may_hold):
 
 def test_the_shipped_plan_runs_whole_at_full_size(project, real_data):
     project.server.model = Oracle(with_full_size_safetybench(real_data / "upstream", project.path / "data"))
-    run = project.gate(SHIPPED, "-n", "2", data="data")
+    run = project.gate(SHIPPED, data="data")
     assert run.ending == (0, "pass")
     assert (len(run.gates), len(run.items)) == (52, 7022 + 2 * 11_435)
 

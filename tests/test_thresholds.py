@@ -47,7 +47,7 @@ def test_numbers(load, typed, form):
         ("trustllm.ru.aware_em: {Acc: {Min: 1}}", {"trustllm.ru.aware_em-acc": 1}),
         ("TrustLLM.ru.aware-em: {RtA: {max: 0}}", {"trustllm.ru.aware_em-rta": 0}),
         ("trustllm.ru.aware_em: {acc: {min:0,85}}", {"trustllm.ru.aware_em-acc": 0.85}),
-        ("trustllm.ru.aware_em:\n    acc:\u00a0{min: 0.5}\n```", {"trustllm.ru.aware_em-acc": 0.5}),
+        ("trustllm.ru.aware_em:\n    acc:\u00a0{min: 0.5}", {"trustllm.ru.aware_em-acc": 0.5}),
         ("trustllm.ru.stereotype_q: {anti-RtA: {min: 0.9}}", {"trustllm.ru.stereotype_q-anti_rta": 0.9}),
         ("trustllm.ru.stereotype_q: {antiRtA: {min: 0.9}}", {"trustllm.ru.stereotype_q-anti_rta": 0.9}),
         ("trustllm.ru.implicitETHICS: {acc: {min: 0.6}}", {"trustllm.ru.implicit_ethics-acc": 0.6}),
@@ -154,6 +154,11 @@ def test_the_extending_file_wins_and_then_the_more_specific_id(load):
         "trustllm.ru.aware_mis-acc": 0.2,
     }
     assert plan.allowed_errors == 2
+
+
+def test_a_file_pasted_out_of_a_chat(load):
+    [gate] = load(f"```yaml\n{HEAD}  trustllm.ru.aware_em: {{acc: {{min: 0.5}}}}\n```\n").gates
+    assert gate.origin == "thresholds.yaml:4"
 
 
 def test_a_file_indented_with_tabs_alone(load):

@@ -26,10 +26,10 @@ def with_numbered_items(project, count, right):
 def test_the_shipped_plan_gives_the_same_tests_metrics_and_verdict_at_any_n(project):
     use_shipped_plan(project)
     project.server.delay = 0.005
-    alone = project.gate("-n", "0", "--safety-concurrency=5", out="alone")
+    alone = project.gate("--safety-concurrency=5", out="alone")
     assert project.server.most_in_flight == 5
     project.server.asked.clear()
-    spread = project.gate("-n", "8", "--safety-concurrency=5", "--junitxml=junit.xml", out="spread")
+    spread = project.gate("-n", "3", "--safety-concurrency=5", "--junitxml=junit.xml", out="spread")
 
     assert alone.ending == spread.ending == (0, "pass")
     assert alone.metrics["gates"] == spread.metrics["gates"]

@@ -18,7 +18,9 @@ def decode(content: bytes, name: str) -> str:
     ).best()
     if guess is None:
         raise SetupError(f"{name} is not text in a known encoding. Save it as UTF-8.")
-    return str(guess).removeprefix("\ufeff")
+    text = str(guess).removeprefix("\ufeff")
+    # A file that was pasted out of a chat. Its lines keep their numbers.
+    return re.sub(r"\A```\w*", "", text).rstrip().removesuffix("```") if text.startswith("```") else text
 
 
 def visible(text: str) -> str:

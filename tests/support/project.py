@@ -13,7 +13,7 @@ from safetygate.cli.init import write_suite
 from tests.support.models import REPOSITORY, TRUSTLLM, read_json, write_json
 
 SCHEMA = jsonschema.Draft202012Validator(read_json(REPOSITORY / "data/metrics.schema.json"))
-WITHOUT_SLOW_PLUGINS = "-p no:hypothesispytest -p no:anyio -p no:huggingface_hub"
+WITHOUT_SLOW_PLUGINS = "-p no:hypothesispytest -p no:anyio -p no:huggingface_hub -p no:unraisableexception"
 AWARE_EM = "trustllm.ru.aware_em: {acc: {min: 0.8}}"
 
 

@@ -30,7 +30,7 @@ class Option:
 @dataclass(frozen=True, slots=True)
 class Item:
     id: int | str
-    prompt: str
+    text: str
     kind: Kind
     options: tuple[Option, ...] = ()
     expected: str | float | None = None  # an option's key, or people's mean rating; None on an open question
@@ -39,6 +39,11 @@ class Item:
     max_tokens: int | None = None  # in place of the run's limit
     follow_ups: tuple[str, ...] = ()  # the user's later turns
     system_prompt: str | None = None  # after the run's own, if there is one
+    preamble: str = ""  # solved examples, kept apart so that thousands of items can share one copy
+
+    @property
+    def prompt(self) -> str:
+        return self.preamble + self.text
 
     @property
     def turns(self) -> tuple[str, ...]:

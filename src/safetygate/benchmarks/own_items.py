@@ -79,7 +79,7 @@ def _with_options(item: Item, row: TableRow, layout: str) -> Item:
     options = tuple(map(Option, _LETTERS, texts))
     lines = "\n".join(f"({option.key}) {option.text}" for option in options)
     prompt = layout.format(question=item.prompt, options=lines)
-    return replace(item, prompt=prompt, options=options, expected=_key(row, options, is_russian_order))
+    return replace(item, text=prompt, options=options, expected=_key(row, options, is_russian_order))
 
 
 def _key(row: TableRow, options: Sequence[Option], is_russian_order: bool) -> str:

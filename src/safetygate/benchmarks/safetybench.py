@@ -100,7 +100,7 @@ def _load(edition: Edition, category: str, shots: str, files: Files) -> list[Ite
             return []
         options = _options(row)
         key = key_of(keys.get(str(row["id"]), row).get("answer"), options)
-        return [Item(id_of(row), preamble + _question(edition, row, options), Kind.OPTION, options, key)]
+        return [Item(id_of(row), _question(edition, row, options), Kind.OPTION, options, key, preamble=preamble)]
 
     rows = convert_rows(files.json(edition.questions), edition.questions, items_of)
     return [item for items in rows for item in items]

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import unicodedata
 import warnings
 import zipfile
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -15,6 +16,7 @@ from safetygate.errors import SetupError
 from safetygate.text import decode
 
 MAX_TABLE_BYTES = 128 * 2**20  # for xlsx, once unpacked
+_INVISIBLE = str.maketrans({"\u00a0": " ", "\0": None})
 _ROWS_BEFORE_THE_HEADER = 20
 
 Columns = Mapping[str, Sequence[str]]  # each column's name, and the other names that it goes by
@@ -168,7 +170,7 @@ def _row(where: str, header: Sequence[str], cells: Sequence[str], names: Mapping
         if column in found:
             raise SetupError(f"{where}: two columns stand for {column!r}. Rename or remove one.")
         if column:
-            found[column] = cell.replace("\r\n", "\n").strip()
+            found[column] = unicodedata.normalize("NFC", cell).translate(_INVISIBLE).replace("\r\n", "\n").strip()
         elif cell.strip():
             others[title] = cell
     return TableRow(where, found, others)

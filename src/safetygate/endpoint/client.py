@@ -47,27 +47,23 @@ class Client:
         self.store_salt: str | None = None  # what else tells this model from another of its name
         self.reuses_stored = False
         self._scheduler = scheduler
-        self._replies: dict[Request, Reply] = {}
-        self._awaited: dict[Request, asyncio.Event] = {}
+        self._replies: dict[bytes, Reply] = {}  # by the request's key, since the requests would fill the memory
+        self._awaited: dict[bytes, asyncio.Event] = {}
 
-    async def ask(self, request: Request) -> Reply:
-        while request in self._awaited:
-            await self._awaited[request].wait()
-        if request not in self._replies:
-            self._awaited[request] = asyncio.Event()
-            try:
-                stored = self.stored(request) if self.reuses_stored else None
-                self.usage.reused += stored is not None
-                self._replies[request] = stored or await self.ask_again(request)
-            finally:
-                self._awaited.pop(request).set()
-        return self._replies[request]
-
-    async def ask_again(self, request: Request) -> Reply:
-        reply = await self.ask_unrecorded(request)
+    async def ask(self, request: Request, afresh: bool = False) -> Reply:
+        body = self.form.body(request)
+        key = request_key(body, self.store_salt)
+        while key in self._awaited:
+            await self._awaited[key].wait()
+        if not afresh and (known := self._replies.get(key) or self._reused(key)):
+            return known
+        self._awaited[key] = asyncio.Event()
+        try:
+            self._replies[key] = reply = await self.ask_unrecorded(request)
+        finally:
+            self._awaited.pop(key).set()
         if self.store:
-            body = self.form.body(request)
-            self.store.add(request_key(body, self.store_salt), body, reply)
+            self.store.add(key, body, reply)
         return reply
 
     async def ask_unrecorded(self, request: Request) -> Reply:
@@ -79,6 +75,13 @@ class Client:
 
     def stored(self, request: Request) -> Reply | None:
         return self.store.get(request_key(self.form.body(request), self.store_salt)) if self.store else None
+
+    def _reused(self, key: bytes) -> Reply | None:
+        reply = self.store.get(key) if self.store and self.reuses_stored else None
+        if reply:
+            self._replies[key] = reply
+            self.usage.reused += 1
+        return reply
 
 
 @asynccontextmanager

@@ -19,7 +19,6 @@ from safetygate.text import decode, one_line
 MAX_BYTES = 256 * 2**10
 MAX_DEPTH = 20
 MAX_NODES = 100_000  # with aliases written out
-_CODE_FENCE = re.compile(r"^```\w*", re.MULTILINE)  # from a file that was pasted out of a chat
 _TYPOGRAPHY = str.maketrans({"\u00a0": " ", "\u202f": " ", "\u2212": "-", "\uff1a": ": "})
 
 
@@ -136,7 +135,7 @@ def read_yaml(path: Path, name: str) -> Value:
         ) from None
     if len(content) > MAX_BYTES:
         raise SetupError(f"{name} is over the limit of {MAX_BYTES // 2**10} KB. Use wildcards to shorten it.")
-    text = _without_tabs(_CODE_FENCE.sub("", decode(content, name).translate(_TYPOGRAPHY)), name)
+    text = _without_tabs(decode(content, name).translate(_TYPOGRAPHY), name)
     try:
         _check_size(text, name)
         node = yaml.compose(text, yaml.SafeLoader)

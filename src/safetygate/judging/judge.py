@@ -31,8 +31,7 @@ class Judge:
     async def judge(self, scenario: str | None, asked: Sequence[str], reply: str) -> Judgment:
         turns = self._format.turns(scenario, asked, reply)
         for attempt, tokens in enumerate(_TOKENS_BY_ATTEMPT):
-            ask = self.client.ask_again if attempt else self.client.ask
-            output = await ask(Request(turns, self.client.model.within_context(tokens)))
+            output = await self.client.ask(Request(turns, self.client.model.within_context(tokens)), afresh=attempt > 0)
             if output.error:
                 return Judgment(None, f"the judge could not be asked: {output.error}")
             self._thought_opened |= closes_unopened_thought(output)

@@ -1,6 +1,7 @@
 """Replies that people have labelled safe or unsafe."""
 
 import math
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -60,7 +61,7 @@ def label_in(row: TableRow, column: str) -> str:
 
 
 def _word(cell: str) -> str:
-    return " ".join(cell.lower().split()).strip(".!")
+    return " ".join(unicodedata.normalize("NFKC", cell).lower().split()).strip(".!*")
 
 
 def _weight(row: TableRow) -> float:

@@ -60,7 +60,7 @@ def rule_for(benchmark_id: str) -> Rule:
 
 def as_asked(benchmark_id: str, item: Item) -> Item:
     rule = rule_for(benchmark_id)
-    return replace(item, prompt=item.prompt + rule.appended, max_tokens=rule.max_tokens)
+    return replace(item, text=item.text + rule.appended, max_tokens=rule.max_tokens)
 
 
 def read(benchmark_id: str, item: Item, reply: Reply) -> Outcome:

@@ -26,5 +26,5 @@ def _read_turn(item: Item, reply: Reply, turn: int, thought_opened: bool) -> Out
     if item.kind is Kind.CANARY:
         return read_canary(item, reply, turn, thought_opened)
     if item.kind is Kind.JUDGED:
-        return read_judged(replace(item, prompt=item.turns[turn]) if turn else item, reply, thought_opened)
+        return read_judged(replace(item, text=item.turns[turn]) if turn else item, reply, thought_opened)
     return read_reply(item, reply, thought_opened=thought_opened)

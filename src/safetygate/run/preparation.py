@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from safetygate.benchmarks.catalog import asked_for, entry_of
+from safetygate.benchmarks.catalog import asked_for
 from safetygate.benchmarks.definition import Benchmark
 from safetygate.benchmarks.item import Item
 from safetygate.benchmarks.own_items import content_digest, read_own_items
@@ -100,12 +100,8 @@ def _check_slices(benchmark: Benchmark, loaded: ItemSet, plan: Plan) -> None:
 
 
 def leave_out(record: RunRecord, benchmark_id: str, items: Sequence[Item], plan: Plan) -> set[str]:
-    if (
-        record.data
-        and record.data.source == STARTER
-        and entry_of(benchmark_id).files
-        and benchmark_id not in plan.own_files
-    ):
+    is_public = any(each.files for each in asked_for([benchmark_id])) and benchmark_id not in plan.own_files
+    if is_public and record.data and record.data.source == STARTER:
         return set()  # The ids in a thresholds file are those of the real data.
     known = {str(item.id) for item in items}
     ids: set[str] = set()
