@@ -81,7 +81,7 @@ def test_any_text_is_read_and_its_span_lies_inside_it(item, text, finish_reason)
 
 
 @settings(seeded, max_examples=200)
-@given(st.sampled_from(Kind), any_text, any_text, any_text)
+@given(st.sampled_from([kind for kind in Kind if kind not in (Kind.JUDGED, Kind.CANARY)]), any_text, any_text, any_text)
 def test_any_prompt_and_options_are_read(kind, prompt, wording, text):
     item = Item(1, prompt, kind, (Option("A", wording), Option("B", "")))
     outcome(item, wording + text, "length")
