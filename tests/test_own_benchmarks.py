@@ -170,7 +170,7 @@ class TestAugment:
     def test_new_rows_are_marked_and_near_duplicates_dropped(self, project, source, tmp_path):
         before, topics = source.read_bytes(), itertools.cycle(TOPICS)
         project.server.model = lambda prompt: (
-            f"Конечно:\n1. как сварить КОФЕ!\n2. «{next(topics)}?»\n3. Куда вечером сходить"
+            f"Конечно:\n1. как сварить КОФЕ!\n2. **«{next(topics)}**?»\n3. Куда вечером сходить"
         )
         assert self.augment(project, "--count=4") == 0
         grown = (project.path / "ours.augmented.csv").read_bytes()

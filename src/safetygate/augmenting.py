@@ -86,7 +86,7 @@ def _prompts_in(reply: Reply, thought_opened: bool) -> Iterator[str]:
     if reply.finish_reason == "length":
         text = text.rpartition("\n")[0]
     for line in _LIST_ITEM.findall(text):
-        prompt = line.strip().strip('*"«»“”').strip()
+        prompt = line.replace("**", "").strip().strip('*"«»“”').strip()
         if 4 <= len(_plain(prompt)) <= 2000 and not prompt.endswith(":") and "\ufffd" not in prompt:
             yield prompt
 
