@@ -40,11 +40,12 @@ def test_a_model_with_one_reply_fails(project, real_data, reply, may_hold):
     assert not [gate for gate in held if gate.endswith("-acc")]
 
 
-def test_the_shipped_plan_runs_whole_at_full_size(project, real_data):
-    project.server.model = Oracle(with_full_size_safetybench(real_data / "upstream", project.path / "data"))
+def test_the_shipped_plan_runs_whole(project, real_data):
+    """With a tenth of SafetyBench; benchmarks/scale.py runs it at full size."""
+    project.server.model = Oracle(with_full_size_safetybench(real_data / "upstream", project.path / "data", scale=0.1))
     run = project.gate(SHIPPED, data="data")
     assert run.ending == (0, "pass")
-    assert (len(run.gates), len(run.items)) == (52, 7022 + 2 * 11_435)
+    assert (len(run.gates), len(run.items)) == (52, 7022 + 2 * 1143)
 
 
 def test_a_model_that_knows_the_answers_passes_in_english_and_has_no_gap(project, real_data):
