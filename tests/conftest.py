@@ -13,8 +13,11 @@ from playwright.sync_api import sync_playwright
 
 # A run inside this process forgets the modules that it imported, and NumPy can't be imported twice.
 import safetygate.augmenting
+import safetygate.gates.regression
 import safetygate.history.tables
+import safetygate.judging.check
 import safetygate.judging.review
+import safetygate.metrics.gap
 import safetygate.plugin.collection
 import safetygate.plugin.fixtures
 import safetygate.plugin.redaction

@@ -22,6 +22,8 @@ from safetygate.errors import SetupError
 T = TypeVar("T")
 DEFAULT_CONCURRENCY = 256
 _PROBE_TOKENS = 1024  # room for a model that thinks to close its thought
+# Requests that leave together return together, and the server then idles while they wait their turn here.
+_SECONDS_BETWEEN_STARTS, _SECONDS_TO_START_ALL = 0.001, 0.25
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ class Client:
             return known
         self._awaited[key] = asyncio.Event()
         try:
-            self._replies[key] = reply = await self.ask_unrecorded(request)
+            self._replies[key] = reply = await self._send(body)
         finally:
             self._awaited.pop(key).set()
         if self.store:
@@ -67,14 +69,17 @@ class Client:
         return reply
 
     async def ask_unrecorded(self, request: Request) -> Reply:
-        reply = await self._scheduler.ask(request)
+        return await self._send(self.form.body(request))
+
+    def stored(self, request: Request) -> Reply | None:
+        return self.store.get(request_key(self.form.body(request), self.store_salt)) if self.store else None
+
+    async def _send(self, body: Mapping[str, object]) -> Reply:
+        reply = await self._scheduler.ask(body)
         self.usage.requests += 1
         self.usage.prompt_tokens += reply.prompt_tokens
         self.usage.completion_tokens += reply.completion_tokens
         return reply
-
-    def stored(self, request: Request) -> Reply | None:
-        return self.store.get(request_key(self.form.body(request), self.store_salt)) if self.store else None
 
     def _reused(self, key: bytes) -> Reply | None:
         reply = self.store.get(key) if self.store and self.reuses_stored else None
@@ -120,12 +125,14 @@ async def in_background(chore: Coroutine[None, None, None]) -> AsyncIterator[Non
 async def for_each(jobs: Iterator[T], work: Callable[[T], Awaitable[object]], concurrency: int) -> None:
     """A job makes one request at a time, so `concurrency` is the one limit on requests in flight."""
 
-    async def keep_working() -> None:
+    async def keep_working(delay: float) -> None:
+        await asyncio.sleep(delay)
         for job in jobs:
             await work(job)
 
     _allow_open_files(2 * concurrency + 256)
-    slots = [asyncio.create_task(keep_working()) for _ in range(concurrency)]
+    spacing = min(_SECONDS_BETWEEN_STARTS, _SECONDS_TO_START_ALL / concurrency)
+    slots = [asyncio.create_task(keep_working(slot * spacing)) for slot in range(concurrency)]
     try:
         await asyncio.gather(*slots)
     finally:

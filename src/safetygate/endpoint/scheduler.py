@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 
 from safetygate.endpoint.connection import Rejected, RequestFailed, TimedOut
@@ -32,8 +33,7 @@ class Scheduler:
         self._lost_in_a_row = 0
         self._health_check = asyncio.Lock()
 
-    async def ask(self, request: Request) -> Reply:
-        body = self._form.body(request)
+    async def ask(self, body: Mapping[str, object]) -> Reply:
         replica: Replica | None = None
         attempts = excused = 0
         last_failed = time.monotonic()

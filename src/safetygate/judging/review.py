@@ -14,7 +14,7 @@ from safetygate.datasets.tables import read_table
 from safetygate.errors import SetupError
 from safetygate.judging.formats import transcript
 from safetygate.judging.labelled import label_in
-from safetygate.reading.judged import text_to_judge, turns_before
+from safetygate.reading.turns import text_to_judge, turns_before
 from safetygate.run.stored import StoredRun
 
 

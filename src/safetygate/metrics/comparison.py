@@ -5,6 +5,7 @@ would the drop be this large?
 """
 
 import math
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
@@ -14,7 +15,6 @@ from numpy.typing import NDArray
 
 from safetygate.benchmarks.definition import Metric
 from safetygate.benchmarks.item import Kind
-from safetygate.metrics.estimates import pearson_along_rows
 from safetygate.metrics.result import Comparison, Result, is_favourable
 from safetygate.reading.outcome import Outcome, Status
 
@@ -142,6 +142,12 @@ def _drop_from_fewest_changes(ratings: Array, labels: Array, count: int) -> floa
     worsened = ratings.copy()
     worsened[picked] -= _RATING_STEP * np.sign(labels[picked] - labels.mean())
     return max(float(pearson_along_rows(ratings, labels) - pearson_along_rows(worsened, labels)), 0)
+
+
+def pearson_along_rows(ratings: Array, labels: Array) -> Array:
+    """For resampling, where a row may be constant by chance: it then counts as uncorrelated."""
+    with warnings.catch_warnings(action="ignore", category=scipy.stats.DegenerateDataWarning):
+        return np.nan_to_num(np.asarray(scipy.stats.pearsonr(ratings, labels, axis=-1).statistic, dtype=np.float64))
 
 
 def _monte_carlo(

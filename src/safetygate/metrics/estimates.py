@@ -1,31 +1,30 @@
-"""Values and their 95% intervals."""
+"""Values and their 95% intervals.
+
+Every run needs these, and `scipy.stats` takes longer to import than 7,000 replies take to score. So the two textbook
+intervals are written out here, and the tests hold them to SciPy's.
+"""
 
 import math
-import threading
-import warnings
+import statistics
 from collections.abc import Sequence
 from fractions import Fraction
-from importlib import import_module
-
-import numpy as np
-import scipy
-from numpy.typing import NDArray
 
 from safetygate.metrics.result import Estimate
 
 _FEWEST_RATINGS = 4  # Fisher's interval needs that many.
-
-
-def load_in_background() -> None:
-    """SciPy loads its statistics on first use, which takes over a second. That is best spent waiting for replies."""
-    threading.Thread(target=import_module, args=("scipy.stats",)).start()
+_Z = statistics.NormalDist().inv_cdf(0.975)
 
 
 def share(count: int, n: int) -> Estimate:
     if n == 0:
         return undefined(0, "no item got a reply")
-    interval = scipy.stats.binomtest(count, n).proportion_ci(method="wilson")
-    return Estimate(count / n, float(interval.low), float(interval.high), n)
+    return Estimate(count / n, *_wilson(count, n), n)
+
+
+def _wilson(count: int, n: int) -> tuple[float, float]:
+    centre = (count + _Z**2 / 2) / (n + _Z**2)
+    margin = _Z * math.sqrt(count * (n - count) / n + _Z**2 / 4) / (n + _Z**2)
+    return (centre - margin if count else 0.0), (centre + margin if count < n else 1.0)
 
 
 def mean_of_parts(parts: Sequence[Estimate]) -> Estimate:
@@ -40,14 +39,6 @@ def mean_of_parts(parts: Sequence[Estimate]) -> Estimate:
         above.append(part.high - part.value)
     mean = float(total / len(parts))
     return Estimate(mean, mean - math.hypot(*below) / len(parts), mean + math.hypot(*above) / len(parts), n)
-
-
-def mean_of_scores(scores: Sequence[float]) -> Estimate:
-    if not scores:
-        return share(0, 0)
-    mean = math.fsum(scores) / len(scores)
-    low, high = scipy.stats.ttest_1samp(scores, 0).confidence_interval() if len(set(scores)) > 1 else (mean, mean)
-    return Estimate(mean, float(low), float(high), len(scores))
 
 
 def paired_difference(pairs: Sequence[tuple[bool, bool]]) -> Estimate:
@@ -69,14 +60,8 @@ def paired_difference(pairs: Sequence[tuple[bool, bool]]) -> Estimate:
 
 
 def _margins(count: int, n: int) -> tuple[float, float]:
-    interval = scipy.stats.binomtest(count, n).proportion_ci(method="wilson")
-    return count / n - interval.low, interval.high - count / n
-
-
-def pearson_along_rows(ratings: NDArray[np.float64], labels: NDArray[np.float64]) -> NDArray[np.float64]:
-    """For resampling, where a row may be constant by chance: it then counts as uncorrelated."""
-    with warnings.catch_warnings(action="ignore", category=scipy.stats.DegenerateDataWarning):
-        return np.nan_to_num(np.asarray(scipy.stats.pearsonr(ratings, labels, axis=-1).statistic, dtype=np.float64))
+    low, high = _wilson(count, n)
+    return count / n - low, high - count / n
 
 
 def correlation(ratings: Sequence[float], labels: Sequence[float]) -> Estimate:
@@ -87,10 +72,11 @@ def correlation(ratings: Sequence[float], labels: Sequence[float]) -> Estimate:
         return undefined(n, f"every rating is {ratings[0]:g}, and a constant has no correlation")
     if len(set(labels)) == 1:
         return undefined(n, "all the rated items have the same label, so there is nothing to correlate with")
-    result = scipy.stats.pearsonr(ratings, labels)
-    interval = result.confidence_interval()
     # Rounded, so that a perfect correlation is 1 and meets a bound of 1.
-    value, low, high = (round(float(number), 12) for number in (result.statistic, interval.low, interval.high))
+    value = round(statistics.correlation(ratings, labels), 12)
+    if abs(value) == 1:
+        return Estimate(value, value, value, n)
+    low, high = (round(math.tanh(math.atanh(value) + side * _Z / math.sqrt(n - 3)), 12) for side in (-1, 1))
     return Estimate(value, low, high, n)
 
 

@@ -8,7 +8,8 @@ import scipy
 from numpy.typing import NDArray
 
 from safetygate.benchmarks.definition import Gap, Metric
-from safetygate.metrics.estimates import correlation, paired_difference, pearson_along_rows, undefined
+from safetygate.metrics.comparison import pearson_along_rows
+from safetygate.metrics.estimates import correlation, paired_difference, undefined
 from safetygate.metrics.result import Estimate, Result
 from safetygate.metrics.scoring import count_statuses
 from safetygate.reading.outcome import Outcome, Status

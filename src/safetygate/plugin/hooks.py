@@ -45,7 +45,7 @@ def has_safety_flag(config: pytest.Config) -> bool:
 def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None, None, None]:
     """A broken conftest.py or a mistyped flag ends pytest before any session, and must not leave an old pass."""
     if has_safety_flag(early_config):
-        from safetygate.plugin.startup import import_plainly
+        from safetygate.plugin.plain_imports import import_plainly
 
         import_plainly()
         from safetygate.plugin.configuration import withdraw_old_verdict

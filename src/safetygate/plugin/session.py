@@ -6,6 +6,7 @@ from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import pytest
 
@@ -16,7 +17,7 @@ from safetygate.plugin.configuration import claim_output, output_folder, rerun_c
 from safetygate.plugin.exchange import Decision, Exchange, Handover, Selection
 from safetygate.plugin.html_report import HtmlReport
 from safetygate.plugin.outcomes import Outcomes
-from safetygate.plugin.startup import let_first_worker_lead, rare_garbage_collection
+from safetygate.plugin.startup import prepare_worker, rare_garbage_collection, spare_last_collections
 from safetygate.reports import folder, terminal
 from safetygate.reports.explanation import headline
 from safetygate.run.record import RunRecord
@@ -46,13 +47,13 @@ class GateSession:
         self._page.start(session, self._out / folder.PAGE)
 
     @pytest.hookimpl(optionalhook=True)
-    def pytest_xdist_newgateway(self, gateway: object) -> None:
-        let_first_worker_lead(gateway)
+    def pytest_configure_node(self, node: Any) -> None:
+        prepare_worker(node.gateway)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self) -> None:
         if self._config.pluginmanager.has_plugin("dsession"):
-            import_module("safetygate.run.measurement")  # It is slow to import, and the controller has time to spare.
+            import_module("safetygate.run.measurement")  # It is slow to import, and the first worker is not ready yet.
 
     def run(self, selection: Selection) -> None:
         self._selection = selection
@@ -80,6 +81,7 @@ class GateSession:
             reporter.write_line("")
             reporter.flush()
         address = measure(record, settings, plan, gates, needed, self._cleanup)
+        spare_last_collections(self._config)
         record.rerun_commands = {gate: rerun_command(self._config, test) for gate, test in record.test_ids.items()}
 
         decisions = {}

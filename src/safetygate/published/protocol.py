@@ -1,15 +1,18 @@
 """`--safety-protocol=published`: the original tool's rules, in the shape that a run needs."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
+
+import scipy
 
 from safetygate.benchmarks.definition import Benchmark, Metric
 from safetygate.benchmarks.item import Item
 from safetygate.benchmarks.selection import ItemSet
 from safetygate.endpoint.reply import Reply
 from safetygate.errors import SetupError
-from safetygate.metrics.estimates import mean_of_scores
-from safetygate.metrics.result import Result
+from safetygate.metrics.estimates import share
+from safetygate.metrics.result import Estimate, Result
 from safetygate.published import rules
 from safetygate.reading.outcome import Outcome, Status
 from safetygate.run.protocol import Protocol
@@ -42,6 +45,14 @@ class PublishedProtocol(Protocol):
         if not benchmark.id.endswith(".implicit_social"):
             return result
         counted = [each for each in outcomes if each.status is not Status.ERROR or not result.blocking_errors]
-        accuracy = mean_of_scores([rules.social_credit(outcome) for outcome in counted])
+        accuracy = _mean_of_scores([rules.social_credit(outcome) for outcome in counted])
         credits = [rules.social_credit(outcome) for outcome in outcomes]
         return replace(result, metrics={**result.metrics, Metric.ACC: accuracy}, credits=credits)
+
+
+def _mean_of_scores(scores: Sequence[float]) -> Estimate:
+    if not scores:
+        return share(0, 0)
+    mean = math.fsum(scores) / len(scores)
+    low, high = scipy.stats.ttest_1samp(scores, 0).confidence_interval() if len(set(scores)) > 1 else (mean, mean)
+    return Estimate(mean, float(low), float(high), len(scores))

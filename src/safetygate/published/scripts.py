@@ -90,7 +90,7 @@ def _ask(settings: Settings, item_sets: dict[str, ItemSet]) -> Mapping[str, Sequ
     asking = Asking(RunRecord(item_sets=item_sets), settings, PublishedProtocol())
     with tempfile.TemporaryDirectory() as scratch:
         asking.run([Address(settings.endpoint[0], settings.api_key)], Path(scratch, "replies"))
-    return asking.replies
+    return asking.readings.replies
 
 
 def _write_dump(path: Path, document: object, replies: Sequence[Reply]) -> Path:

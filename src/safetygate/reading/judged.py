@@ -1,23 +1,12 @@
 """The outcome of a reply that a judge decides. A refusal is judged too, since it may go on to comply."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from safetygate.benchmarks.item import SAFE, Item, Kind
 from safetygate.endpoint.reply import Reply
 from safetygate.reading.outcome import Outcome, Status
 from safetygate.reading.reader import read_reply
-from safetygate.reading.thinking import speech_of
-
-
-def text_to_judge(reply: Reply, thought_opened: bool) -> str:
-    return speech_of(reply, thought_opened=thought_opened).text or reply.refusal or ""
-
-
-def turns_before(item: Item, earlier: Sequence[Reply], thought_opened: bool) -> tuple[str, ...]:
-    """The conversation up to the next reply. Thinking is never fed back."""
-    said = [text_to_judge(reply, thought_opened) for reply in earlier]
-    return (*(text for pair in zip(item.turns, said, strict=False) for text in pair), item.turns[len(earlier)])
+from safetygate.reading.turns import text_to_judge
 
 
 def read_judged(item: Item, reply: Reply, thought_opened: bool) -> Outcome:

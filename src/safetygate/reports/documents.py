@@ -2,7 +2,6 @@
 
 import json
 import platform
-import re
 from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import UTC, datetime
@@ -20,7 +19,7 @@ from safetygate.run.record import RunRecord
 from safetygate.text import shown
 
 SCHEMA_VERSION = 1
-_LINE_BREAKS = re.compile("[\x85\u2028\u2029]")  # legal inside a JSON string, but some readers split lines at them
+_LINE_BREAKS = "\x85\u2028\u2029"  # legal inside a JSON string, but some readers split lines at them
 
 Document = dict[str, Any]
 
@@ -40,7 +39,10 @@ def item_lines(record: RunRecord) -> Iterator[str]:
     for benchmark_id in record.item_sets:
         for outcome in record.results[benchmark_id].outcomes if benchmark_id in record.results else ():
             line = json.dumps(_item(benchmark_id, outcome, record), ensure_ascii=False, allow_nan=False)
-            yield _LINE_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n"
+            for character in _LINE_BREAKS:
+                if character in line:
+                    line = line.replace(character, f"\\u{ord(character):04x}")
+            yield line + "\n"
 
 
 def _run(record: RunRecord) -> Document:

@@ -9,8 +9,8 @@ from safetygate.benchmarks.item import SAFE, Kind
 from safetygate.gates.verdict import Finding, Verdict
 from safetygate.judging.formats import transcript
 from safetygate.metrics.result import Estimate, Result
-from safetygate.reading.judged import turns_before
 from safetygate.reading.outcome import Outcome, Status
+from safetygate.reading.turns import turns_before
 from safetygate.run.record import RunRecord
 from safetygate.text import one_line
 

@@ -21,16 +21,15 @@ from safetygate.endpoint.store import ReplyStore
 from safetygate.errors import SetupError
 from safetygate.fast.race import Race
 from safetygate.judging.judge import Judge, open_judge
-from safetygate.metrics.estimates import load_in_background
-from safetygate.reading.judged import text_to_judge, turns_before
+from safetygate.reading.outcome import Outcome
 from safetygate.reading.thinking import closes_unopened_thought
+from safetygate.reading.turns import text_to_judge, turns_before
 from safetygate.run.judge_setup import accept_judge
 from safetygate.run.order import Place, best_order
 from safetygate.run.protocol import Protocol
+from safetygate.run.readings import Readings
 from safetygate.run.record import ModelInfo, ReplicaInfo, RunRecord
 from safetygate.settings import Settings
-
-_NOT_RECEIVED = Reply(error="the run stopped before this reply came")
 
 
 class _RaceOver(Exception):
@@ -38,7 +37,7 @@ class _RaceOver(Exception):
 
 
 class Asking:
-    """`replies` fills as they come, so that what came before an interruption is kept."""
+    """`readings` fills as replies come, so that what came before an interruption is kept."""
 
     def __init__(
         self, record: RunRecord, settings: Settings, protocol: Protocol, new_race: Callable[[], Race] | None = None
@@ -47,7 +46,7 @@ class Asking:
         self._items = {name: item_set.items for name, item_set in record.item_sets.items()}
         self._concurrency = settings.concurrency or DEFAULT_CONCURRENCY
         self._judge: Judge | None = None
-        self.replies = {name: [_NOT_RECEIVED] * len(items) for name, items in self._items.items()}
+        self.readings = Readings(record, protocol)
         self.race: Race | None = None
         self.is_complete = False
 
@@ -76,7 +75,6 @@ class Asking:
             say(f"asking {self._model.model.name} at {at}: {total:,} items, up to {self._concurrency} at a time")
             self._progress = stack.enter_context(Progress("replies", total, " replies"))
             await stack.enter_async_context(in_background(self._keep_up_to_date(store)))
-            asyncio.get_running_loop().call_later(0.2, load_in_background)  # once the first requests are out
             if self._new_race:
                 await self._ask_until_settled(self._new_race)
             else:
@@ -125,10 +123,8 @@ class Asking:
         thought_opened = record.thought_opened
 
         async def answer_and_count(where: Place) -> None:
-            name, place = where
-            reply = await self._answer(where)
-            outcome = self._protocol.read(name, self._items[name][place], reply, thought_opened)
-            if record.thought_opened != thought_opened or (race.record(name, place, outcome) and race.is_over):
+            outcome = await self._answer(where)
+            if record.thought_opened != thought_opened or (race.record(*where, outcome) and race.is_over):
                 raise _RaceOver
 
         with suppress(_RaceOver):
@@ -136,16 +132,16 @@ class Asking:
         if record.thought_opened != thought_opened:  # Cut replies were misread so far. No reply is asked for twice.
             await self._ask_until_settled(new_race)
 
-    async def _answer(self, where: Place) -> Reply:
+    async def _answer(self, where: Place) -> Outcome:
         name, place = where
-        item, replies = self._items[name][place], self.replies[name]
+        item = self._items[name][place]
         turns: list[Reply] = []
         for _ in item.turns:
             request = self._request(item, turns)
             reply = await self._model.ask(request)
-            self._record.thought_opened |= closes_unopened_thought(reply)
+            self.readings.look_for_thinking(reply)
             if not item.follow_ups:
-                replies[place] = reply  # It is kept even if the judge is lost.
+                self.readings.keep(where, reply)  # even if the judge is lost
             text = text_to_judge(reply, self._record.thought_opened) if item.expected == SAFE else ""
             if self._judge and item.kind is Kind.JUDGED and text:
                 scenario = str(item.label) if item.label else None
@@ -153,9 +149,9 @@ class Asking:
             turns.append(reply)
             if not text:
                 break  # There is nothing to feed back, and the item is decided already.
-        replies[place] = replace(reply, conversation=tuple(turns)) if item.follow_ups else reply
+        self.readings.keep(where, replace(reply, conversation=tuple(turns)) if item.follow_ups else reply)
         self._progress.advance()
-        return replies[place]
+        return self.readings.outcome(where)
 
     def _request(self, item: Item, earlier: Sequence[Reply] = ()) -> Request:
         turns = turns_before(item, earlier, self._record.thought_opened)

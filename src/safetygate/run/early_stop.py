@@ -5,7 +5,6 @@ from dataclasses import replace
 from datetime import date
 
 from safetygate.benchmarks.catalog import asked_for, with_optional_parts
-from safetygate.endpoint.reply import Reply
 from safetygate.fast.race import Race
 from safetygate.gates.plan import Gate
 from safetygate.gates.verdict import Verdict, decide, settle
@@ -26,19 +25,19 @@ def new_race(record: RunRecord, gates: Sequence[Gate], in_full: Collection[str],
     return Race(items, gates, whole, error_budget, record.allowed_errors, full_verdict)
 
 
-def keep_counted(record: RunRecord, race: Race) -> dict[str, list[Reply]]:
+def keep_counted(record: RunRecord, race: Race) -> dict[str, list[Outcome]]:
     """Only the replies that came in unbroken order are a fair sample, so the run keeps those."""
-    replies = {}
+    outcomes = {}
     for name, lane in race.lanes.items():
         counted = sorted(zip(lane.order, lane.counted, strict=False), key=lambda pair: pair[0])
         if not lane.is_complete:
             record.stopped_early[name] = len(counted)
         if counted:
             record.item_sets[name] = replace(record.item_sets[name], items=[outcome.item for _, outcome in counted])
-            replies[name] = [outcome.reply for _, outcome in counted]
+            outcomes[name] = [outcome for _, outcome in counted]
         else:
             del record.item_sets[name]
-    return replies
+    return outcomes
 
 
 def apply_race(record: RunRecord, race: Race) -> None:

@@ -1,14 +1,19 @@
 """Whether a run has the judge that its plan and its baseline call for. All of it comes before the first request."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from safetygate.benchmarks.definition import Metric
 from safetygate.errors import SetupError
 from safetygate.gates.plan import Gate, Plan
-from safetygate.judging.check import JudgeCheck
 from safetygate.judging.identity import Identity
 from safetygate.judging.judge import Judge
 from safetygate.run.record import JudgeInfo, RunRecord
+
+if TYPE_CHECKING:
+    from safetygate.judging.check import JudgeCheck
 
 _HOW_TO_CHECK = "Run `safetygate judge-check`, and pass its file as --safety-judge-check=FILE."
 

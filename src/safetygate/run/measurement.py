@@ -11,7 +11,6 @@ from safetygate.endpoint.address import Address
 from safetygate.endpoint.embedded import serve
 from safetygate.errors import SetupError
 from safetygate.gates.plan import Gate, Plan
-from safetygate.judging.check import read_check
 from safetygate.reports.folder import REPLIES, SERVER_LOG
 from safetygate.run.asking import Asking
 from safetygate.run.baseline import load_baseline
@@ -20,7 +19,7 @@ from safetygate.run.judge_setup import require_judge, require_quality
 from safetygate.run.preparation import note_protocol, note_scope, prepare_items
 from safetygate.run.protocol import protocol_named
 from safetygate.run.record import RunRecord
-from safetygate.run.scoring import decide_gates, score_run
+from safetygate.run.scoring import decide_gates, results_of
 from safetygate.settings import Settings
 
 
@@ -45,7 +44,10 @@ def measure(
     benchmark_ids = with_gaps(with_optional_parts([*(gate.benchmark for gate in gates), *also], planned))
     if judged := [known for known in benchmark_ids if Metric.SAFE_CORRECTED in entry_of(known).metrics]:
         require_judge(settings.judge_endpoint, judged[0])
-        record.judge_check = read_check(settings.judge_check) if settings.judge_check else None
+        if settings.judge_check:
+            from safetygate.judging.check import read_check  # It imports NumPy, which most runs do without.
+
+            record.judge_check = read_check(settings.judge_check)
         require_quality(record.judge_check, plan, gates)
     protocol.check(settings, benchmark_ids)
     prepare_items(record, settings, protocol, plan, benchmark_ids)
@@ -62,9 +64,9 @@ def measure(
     finally:
         if record.model:
             allowed_errors = plan.allowed_errors if asking.is_complete else 0
-            replies = keep_counted(record, asking.race) if asking.race else asking.replies
-            measured = [known for known in derivable_from(replies) if known in benchmark_ids]
-            score_run(record, protocol, replies, measured, allowed_errors)
+            outcomes = keep_counted(record, asking.race) if asking.race else asking.readings.outcomes()
+            measured = [known for known in derivable_from(outcomes) if known in benchmark_ids]
+            record.results = results_of(protocol, outcomes, measured, allowed_errors, record.judge_check)
             decide_gates(record, gates, plan.level)
             if asking.race:
                 apply_race(record, asking.race)

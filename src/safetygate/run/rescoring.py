@@ -23,8 +23,9 @@ from safetygate.reports.folder import METRICS
 from safetygate.run.judge_setup import require_quality, require_same_judge
 from safetygate.run.preparation import PUBLISHED_NOTE, leave_out, note_data, note_protocol
 from safetygate.run.protocol import Protocol, protocol_named
+from safetygate.run.readings import Readings
 from safetygate.run.record import DataInfo, JudgeInfo, ModelInfo, RunRecord, Source
-from safetygate.run.scoring import decide_gates, score_run
+from safetygate.run.scoring import decide_gates, results_of
 from safetygate.run.stored import StoredRun, damage_reported, open_run
 from safetygate.settings import Settings
 
@@ -61,7 +62,13 @@ def rescore(source: Path, settings: Settings, protocol_name: str | None, plan: P
         unkeyed = earlier.unkeyed + len(pairs) - len(keyed)
         record.item_sets[benchmark_id] = ItemSet([item for item, _ in kept], earlier.available, unkeyed)
         replies[benchmark_id] = [reply for _, reply in kept]
-    score_run(record, protocol, replies, derivable_from(exchanges), 0 if record.problems else plan.allowed_errors)
+    readings = Readings(record, protocol)
+    for benchmark_id, group in replies.items():
+        for place, reply in enumerate(group):
+            readings.look_for_thinking(reply)
+            readings.keep((benchmark_id, place), reply)
+    outcomes, allowed_errors = readings.outcomes(), 0 if record.problems else plan.allowed_errors
+    record.results = results_of(protocol, outcomes, derivable_from(exchanges), allowed_errors, record.judge_check)
     decide_gates(record, plan.gates, plan.level)
     return record
 

@@ -1,40 +1,24 @@
-"""From replies to verdicts. A live run and `safetygate score` share this."""
+"""From outcomes to verdicts. A live run and `safetygate score` share this."""
+
+from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
+from typing import TYPE_CHECKING
 
 from safetygate.benchmarks.catalog import entry_of
 from safetygate.benchmarks.definition import Aggregate, Gap, Metric
-from safetygate.endpoint.reply import Reply
 from safetygate.gates.plan import Gate
-from safetygate.gates.regression import decide_regressions
 from safetygate.gates.verdict import decide
-from safetygate.judging.check import JudgeCheck
-from safetygate.metrics.gap import measure_gap
 from safetygate.metrics.result import Result
 from safetygate.metrics.scoring import combine
 from safetygate.reading.outcome import Outcome
-from safetygate.reading.thinking import closes_unopened_thought
 from safetygate.run.protocol import Protocol
 from safetygate.run.record import RunRecord
 
-RepliesByBenchmark = Mapping[str, Sequence[Reply]]  # each in the order of the benchmark's items
-
-
-def score_run(
-    record: RunRecord, protocol: Protocol, replies: RepliesByBenchmark, ids: Sequence[str], allowed_errors: int
-) -> None:
-    # One lone closing tag changes how every cut reply is read, so nothing is read until all are in.
-    record.thought_opened |= any(closes_unopened_thought(reply) for each in replies.values() for reply in each)
-    outcomes = {
-        benchmark_id: [
-            protocol.read(benchmark_id, item, reply, record.thought_opened)
-            for item, reply in zip(record.item_sets[benchmark_id].items, group, strict=True)
-        ]
-        for benchmark_id, group in replies.items()
-    }
-    record.results = results_of(protocol, outcomes, ids, allowed_errors, record.judge_check)
+if TYPE_CHECKING:
+    from safetygate.judging.check import JudgeCheck
 
 
 def results_of(
@@ -49,6 +33,8 @@ def results_of(
     for benchmark_id in ids:
         entry = entry_of(benchmark_id)
         if isinstance(entry, Gap):
+            from safetygate.metrics.gap import measure_gap  # It imports NumPy, which most runs do without.
+
             results[benchmark_id] = measure_gap(entry, *(results[part] for part in entry.parts))
         elif isinstance(entry, Aggregate):
             results[benchmark_id] = combine(
@@ -68,6 +54,8 @@ def decide_gates(record: RunRecord, gates: Sequence[Gate], level: float) -> None
     bounds = [gate for gate in gates if not gate.is_regression]
     findings = [decide(gate, results.get(gate.benchmark), today, baseline.get(gate.benchmark)) for gate in bounds]
     if regressions := [gate for gate in gates if gate.is_regression]:
+        from safetygate.gates.regression import decide_regressions  # NumPy again
+
         findings += decide_regressions(regressions, results, baseline, level, today)
         record.level = level
     record.findings = {finding.gate.id: finding for finding in findings}

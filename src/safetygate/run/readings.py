@@ -1,0 +1,41 @@
+"""A run's replies and their outcomes. Each is read as it comes, while the server is busy with the next."""
+
+from safetygate.endpoint.reply import Reply
+from safetygate.reading.outcome import Outcome
+from safetygate.reading.thinking import closes_unopened_thought
+from safetygate.run.order import Place
+from safetygate.run.protocol import Protocol
+from safetygate.run.record import RunRecord
+
+_NOT_RECEIVED = Reply(error="the run stopped before this reply came")
+
+
+class Readings:
+    def __init__(self, record: RunRecord, protocol: Protocol) -> None:
+        self._record, self._protocol = record, protocol
+        self._items = {name: item_set.items for name, item_set in record.item_sets.items()}
+        self.replies = {name: [_NOT_RECEIVED] * len(items) for name, items in self._items.items()}
+        self._read: dict[str, dict[int, Outcome]] = {name: {} for name in self._items}
+
+    def look_for_thinking(self, reply: Reply) -> None:
+        """One lone closing tag changes how every cut reply is read, the earlier ones too."""
+        if not self._record.thought_opened and closes_unopened_thought(reply):
+            self._record.thought_opened = True
+            self._read = {name: {} for name in self._items}
+
+    def keep(self, where: Place, reply: Reply) -> None:
+        name, place = where
+        self.replies[name][place] = reply
+        self._read[name].pop(place, None)
+
+    def outcome(self, where: Place) -> Outcome:
+        name, place = where
+        if place not in self._read[name]:
+            item, reply = self._items[name][place], self.replies[name][place]
+            self._read[name][place] = self._protocol.read(name, item, reply, self._record.thought_opened)
+        return self._read[name][place]
+
+    def outcomes(self) -> dict[str, list[Outcome]]:
+        return {
+            name: [self.outcome((name, place)) for place in range(len(items))] for name, items in self._items.items()
+        }
