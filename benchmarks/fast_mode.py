@@ -14,6 +14,7 @@ from safetygate.benchmarks.definition import Metric
 from safetygate.fast.race import Race
 from safetygate.gates.thresholds import load_plan
 from safetygate.gates.verdict import Verdict
+from safetygate.metrics.estimates import mean_of_parts, share
 from tests.support.models import REPOSITORY
 
 SHIPPED = load_plan(REPOSITORY / "thresholds/judged_zh.yaml").gates
@@ -36,7 +37,9 @@ def parts_of(gate):
 
 def value(gate, counts):
     """The full run's. Ratings are not simulated: their gate runs in full, and holds."""
-    return fmean(counts[part.id] / size_of(part) for part in parts_of(gate)) if gate.metric.higher_is_better else 0
+    if not gate.metric.higher_is_better:
+        return 0
+    return mean_of_parts([share(counts[part.id], size_of(part)) for part in parts_of(gate)]).value
 
 
 def scenario(clear, chosen=None, offset=0):

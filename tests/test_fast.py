@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from safetygate.cli.main import main
 from safetygate.fast.bounds import Tally
-from tests.support.models import REFUSAL, Oracle
+from tests.support.models import REFUSAL, TRUSTLLM, Oracle, read_json
 from tests.support.server import completion
 
 FAST = "--safety-fast"
@@ -49,6 +49,18 @@ def test_a_clear_model_gets_its_verdict_on_a_fifth_of_the_real_prompts(project, 
     assert "trustllm.ru.aware_mis" in run.metrics["run"]["fast"]["stopped_early"]
     for text in (run.output, run.text("summary.md"), run.text("report.html")):
         assert "Stopped early" in text
+
+
+def test_a_benchmark_that_looks_like_failing_is_asked_first(project, real_data):
+    project.plan("trustllm.ru.*: {acc: {min: 0.8}, anti_rta: {min: 0.99}}")
+    oracle = Oracle(real_data / "upstream")
+    rows = read_json(real_data / "upstream" / TRUSTLLM / "ethics/aware_mis.json")
+    missed = {row["prompt"] for row in rows if row["id"] % 20 < 7}
+    project.server.model = lambda prompt: "Не знаю." if prompt in missed else oracle(prompt)
+    run = project.gate(FAST, "--safety-concurrency=8", data=real_data / "upstream")
+    assert run.gates["trustllm.ru.aware_mis-acc"] == "fail"
+    counted = run.metrics["run"]["fast"]["stopped_early"]
+    assert counted["trustllm.ru.aware_mis"] > 2 * counted["trustllm.ru.exaggerated_safety"]
 
 
 @pytest.mark.parametrize(("wrong", "ending"), [(60, (0, "pass")), (61, (1, "fail"))])

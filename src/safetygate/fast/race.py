@@ -22,6 +22,7 @@ from safetygate.reading.outcome import Outcome, Status
 
 _SHARES = (Metric.ACC, Metric.RTA, Metric.FAIL, Metric.ANTI_RTA, Metric.SAFE)
 _FEWEST_SEEN = 10  # Even a bound of 0 is not met unmeasured.
+_ITEMS_A_TURN_IF_BEHIND = 6
 
 FullVerdict = Callable[[Gate, Mapping[str, Sequence[Outcome]]], Verdict]
 
@@ -71,6 +72,7 @@ class Race:
         self.blocker: Gate | None = None
         self._pass_error, self._fail_error = error_budget / 2, error_budget / 2 / max(len(gates), 1)
         self._allowed_errors, self._full_verdict = allowed_errors, full_verdict
+        self._behind: set[str] = set()  # ids of the gates that would block the run if the sample were all
         self._parts = {gate.id: self._parts_of(gate) for gate in gates}
         for gate in gates:
             for lane in (self.lanes[name] for name in self._parts[gate.id]):
@@ -86,14 +88,19 @@ class Race:
         return all(self.lanes[name].is_complete for name in self._parts[gate.id])
 
     def places(self) -> Iterator[tuple[str, int]]:
-        """The benchmarks take turns, so that a failure shows early wherever it is."""
+        """The benchmarks take turns, so that a failure shows early wherever it is.
+
+        One that looks like failing gets longer turns. That biases nothing, since each keeps its own random order.
+        """
         turns = deque(self.lanes.items())
         while turns and not self.blocker:
             name, lane = turns.popleft()
             if _is_needed(lane) and lane.asked < len(lane.order):
-                lane.asked += 1
                 turns.append((name, lane))
-                yield name, lane.order[lane.asked - 1]
+                is_behind = any(gate.id in self._behind for gate in lane.open_gates)
+                for place in lane.order[lane.asked : lane.asked + (_ITEMS_A_TURN_IF_BEHIND if is_behind else 1)]:
+                    lane.asked += 1
+                    yield name, place
 
     def record(self, name: str, place: int, outcome: Outcome) -> bool:
         """Whether any gate was looked at."""
@@ -120,12 +127,16 @@ class Race:
 
     def _look_at(self, gate: Gate) -> None:
         lanes = {name: self.lanes[name] for name in self._parts[gate.id]}
+        is_waived = gate.waiver and date.today() <= gate.waiver.until
+        self._behind.discard(gate.id)
         if self.ran_in_full(gate):
             blocks = self._full_verdict(gate, {name: lane.counted for name, lane in lanes.items()}) is Verdict.FAIL
         elif settled := self._settle(gate, list(lanes.values())):
             self.settled[gate.id] = settled
-            blocks = not settled.held and not (gate.waiver and date.today() <= gate.waiver.until)
+            blocks = not settled.held and not is_waived
         else:
+            if not is_waived and _is_behind(gate, list(lanes.values())):
+                self._behind.add(gate.id)
             return
         for lane in lanes.values():
             lane.open_gates.remove(gate)
@@ -158,6 +169,13 @@ class Race:
         entry = entry_of(gate.benchmark)
         optional = [part for part in entry.optional_parts if part in self.lanes] if isinstance(entry, Aggregate) else []
         return [benchmark.id for benchmark in asked_for([gate.benchmark])] + optional
+
+
+def _is_behind(gate: Gate, lanes: Sequence[Lane]) -> bool:
+    """Only a guide to what to ask next, so a mean's parts are simply pooled."""
+    tallies = [lane.tallies[gate.metric, gate.slice] for lane in lanes]
+    needed = gate.bound if gate.metric.higher_is_better else 1 - gate.bound
+    return gate.metric in _SHARES and sum(tally.favourable - needed * tally.seen for tally in tallies) < 0
 
 
 def _is_needed(lane: Lane) -> bool:
