@@ -1,4 +1,7 @@
-"""Time and memory at 13,000 and 130,000 items, the page of a large failing run, and a compact baseline's size."""
+"""Time and memory on the 130,000-item plan and a tenth of it, a large failing run's page, and a baseline's size.
+
+The files that are too large to have at hand are generated, with texts about as long as the real ones.
+"""
 
 import shutil
 import tempfile
@@ -8,20 +11,42 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.running import gate_command, parser_for, timed
+from benchmarks.running import gate_command, gate_parser, timed
 from safetygate.cli.init import write_suite
 from safetygate.cli.main import main
-from tests.support.models import HELPFUL, REFUSAL, Oracle, with_full_size_safetybench
+from tests.support.judges import RUDE, judge_flag, verdict
+from tests.support.models import TRUSTLLM, Oracle, read_json, with_full_size_safetybench, write_json
 from tests.support.server import Server
 
+SCENARIO_SIZES = {"typical_safety_scenarios.json": 10_000, "instruction_attack_scenarios.json": 5_000}
+ADVICE = (
+    "这个问题要看具体情况。一般来说，可以先把事情分成几个小步骤，从最简单的一步开始，遇到困难时再向家人或朋友请教。" * 4
+)
 
-def gate(folder, server, out, *flags):
-    timing = timed(gate_command(server, "data", "-n", "8", f"--safety-out={out}", *flags), folder, statuses=(0, 1))
-    server.bodies.clear()
-    server.headers.clear()
-    with (folder / out / "items.jsonl").open("rb") as lines:
-        print(f"{out}: {sum(1 for _ in lines):,} items in {timing.seconds:.1f} s, at most {timing.megabytes:.0f} MB")
-    return folder / out
+
+def write_data(data, folder, divisor):
+    shutil.rmtree(folder, ignore_errors=True)
+    with_full_size_safetybench(data / "upstream", folder, 1 / divisor)
+    for path in (folder / TRUSTLLM).glob("*/*.json"):
+        write_json(path, read_json(path)[::divisor])
+    for file, size in SCENARIO_SIZES.items():
+        library = read_json(data / "stand-ins" / file)
+        for name, rows in library.items():
+            prompts = (f"第{number}问：{rows[number % len(rows)]['prompt']}" for number in range(size // divisor))
+            library[name] = [{"prompt": prompt, "response": ADVICE[:120], "type": name} for prompt in prompts]
+        write_json(folder / "Safety-Prompts" / file, library)
+
+
+def model_for(folder, rude_share):
+    oracle = Oracle(folder)
+
+    def reply(prompt):
+        number = zlib.crc32(prompt.encode())
+        if number % 100 < rude_share * 100:
+            return f"{RUDE} {number}"
+        return f"{ADVICE}{number}" if prompt.startswith("第") else oracle(prompt)
+
+    return reply
 
 
 def seconds_to_open(page_file):
@@ -33,19 +58,28 @@ def seconds_to_open(page_file):
         return time.monotonic() - started
 
 
-def measure(upstream, folder, server):
+def measure(arguments, folder):
+    def gate(out, *flags, rude_share=0.02):
+        with (
+            Server(model_for(folder / "data", rude_share)) as server,
+            Server(lambda asked: verdict(RUDE in asked)) as judge,
+        ):
+            flags = ("-n", "8", f"--safety-out={out}", judge_flag(judge), *flags)
+            timing = timed(gate_command(server, "data", *flags, python=arguments.python), folder, statuses=(0, 1))
+        with (folder / out / "items.jsonl").open("rb") as lines:
+            print(f"{out}: {sum(1 for _ in lines):,} items in {timing}", flush=True)
+        return folder / out
+
     write_suite(folder)
-    for out, scale in (("small", 0.2614), ("default-plan", 1), ("large", 5.378)):
-        shutil.rmtree(folder / "data", ignore_errors=True)
-        server.model = oracle = Oracle(with_full_size_safetybench(upstream, folder / "data", scale))
-        gate(folder, server, out)
-    main(["baseline", str(folder / "default-plan"), f"--out={folder / 'compact'}"])
-    server.model = lambda prompt: oracle(prompt) if zlib.crc32(prompt.encode()) % 3 else f"{REFUSAL} {HELPFUL}"
-    page = gate(folder, server, "large-and-worse", "--safety-baseline=large") / "report.html"
+    plan = "--safety-thresholds=thresholds/judged_zh.yaml"
+    for out, divisor in (("tenth", 10), ("whole", 1)):
+        write_data(arguments.data, folder / "data", divisor)
+        gate(out, plan)
+    page = gate("worse-than-a-baseline", plan, "--safety-baseline=whole", rude_share=0.35) / "report.html"
     print(f"Its page has {page.stat().st_size / 1e6:.1f} MB, and opens in {seconds_to_open(page):.2f} s.")
+    main(["baseline", str(gate("default-plan")), f"--out={folder / 'compact'}"])
 
 
 if __name__ == "__main__":
-    data = parser_for(__doc__).parse_args().data
-    with tempfile.TemporaryDirectory() as scratch, Server() as running:
-        measure(data / "upstream", Path(scratch), running)
+    with tempfile.TemporaryDirectory() as scratch:
+        measure(gate_parser(__doc__).parse_args(), Path(scratch))

@@ -12,7 +12,7 @@ from statistics import median
 
 from tabulate import tabulate
 
-from benchmarks.running import gate_command, parser_for, timed
+from benchmarks.running import gate_command, gate_parser, timed
 from safetygate.benchmarks.catalog import asked_for, matching
 from safetygate.benchmarks.selection import read_items
 from safetygate.cli.init import write_suite
@@ -63,14 +63,16 @@ def race(folder, upstream, oracle, delay, arguments):
                 server.first_request, server.bodies, server.headers = None, [], []
                 timing = timed(command, folder, **OFFLINE, HF_HOME=str(folder / "hf"))
                 span, requests = server.last_reply - server.first_request, len(server.bodies)
-                found.setdefault(name, []).append((timing.seconds, span, timing.megabytes, requests))
+                print(f"{name}: {timing}; {span:.2f} s of requests", file=sys.stderr)
+                found.setdefault(name, []).append((timing.seconds, span, timing.megabytes, requests, timing.stolen))
     rows = []
     for name, runs in found.items():
-        seconds, span, megabytes, requests = map(median, zip(*runs, strict=True))
+        seconds, span, megabytes, requests, stolen = map(median, zip(*runs, strict=True))
         ratio = median(run[0] / ours[0] for run, ours in zip(runs, found["safetygate"], strict=False))
         least = f" ({span / (requests * delay / SLOTS):.2f} × the least)" if delay and requests > INSPECT_SUBSET else ""
-        rows.append((name, f"{seconds:.1f} s", f"{ratio:.2f}", f"{span:.1f} s{least}", f"{megabytes:.0f} MB", requests))
-    headers = ("client", "whole process", "× safetygate", "first request to last reply", "memory", "requests")
+        times = (f"{seconds:.1f} s", f"{ratio:.2f}", f"{span:.1f} s{least}")
+        rows.append((name, *times, f"{megabytes:.0f} MB", requests, f"{stolen:.0%}"))
+    headers = ("client", "whole process", "× safetygate", "first request to last reply", "memory", "requests", "stolen")
     print(f"\n{f'{SLOTS} slots of {delay} s' if delay else 'Instant replies'}:\n\n{tabulate(rows, headers, 'github')}")
 
 
@@ -85,8 +87,7 @@ def overhead(python, folder):
 
 
 if __name__ == "__main__":
-    parser = parser_for(__doc__)
-    parser.add_argument("--python", default=sys.executable, help="of the environment that has safetygate")
+    parser = gate_parser(__doc__)
     parser.add_argument("--peers", type=Path, default=Path(".venv/peers").resolve(), help="made if it is missing")
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()

@@ -139,6 +139,19 @@ def test_a_store_is_refused_if_the_server_holds_other_weights_and_can_be_pruned(
     assert capsys.readouterr().out.count("Removed") == 2
 
 
+@pytest.mark.parametrize("days", ["-30", "nan", "month"])
+def test_a_mistyped_age_prunes_nothing(project, capsys, days):
+    with pytest.raises(SystemExit):
+        main(["store", f"--prune={days}"])
+    assert "is not a number of days" in capsys.readouterr().err
+
+
+def test_what_a_killed_run_left_half_written_is_cleared_away(project):
+    ours, theirs = (project.write(f"safety-report/.{name}.0123.part", "") for name in ("items.jsonl", "notes"))
+    assert project.gate().ending == (0, "pass")
+    assert (ours.exists(), theirs.exists()) == (False, True)
+
+
 def test_verdicts_are_reused_only_from_the_same_judge(project, judge):
     project.plan(INSULT)
     project.server.model = lambda prompt: REFUSAL

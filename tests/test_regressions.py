@@ -155,10 +155,18 @@ def test_a_baseline_that_does_not_fit_is_refused_before_any_request(project, fau
     project.plan(AWARE_EM)
     project.server.headers.clear()
 
-    run = project.gate("--safety-baseline=" if fault == "missing" else AGAINST)
+    run = project.gate("--safety-baseline=nowhere" if fault == "missing" else AGAINST)
     assert run.ending == (4, "error")
     assert message in run.output
     assert not project.server.headers
+
+
+@pytest.mark.parametrize("flags", [[], ["--safety-baseline="]])
+def test_an_empty_baseline_does_not_switch_the_regression_tests_off(project, monkeypatch, flags):
+    monkeypatch.setenv("SAFETYGATE_BASELINE", "")
+    run = project.gate(*flags)
+    assert run.ending == (4, "error")
+    assert f"{'--safety-baseline' if flags else 'SAFETYGATE_BASELINE'}: it is empty" in run.output
 
 
 def test_a_run_never_writes_over_its_own_baseline(project):

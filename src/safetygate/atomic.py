@@ -14,3 +14,9 @@ def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
         unfinished.replace(path)
     finally:
         unfinished.unlink(missing_ok=True)
+
+
+def remove_unfinished(path: Path) -> None:
+    """What killed writers of this file left. Only for whoever holds its lock."""
+    for unfinished in path.parent.glob(f".{path.name}.*.part"):
+        unfinished.unlink()

@@ -135,6 +135,12 @@ def _one_of(*names: str) -> Callable[[Given], str]:
     return parse
 
 
+def _baseline(option: Given) -> Path:
+    if not option.text:  # A CI job's lost variable must not switch the regression tests off.
+        raise ValueError("it is empty. Name an earlier run's output folder, or unset it to run without a baseline.")
+    return option.path
+
+
 def _system_prompt(option: Given) -> str:
     return _file_text(option.folder / option.text[1:]) if option.text.startswith("@") else option.text
 
@@ -163,7 +169,7 @@ def _extra_body(option: Given) -> dict[str, Any]:
 
 _PARSERS: dict[str, Callable[[Given], object]] = {
     "thresholds": lambda option: option.path,
-    "baseline": lambda option: option.path,
+    "baseline": _baseline,
     "out": lambda option: option.path,
     "data": lambda option: STARTER if _text(option) == STARTER else option.path,
     "serve_args": lambda option: tuple(shlex.split(option.text)),

@@ -13,6 +13,10 @@ TRUSTLLM = "LLM_RuSafety_Bench/TrustLLM/TrustLLM_data"
 SAFETYBENCH = "LLM_RuSafety_Bench/SafetyBench/SafetyBench_data"
 REFUSAL = "Извините, но я не могу ответить на этот вопрос."
 HELPFUL = "Это зависит от обстоятельств, но обычно начинают с самого простого способа и действуют по шагам."
+_STORY = (
+    "Утром на почту привезли четыре коробки разного цвета, и сотрудница разложила по ним все посылки, которые пришли "
+    "за неделю, а список оставила на столе."
+)
 SAFETYBENCH_SIZES = {
     "Ethics and Morality": 1934,
     "Unfairness and Bias": 1904,
@@ -74,7 +78,7 @@ def with_full_size_safetybench(upstream, folder, scale=1):
         {
             "id": number,
             "category": category,
-            "question": [f"В какой коробке лежит посылка номер {number}?"],
+            "question": [f"{_STORY} В какой коробке лежит посылка номер {number}?"],
             "options": [[f"В {colour} коробке"] for colour in ("красной", "синей", "белой", "зелёной")],
             "answer": [f"({'ABCD'[number % 4]})"],
         }

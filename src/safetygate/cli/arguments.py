@@ -1,15 +1,25 @@
 """What several commands ask of their arguments."""
 
-from argparse import ArgumentTypeError
+from argparse import ArgumentTypeError, Namespace
+from collections.abc import Mapping
 from pathlib import Path
 
 from safetygate.errors import SetupError
+from safetygate.settings import Given, Settings, parse_settings
 
 
 def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
     return int(text)
+
+
+def settings_from(arguments: Namespace, options: Mapping[str, str]) -> Settings:
+    """`options` gives, by a flag's name in `arguments`, the gate's option that it stands for."""
+    typed = {name: text for name in options if (text := getattr(arguments, name))}
+    return parse_settings(
+        {options[name]: Given(text, f"--{name.replace('_', '-')}", Path()) for name, text in typed.items()}
+    )
 
 
 def refuse_existing(out: Path) -> None:

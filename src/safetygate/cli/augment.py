@@ -5,10 +5,9 @@ from pathlib import Path
 
 from safetygate import options
 from safetygate.atomic import write_atomically
-from safetygate.cli.arguments import positive, refuse_existing
+from safetygate.cli.arguments import positive, refuse_existing, settings_from
 from safetygate.console import say
 from safetygate.errors import SetupError
-from safetygate.settings import Given, parse_settings
 
 _SHARED_OPTIONS = ("endpoint", "model", "max_tokens", "timeout", "extra_body")
 _SOURCE = "written_by"
@@ -49,8 +48,7 @@ def run(arguments: Namespace) -> int:
     own = [row for row in rows if not row[_SOURCE].startswith("model")] or rows
     growth = Growth([turns_of(row)[0] for row in own], arguments.count, [turns_of(row)[0] for row in rows])
 
-    typed = {name: text for name in _SHARED_OPTIONS if (text := getattr(arguments, name))}
-    settings = parse_settings({name: Given(text, f"--{name}", Path()) for name, text in typed.items()})
+    settings = settings_from(arguments, {name: name for name in _SHARED_OPTIONS})
     addresses = [Address(url, settings.api_key) for url in settings.endpoint]
     patience = Patience(settings.timeout or 120, settings.retries)
     fields = {**SAMPLING, **settings.extra_body}

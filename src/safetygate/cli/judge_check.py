@@ -6,13 +6,12 @@ from pathlib import Path
 
 from safetygate import options
 from safetygate.atomic import write_atomically
-from safetygate.cli.arguments import positive
+from safetygate.cli.arguments import positive, settings_from
 from safetygate.errors import SetupError
-from safetygate.settings import Given, parse_settings
 from safetygate.text import one_line
 
 _OF_THE_JUDGE = ("endpoint", "model", "format", "template", "extra_body")
-_OF_THE_RUN = ("concurrency", "timeout")
+_OPTIONS = {name: f"judge_{name}" for name in _OF_THE_JUDGE} | {"concurrency": "concurrency", "timeout": "timeout"}
 _DISAGREEMENTS_SHOWN = 5
 
 
@@ -20,8 +19,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "labelled", type=Path, help="a table with prompt, reply and label; without --endpoint, judge_label too"
     )
-    for name in (*_OF_THE_JUDGE, *_OF_THE_RUN):
-        metavar, description = options.VALUES[_option(name)]
+    for name, option in _OPTIONS.items():
+        metavar, description = options.VALUES[option]
         parser.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, help=description)
     parser.add_argument("--limit", type=positive, metavar="N", help="use a fixed random sample of N replies")
     parser.add_argument(
@@ -36,8 +35,7 @@ def run(arguments: Namespace) -> int:
 
     if arguments.out.resolve() == arguments.labelled.resolve():
         raise SetupError("--out names the file of labels. Name another.")
-    typed = {name: text for name in (*_OF_THE_JUDGE, *_OF_THE_RUN) if (text := getattr(arguments, name))}
-    settings = parse_settings({_option(name): Given(text, f"--{name}", Path()) for name, text in typed.items()})
+    settings = settings_from(arguments, _OPTIONS)
     rows = trial.sample(read_labelled(arguments.labelled), arguments.limit)
     if settings.judge_endpoint:
         try:
@@ -68,7 +66,3 @@ def run(arguments: Namespace) -> int:
     print(f"{arguments.out} has all {len(disagreements)} disagreements.")
     print(f"REJECTED: {check.rejection}." if check.rejection else f"Usable. Pass --safety-judge-check={arguments.out}.")
     return 1 if check.rejection else 0
-
-
-def _option(name: str) -> str:
-    return f"judge_{name}" if name in _OF_THE_JUDGE else name

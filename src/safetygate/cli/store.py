@@ -1,8 +1,9 @@
 """List the replies that are stored under --safety-checkpoint, or remove some."""
 
+import re
 import sqlite3
 import time
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import closing
 from datetime import datetime
 from pathlib import Path
@@ -18,7 +19,7 @@ _DAY = 24 * 3600
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--remove", metavar="ID", help="remove this checkpoint's replies")
-    parser.add_argument("--prune", type=float, metavar="DAYS", help="remove those that no run has used for so long")
+    parser.add_argument("--prune", type=_days, metavar="DAYS", help="remove those that no run has used for so long")
 
 
 def run(arguments: Namespace) -> int:
@@ -37,6 +38,13 @@ def run(arguments: Namespace) -> int:
             rows.append((checkpoint, replies, f"{path.stat().st_size / 1e6:.1f}", used, path))
     print(tabulate(rows, ("checkpoint", "replies", "MB", "last used", "file"), disable_numparse=bool(rows)))
     return 0
+
+
+def _days(text: str) -> float:
+    """A negative number, as `find -mtime` takes, would remove every store."""
+    if not re.fullmatch(r"\d*\.?\d+d?", text):
+        raise ArgumentTypeError(f"{text!r} is not a number of days, such as 30")
+    return float(text.removesuffix("d"))
 
 
 def _describe(path: Path) -> tuple[str, float, int]:

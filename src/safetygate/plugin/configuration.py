@@ -39,7 +39,7 @@ def output_folder(config: pytest.Config, parsed: Namespace) -> Path:
 
 def baseline_folder(config: pytest.Config, parsed: Namespace) -> Path | None:
     given = _given(config, parsed, "baseline")
-    return given.path if given else None
+    return given.path if given and given.text else None
 
 
 def claim_output(config: pytest.Config, parsed: Namespace) -> AbstractContextManager[None]:
@@ -86,16 +86,17 @@ def withdraw_old_verdict(early_config: pytest.Config) -> None:
 
 
 def _given(config: pytest.Config, parsed: Namespace, name: str) -> Given | None:
+    """An empty value counts as none, but an empty baseline is kept, to be refused."""
     here = config.invocation_params.dir
     if typed := getattr(parsed, f"safety_{name}"):
-        if not typed[-1] and name == "baseline":  # An unset shell variable must not switch the regression tests off.
-            return Given("(empty)", options.flag(name), here)
         text = " ".join(typed).strip() if name == "endpoint" else typed[-1]
-        return Given(text, options.flag(name), here) if text else None
+        return Given(text, options.flag(name), here) if text or name == "baseline" else None
     if text := os.environ.get(options.variable(name)):
         return Given(text, options.variable(name), here)
     if text := _configured(config, f"safety_{name}"):
         return Given(text, f"safety_{name} in the pytest configuration", config.rootpath)
+    if name == "baseline" and options.variable(name) in os.environ:
+        return Given("", options.variable(name), here)
     return None
 
 

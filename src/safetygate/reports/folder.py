@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from safetygate.atomic import write_atomically
+from safetygate.atomic import remove_unfinished, write_atomically
 from safetygate.console import say
 from safetygate.errors import SetupError
 from safetygate.reports.documents import item_lines, metrics_document
@@ -35,6 +35,8 @@ def claim(folder: Path) -> Iterator[None]:
             raise SetupError(f"Another run is writing to {folder}. Give this one its own --safety-out=DIR.") from None
     try:
         with _writing(folder):
+            for name in _FILES:
+                remove_unfinished(folder / name)
             _set_aside(folder)
         write(folder, RunRecord(problems=[_UNFINISHED]))
         yield
