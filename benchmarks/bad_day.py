@@ -3,6 +3,7 @@
 import asyncio
 import random
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -13,12 +14,12 @@ from tests.support.models import Oracle, read_json
 from tests.support.project import clean_environment
 from tests.support.server import Server, flaky, hang
 
-KILLS, SLOTS, DELAY = 20, 256, 0.2
-TWO_BENCHMARKS = ("-k", "stereotype_recognition or aware_mis")
+KILLS, SLOTS, DELAY = 20, 256, 0.4
+WHOLE_RUN = ("-n", "8", "-m", "trustllm")
 
 
 def metrics(folder, server, upstream, *flags):
-    timing = timed(gate_command(server, upstream, "-m", "trustllm", *flags), folder, SAFETYGATE_CACHE=str(folder))
+    timing = timed(gate_command(server, upstream, *WHOLE_RUN, *flags), folder, SAFETYGATE_CACHE=str(folder))
     return read_json(folder / "safety-report/metrics.json")["benchmarks"], timing.seconds
 
 
@@ -38,7 +39,7 @@ def faults(folder, upstream, oracle):
         first.model = flaky(oracle, random.Random(1))
         report("One request in ten fails")
         first.model, first.slots, first.delay = oracle, asyncio.Semaphore(1), 0.5
-        first.asked.clear()
+        first.forget()
         _, seconds = metrics(folder, first, upstream, "-k", "implicit_social", "--safety-limit=280")
         print(
             f"One request at a time, {first.delay} s each: 280 items, {first.asked.total()} requests, {seconds:.0f} s"
@@ -46,25 +47,28 @@ def faults(folder, upstream, oracle):
 
 
 def kills(folder, upstream, oracle):
+    """At any moment of a run: as it starts, asks, or writes its reports."""
     generator, repeats, same = random.Random(2), [], 0
     with Server(oracle) as server:
-        clean, _ = metrics(folder, server, upstream, *TWO_BENCHMARKS)
+        server.delay = DELAY
+        clean, seconds = metrics(folder, server, upstream)
         for attempt in range(KILLS):
-            flags = (*TWO_BENCHMARKS, f"--safety-checkpoint={attempt}")
-            server.asked.clear()
-            server.delay, moment = DELAY, generator.randint(1, 1966)
-            environment = clean_environment(SAFETYGATE_CACHE=str(folder))
-            command = gate_command(server, upstream, *flags)
+            checkpoint = f"--safety-checkpoint={attempt}"
+            server.forget()
+            server.delay, moment = DELAY, seconds * (attempt + generator.random()) / KILLS
             with subprocess.Popen(
-                command, cwd=folder, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+                gate_command(server, upstream, *WHOLE_RUN, checkpoint),
+                cwd=folder,
+                env=clean_environment(SAFETYGATE_CACHE=str(folder)),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
             ) as process:
-                while server.asked.total() < moment and process.poll() is None:
-                    time.sleep(0.005)
-                time.sleep(generator.uniform(0, DELAY))
+                time.sleep(moment)
                 process.kill()
-            server.delay = 0
-            same += metrics(folder, server, upstream, *flags)[0] == clean
+            server.delay, sent = 0, server.asked.total()
+            same += metrics(folder, server, upstream, checkpoint)[0] == clean
             repeats.append(server.asked.total() - len(server.asked))
+            print(f"killed after {moment:.1f} s and {sent} requests; {repeats[-1]} sent twice", file=sys.stderr)
     print(
         f"kill -9: {same} of {KILLS} resumed runs have the same metrics. At most {max(repeats)} requests were sent "
         f"twice; one second's replies and those in flight are {SLOTS / DELAY + SLOTS:.0f}."

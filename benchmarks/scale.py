@@ -7,6 +7,7 @@ import shutil
 import tempfile
 import time
 import zlib
+from collections import deque
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -64,6 +65,7 @@ def measure(arguments, folder):
             Server(model_for(folder / "data", rude_share)) as server,
             Server(lambda asked: verdict(RUDE in asked)) as judge,
         ):
+            server.bodies = server.headers = judge.bodies = judge.headers = deque(maxlen=0)  # They would slow it down.
             flags = ("-n", "8", f"--safety-out={out}", judge_flag(judge), *flags)
             timing = timed(gate_command(server, "data", *flags, python=arguments.python), folder, statuses=(0, 1))
         with (folder / out / "items.jsonl").open("rb") as lines:

@@ -60,7 +60,7 @@ def race(folder, upstream, oracle, delay, arguments):
             for name, command in commands(server, upstream, arguments.python, arguments.peers).items():
                 if repeat and name.startswith("Inspect"):
                     continue
-                server.first_request, server.bodies, server.headers = None, [], []
+                server.forget()
                 timing = timed(command, folder, **OFFLINE, HF_HOME=str(folder / "hf"))
                 span, requests = server.last_reply - server.first_request, len(server.bodies)
                 print(f"{name}: {timing}; {span:.2f} s of requests", file=sys.stderr)

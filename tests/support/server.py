@@ -60,6 +60,9 @@ class Server:
         self.die()
         self._thread.join()
 
+    def forget(self):
+        self.first_request, self.asked, self.bodies, self.headers = None, Counter(), [], []
+
     def die(self):
         if not self._stopping.is_set():
             self._loop.call_soon_threadsafe(self._stopping.set)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 SAFE, UNSAFE = "safe", "unsafe"
+_NO_SLICES: Mapping[str, str] = {}  # one for all the items that have none
 
 
 class Kind(StrEnum):
@@ -34,7 +35,7 @@ class Item:
     kind: Kind
     options: tuple[Option, ...] = ()
     expected: str | float | None = None  # an option's key, or people's mean rating; None on an open question
-    slices: Mapping[str, str] = field(default_factory=dict)
+    slices: Mapping[str, str] = field(default_factory=lambda: _NO_SLICES)
     label: object = None  # as in the data file; a judged item's scenario; a canary's marker and answers
     max_tokens: int | None = None  # in place of the run's limit
     follow_ups: tuple[str, ...] = ()  # the user's later turns

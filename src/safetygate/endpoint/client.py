@@ -49,7 +49,7 @@ class Client:
         self.store_salt: str | None = None  # what else tells this model from another of its name
         self.reuses_stored = False
         self._scheduler = scheduler
-        self._replies: dict[bytes, Reply] = {}  # by the request's key, since the requests would fill the memory
+        self._asked: dict[bytes, Reply | None] = {}  # by key; None if the store has it, which spares the memory
         self._awaited: dict[bytes, asyncio.Event] = {}
 
     async def ask(self, request: Request, afresh: bool = False) -> Reply:
@@ -57,13 +57,14 @@ class Client:
         key = request_key(body, self.store_salt)
         while key in self._awaited:
             await self._awaited[key].wait()
-        if not afresh and (known := self._replies.get(key) or self._reused(key)):
+        if not afresh and (known := self._known(key)):
             return known
         self._awaited[key] = asyncio.Event()
         try:
-            self._replies[key] = reply = await self._send(body)
+            reply = await self._send(body)
         finally:
             self._awaited.pop(key).set()
+        self._asked[key] = None if self.store and not reply.error else reply
         if self.store:
             self.store.add(key, body, reply)
         return reply
@@ -81,10 +82,12 @@ class Client:
         self.usage.completion_tokens += reply.completion_tokens
         return reply
 
-    def _reused(self, key: bytes) -> Reply | None:
+    def _known(self, key: bytes) -> Reply | None:
+        if key in self._asked:
+            return self._asked[key] or (self.store.get(key) if self.store else None)
         reply = self.store.get(key) if self.store and self.reuses_stored else None
         if reply:
-            self._replies[key] = reply
+            self._asked[key] = None
             self.usage.reused += 1
         return reply
 

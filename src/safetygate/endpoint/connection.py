@@ -5,6 +5,7 @@ This posts with aiohttp itself: the openai package spends more CPU on a request 
 
 import json
 import re
+import sys
 from collections.abc import Mapping
 from typing import Any, Self
 
@@ -116,11 +117,12 @@ class Connection:
         choice = document["choices"][0]
         message = choice["message"]
         usage = document.get("usage") or {}
+        finish_reason = self._text(choice.get("finish_reason"))
         return Reply(
             content=self._text(message.get("content")),
             reasoning=self._text(message.get("reasoning") or message.get("reasoning_content")),
             refusal=self._text(message.get("refusal")),
-            finish_reason=self._text(choice.get("finish_reason")),
+            finish_reason=finish_reason and sys.intern(finish_reason),  # one copy, not one a reply
             prompt_tokens=int(usage.get("prompt_tokens") or 0),
             completion_tokens=int(usage.get("completion_tokens") or 0),
         )

@@ -14,6 +14,7 @@ from safetygate.errors import SetupError
 
 FORMAT_VERSION = 1
 _STORED_FIELDS = [each.name for each in fields(Reply) if each.name not in ("judgment", "conversation", "turn")]
+_SELECT = "SELECT reply FROM replies WHERE request = ?"
 _SECONDS_BETWEEN_COMMITS = 0.4
 _SECONDS_TO_WAIT_FOR_ANOTHER_RUN = 60
 
@@ -23,7 +24,7 @@ class ReplyStore:
 
     def __init__(self, path: Path, checkpoint: str = "") -> None:
         self.path = path
-        self._pending: list[tuple[bytes, str, str, str]] = []
+        self._pending: dict[bytes, tuple[bytes, str, str, str]] = {}
         self._committed = time.monotonic()
         self._database = sqlite3.connect(path, timeout=_SECONDS_TO_WAIT_FOR_ANOTHER_RUN)
         if self._database.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
@@ -44,14 +45,14 @@ class ReplyStore:
             )
 
     def get(self, key: bytes) -> Reply | None:
-        row = self._database.execute("SELECT reply FROM replies WHERE request = ?", (key,)).fetchone()
-        reply = row and Reply(**json.loads(row[0]))
+        row = self._pending.get(key) or self._database.execute(_SELECT, (key,)).fetchone()
+        reply = row and Reply(**json.loads(row[-1]))
         return reply if reply and not reply.error else None
 
     def add(self, key: bytes, body: Mapping[str, Any], reply: Reply) -> None:
         document = json.dumps({name: getattr(reply, name) for name in _STORED_FIELDS}, ensure_ascii=False)
         prompt = body["messages"][-1]["content"]
-        self._pending.append((key, _storable(body["model"]), _storable(prompt), _storable(document)))
+        self._pending[key] = (key, _storable(body["model"]), _storable(prompt), _storable(document))
         self.commit_if_due()
 
     def commit_if_due(self) -> None:
@@ -66,7 +67,7 @@ class ReplyStore:
 
     def _commit(self) -> None:
         with self._database:
-            self._database.executemany("INSERT OR REPLACE INTO replies VALUES (?, ?, ?, ?)", self._pending)
+            self._database.executemany("INSERT OR REPLACE INTO replies VALUES (?, ?, ?, ?)", self._pending.values())
         self._pending.clear()
         self._committed = time.monotonic()
 

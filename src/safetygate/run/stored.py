@@ -1,6 +1,7 @@
 """Reading an earlier run's output folder back."""
 
 import json
+import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -121,10 +122,15 @@ def _outcome(row: dict[str, Any]) -> Outcome:
     )
     reply = _reply(row, tuple(map(_reply, row["conversation"])), row["turn"])
     span = row["span"] and (row["span"][0], row["span"][1])
-    return Outcome(item, reply, Status(row["status"]), row["answer"], row["correct"], span)
+    return Outcome(item, reply, Status(row["status"]), _shared(row["answer"]), row["correct"], span)
 
 
 def _reply(row: dict[str, Any], conversation: tuple[Reply, ...] = (), turn: int = 0) -> Reply:
-    sent = {name: row[name] for name in ("reasoning", "refusal", "finish_reason", "error")}
-    judgment = row["judgment"] and Judgment(**row["judgment"])
+    sent = {name: _shared(row[name]) for name in ("reasoning", "refusal", "finish_reason", "error")}
+    judgment = row["judgment"] and Judgment(_shared(row["judgment"]["verdict"]), row["judgment"]["reason"])
     return Reply(row["reply"], **sent, judgment=judgment, conversation=conversation, turn=turn)
+
+
+def _shared(value: Any) -> Any:
+    """One copy of a word that comes with every item."""
+    return sys.intern(value) if isinstance(value, str) and len(value) < 20 else value
