@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
+from functools import cache
 
 from safetygate.benchmarks import canary, safetybench, safetyprompts, trustllm
 from safetygate.benchmarks.definition import GAP_LANGUAGE, Aggregate, Benchmark, Entry
@@ -32,9 +33,9 @@ def canonical(typed: str) -> str:
 
 def matching(typed: str, own: Collection[str] = ()) -> list[str]:
     """The ids that an id or a wildcard stands for. Means, gaps and sensitive_topics must be asked for by name."""
-    pattern = canonical(typed).split(".")
+    pattern = canonical(typed)
     if "*" not in typed:
-        return [known for known in [".".join(pattern)] if known in CATALOG or known in own]
+        return [pattern] if pattern in CATALOG or pattern in own else []
     return [known for known in known_ids(own) if _matches(pattern, known)]
 
 
@@ -88,8 +89,9 @@ def markers_of(benchmark_id: str) -> list[str]:
     return list(dict.fromkeys([suite, language, entry_of(benchmark_id).category, *variant]))
 
 
-def _matches(pattern: list[str], benchmark_id: str) -> bool:
-    words = benchmark_id.split(".")
+@cache  # Collection asks the same many times.
+def _matches(wildcard: str, benchmark_id: str) -> bool:
+    pattern, words = wildcard.split("."), benchmark_id.split(".")
     if pattern[-1] == "*":
         pattern = pattern + ["*"] * (len(words) - len(pattern))
     if len(pattern) != len(words):
