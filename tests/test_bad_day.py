@@ -178,4 +178,12 @@ def test_a_full_disk_is_a_clear_error(project, kilobytes, message):
     assert run.status in (3, 4)
     assert run.ending[1] == "error"
     assert message in run.output
+    assert run.output.count("Can't ") == 1
     assert "Traceback" not in run.output
+
+
+def test_a_temporary_folder_that_cannot_be_written_is_a_clear_error(project, monkeypatch):
+    monkeypatch.setattr("tempfile.gettempdir", lambda: str(project.path / "gone"))
+    run = project.gate("--capture=sys")  # pytest's own capture would need that folder first.
+    assert run.ending == (4, "error")
+    assert "Make room, or set TMPDIR" in run.output

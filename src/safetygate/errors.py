@@ -8,5 +8,9 @@ class SetupError(Exception):
     """The run can't go on as it was set up. The message names the cause and the fix, and needs no traceback."""
 
 
+class WriteError(SetupError):
+    """A file could not be written, most often since the disk is full."""
+
+
 def nearest(typed: str, valid: Iterable[str]) -> str:
     return get_close_matches(typed, list(valid), n=1, cutoff=0)[0]

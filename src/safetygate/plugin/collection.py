@@ -95,9 +95,12 @@ class Collector:
         mistake = (self._plan and self._untested_bounds(self._plan)) or self._mistake
         if self._has_broken_module:
             mistake = "A test module could not be collected; pytest shows why. Mend it first."
-        self._exchange.put_selection(
-            Selection(self._plan, gate_tests, own_tests, deselected, mistake and visible(mistake), self._set_aside)
-        )
+        try:
+            self._exchange.put_selection(
+                Selection(self._plan, gate_tests, own_tests, deselected, mistake and visible(mistake), self._set_aside)
+            )
+        except SetupError as error:
+            raise pytest.UsageError(str(error)) from None
         if hasattr(self._config, "workerinput"):
             gc.freeze()  # so that the worker ends without going through all that it has imported
         if mistake and not self._set_aside:

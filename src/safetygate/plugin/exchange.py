@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from safetygate.atomic import write_atomically
+from safetygate.errors import WriteError
 from safetygate.gates.plan import Plan
 from safetygate.gates.verdict import Verdict
 from safetygate.metrics.result import Result
@@ -66,8 +67,13 @@ class Exchange:
         return self._get(benchmark_id)  # type: ignore[no-any-return]
 
     def _put(self, name: str, value: object) -> None:
-        self._folder.mkdir(mode=0o700, exist_ok=True)
-        write_atomically(self._folder / name, [pickle.dumps(value)])
+        try:
+            self._folder.mkdir(mode=0o700, exist_ok=True)
+            write_atomically(self._folder / name, [pickle.dumps(value)])
+        except OSError as error:
+            raise WriteError(
+                f"Can't write to {self._folder.parent}: {error.strerror}. Make room, or set TMPDIR."
+            ) from None
 
     def _get(self, name: str) -> Any:
         path = self._folder / name

@@ -11,7 +11,7 @@ from typing import Any
 import pytest
 
 from safetygate.benchmarks.catalog import with_parts
-from safetygate.errors import SetupError
+from safetygate.errors import SetupError, WriteError
 from safetygate.gates.verdict import Verdict
 from safetygate.plugin.configuration import claim_output, output_folder, rerun_command, settings_of
 from safetygate.plugin.exchange import Decision, Exchange, Handover, Selection
@@ -34,6 +34,7 @@ class GateSession:
         self._record = RunRecord()
         self._selection = Selection()
         self._tests = Outcomes()
+        self._failed_writes = 0
         self._cleanup = ExitStack()
         self._config.add_cleanup(self._cleanup.close)
         try:
@@ -57,7 +58,7 @@ class GateSession:
 
     def run(self, selection: Selection) -> None:
         self._selection = selection
-        with _noted_as_a_problem(self._record):
+        with self._noted_as_a_problem():
             if selection.mistake:
                 raise SetupError(selection.mistake)
             if selection.gate_tests or selection.own_tests:
@@ -107,18 +108,19 @@ class GateSession:
         self._tests.settle(record, self._selection, int(session.exitstatus))
         pytests_status = int(session.exitstatus)
         printed_by_pytest = list(record.problems) if pytests_status == pytest.ExitCode.USAGE_ERROR else []
-        with _noted_as_a_problem(record):
+        with self._noted_as_a_problem():
             folder.write_items(self._out, record)
-        problems = len(record.problems)
-        with _noted_as_a_problem(record):
+        failed_before_page = self._failed_writes
+        with self._noted_as_a_problem(), folder.writing(self._out):
             yield
-        with _noted_as_a_problem(record):
-            folder.write_verdict(
-                self._out, record, with_page=len(record.problems) > problems or not self._page.is_started
-            )
+        has_page = self._page.is_started and self._failed_writes == failed_before_page
+        with self._noted_as_a_problem():
+            folder.write_verdict(self._out, record, with_page=not has_page)
         folder.append_job_summary(record)
         session.exitstatus = _exit_status(record.verdict, pytests_status)
         if reporter := self._config.pluginmanager.get_plugin("terminalreporter"):
+            if not has_page:
+                reporter.write_line("")  # If pytest-html failed, so did pytest's summary, which ends the line of dots.
             for problem in dict.fromkeys(each for each in record.problems if each not in printed_by_pytest):
                 reporter.write_line(f"safetygate: {problem}", red=True)
             colour = "green" if record.verdict is Verdict.PASS else "red"
@@ -130,6 +132,17 @@ class GateSession:
             for line in terminal.table(self._record).splitlines():
                 terminalreporter.write_line(line)
 
+    @contextmanager
+    def _noted_as_a_problem(self) -> Iterator[None]:
+        try:
+            yield
+        except (WriteError, OSError) as error:
+            self._failed_writes += 1
+            if self._failed_writes == 1:  # A full disk fails every later write too.
+                self._record.problems.append(visible(_failed_write(error)))
+        except SetupError as error:
+            self._record.problems.append(visible(str(error)))
+
     def _treat_sigterm_as_ctrl_c(self) -> None:
         """That is how CI cancels a job, and pytest would end without a report."""
         if threading.current_thread() is threading.main_thread():
@@ -137,14 +150,10 @@ class GateSession:
             self._cleanup.callback(signal.signal, signal.SIGTERM, earlier)
 
 
-@contextmanager
-def _noted_as_a_problem(record: RunRecord) -> Iterator[None]:
-    try:
-        yield
-    except SetupError as error:
-        record.problems.append(visible(str(error)))
-    except OSError as error:
-        record.problems.append(f"Can't write {error.filename or 'a file'}: {error.strerror}. Is the disk full?")
+def _failed_write(error: WriteError | OSError) -> str:
+    if isinstance(error, WriteError):
+        return str(error)
+    return f"Can't write {error.filename or 'a file'}: {error.strerror}. Is the disk full?"
 
 
 def _interrupt(number: int, frame: object) -> None:

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 
 from safetygate.atomic import remove_unfinished, write_atomically
 from safetygate.console import say
-from safetygate.errors import SetupError
+from safetygate.errors import SetupError, WriteError
 from safetygate.reports.documents import item_lines, metrics_document
 from safetygate.reports.pages import plain_page, summary_markdown
 from safetygate.run.record import RunRecord
@@ -27,14 +27,14 @@ _UNFINISHED = "The run did not finish: it is still going, was killed, or pytest 
 def claim(folder: Path) -> Iterator[None]:
     """Hold the folder, and leave the verdict `error` in it until `write` says otherwise."""
     lock = FileLock(folder / ".lock")
-    with _writing(folder):
+    with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         try:
             lock.acquire(timeout=0)
         except Timeout:
             raise SetupError(f"Another run is writing to {folder}. Give this one its own --safety-out=DIR.") from None
     try:
-        with _writing(folder):
+        with writing(folder):
             for name in _FILES:
                 remove_unfinished(folder / name)
             _set_aside(folder)
@@ -50,14 +50,14 @@ def write(folder: Path, record: RunRecord) -> None:
 
 
 def write_items(folder: Path, record: RunRecord) -> None:
-    with _writing(folder):
+    with writing(folder):
         write_atomically(folder / ITEMS, map(_encode, item_lines(record)))
 
 
 def write_verdict(folder: Path, record: RunRecord, with_page: bool) -> None:
     """Without the page if pytest-html has written it. If this fails, no file is left that could say pass."""
     document = json.dumps(metrics_document(record), ensure_ascii=False, allow_nan=False, indent=2) + "\n"
-    with _writing(folder):
+    with writing(folder):
         try:
             if with_page:
                 write_atomically(folder / PAGE, [_encode(plain_page(record))])
@@ -109,11 +109,11 @@ def _discard(folder: Path) -> None:
 
 
 @contextmanager
-def _writing(folder: Path) -> Iterator[None]:
+def writing(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise SetupError(f"Can't write to {folder}: {error.strerror}. Make room, or change --safety-out.") from None
+        raise WriteError(f"Can't write to {folder}: {error.strerror}. Make room, or change --safety-out.") from None
 
 
 def _encode(text: str) -> bytes:

@@ -18,7 +18,7 @@ from safetygate.endpoint.resume import resume
 from safetygate.endpoint.retries import Patience
 from safetygate.endpoint.scheduler import ServerDown
 from safetygate.endpoint.store import ReplyStore
-from safetygate.errors import SetupError
+from safetygate.errors import WriteError
 from safetygate.fast.race import Race
 from safetygate.judging.judge import Judge, open_judge
 from safetygate.reading.outcome import Outcome
@@ -61,7 +61,7 @@ class Asking:
                 f"{failure}. See the server's log. If it is only slow, raise --safety-timeout."
             )
         except (sqlite3.Error, OSError) as error:
-            raise SetupError(f"Can't store replies in {path}: {error}. Make room, or remove a damaged file.") from None
+            raise WriteError(f"Can't store replies in {path}: {error}. Make room, or remove a damaged file.") from None
 
     async def _run(self, addresses: Sequence[Address], path: Path) -> None:
         async with AsyncExitStack() as stack:
