@@ -29,3 +29,9 @@ def test_each_process_imports_only_what_it_uses_and_own_asserts_are_still_explai
     )
     assert controller[0].keys() == {"aiohttp", "anyio", "conftest"}
     assert workers == [[{"anyio": "SourceFileLoader", "conftest": "AssertionRewritingHook"}, options]] * 2
+
+
+def test_workers_start_without_a_warning_where_plugins_are_named_one_by_one(project):
+    plugins = [f"-p{name}" for name in ("xdist", "pytest_html.plugin", "metadata", "safetygate")]
+    run = project.subprocess(*project.flags(), *plugins, "-n", "1", "-Werror", PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
+    assert run.ending == (0, "pass")
