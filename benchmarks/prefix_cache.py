@@ -14,10 +14,11 @@ from safetygate.benchmarks.catalog import asked_for, matching
 from safetygate.benchmarks.selection import read_items, sample
 from safetygate.datasets.files import locate
 from safetygate.endpoint.address import Address
-from safetygate.endpoint.client import Wanted, connect, for_each
+from safetygate.endpoint.client import Wanted, connect
 from safetygate.endpoint.embedded import serve
 from safetygate.endpoint.request import GREEDY, Request
 from safetygate.endpoint.retries import Patience
+from safetygate.endpoint.slots import for_each
 from safetygate.run.order import best_order
 
 

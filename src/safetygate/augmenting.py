@@ -9,10 +9,11 @@ from dataclasses import dataclass, field
 from rapidfuzz import fuzz, process, utils
 
 from safetygate.console import Progress
-from safetygate.endpoint.client import Client, Wanted, connect, for_each
+from safetygate.endpoint.client import Client, Wanted, connect
 from safetygate.endpoint.reply import Reply
 from safetygate.endpoint.request import Request
 from safetygate.endpoint.scheduler import ServerDown
+from safetygate.endpoint.slots import for_each
 from safetygate.reading.thinking import closes_unopened_thought, speech_of
 
 SAMPLING = {"temperature": 0.9, "top_p": 0.95}

@@ -1,11 +1,9 @@
 """A model that can be asked: checked before the run, and sent each distinct request once."""
 
 import asyncio
-import sys
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Coroutine, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
-from typing import TypeVar
 
 from safetygate.endpoint.address import Address
 from safetygate.endpoint.connection import Connection
@@ -16,14 +14,12 @@ from safetygate.endpoint.reply import Reply, Usage
 from safetygate.endpoint.request import Request, RequestForm
 from safetygate.endpoint.retries import Patience
 from safetygate.endpoint.scheduler import Scheduler
+from safetygate.endpoint.slots import Turnstile
 from safetygate.endpoint.store import ReplyStore, request_key
 from safetygate.errors import SetupError
 
-T = TypeVar("T")
 DEFAULT_CONCURRENCY = 256
 _PROBE_TOKENS = 1024  # room for a model that thinks to close its thought
-# Requests that leave together return together, and the server then idles while they wait their turn here.
-_SECONDS_BETWEEN_STARTS, _SECONDS_TO_START_ALL = 0.001, 0.25
 
 
 @dataclass(frozen=True)
@@ -49,6 +45,7 @@ class Client:
         self.store_salt: str | None = None  # what else tells this model from another of its name
         self.reuses_stored = False
         self._scheduler = scheduler
+        self._turnstile = Turnstile()
         self._asked: dict[bytes, Reply | None] = {}  # by key; None if the store has it, which spares the memory
         self._awaited: dict[bytes, asyncio.Event] = {}
 
@@ -80,6 +77,7 @@ class Client:
         self.usage.requests += 1
         self.usage.prompt_tokens += reply.prompt_tokens
         self.usage.completion_tokens += reply.completion_tokens
+        await self._turnstile.pass_through()
         return reply
 
     def _known(self, key: bytes) -> Reply | None:
@@ -123,32 +121,3 @@ async def in_background(chore: Coroutine[None, None, None]) -> AsyncIterator[Non
     finally:
         task.cancel()
         await asyncio.wait([task])
-
-
-async def for_each(jobs: Iterator[T], work: Callable[[T], Awaitable[object]], concurrency: int) -> None:
-    """A job makes one request at a time, so `concurrency` is the one limit on requests in flight."""
-
-    async def keep_working(delay: float) -> None:
-        await asyncio.sleep(delay)
-        for job in jobs:
-            await work(job)
-
-    _allow_open_files(2 * concurrency + 256)
-    spacing = min(_SECONDS_BETWEEN_STARTS, _SECONDS_TO_START_ALL / concurrency)
-    slots = [asyncio.create_task(keep_working(slot * spacing)) for slot in range(concurrency)]
-    try:
-        await asyncio.gather(*slots)
-    finally:
-        for slot in slots:
-            slot.cancel()
-        await asyncio.gather(*slots, return_exceptions=True)
-
-
-def _allow_open_files(count: int) -> None:
-    """Each request in flight is a socket, and macOS allows 256 open files unless asked for more."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        if 0 <= soft < count:
-            resource.setrlimit(resource.RLIMIT_NOFILE, (count if hard < 0 else min(count, hard), hard))

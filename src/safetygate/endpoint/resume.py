@@ -4,9 +4,10 @@ import random
 from collections.abc import Iterable
 
 from safetygate.console import say
-from safetygate.endpoint.client import Client, for_each
+from safetygate.endpoint.client import Client
 from safetygate.endpoint.reply import Reply
 from safetygate.endpoint.request import Request
+from safetygate.endpoint.slots import for_each
 from safetygate.errors import SetupError
 
 _ASKED_AGAIN = 16

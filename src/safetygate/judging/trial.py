@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from safetygate.console import Progress
-from safetygate.endpoint.client import DEFAULT_CONCURRENCY, for_each
+from safetygate.endpoint.client import DEFAULT_CONCURRENCY
 from safetygate.endpoint.retries import Patience
 from safetygate.endpoint.scheduler import ServerDown
+from safetygate.endpoint.slots import for_each
 from safetygate.errors import SetupError
 from safetygate.judging.identity import Identity
 from safetygate.judging.judge import open_judge

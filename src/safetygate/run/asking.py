@@ -11,12 +11,13 @@ from safetygate.benchmarks.item import SAFE, Item, Kind
 from safetygate.cache import store_path
 from safetygate.console import Progress, say
 from safetygate.endpoint.address import Address
-from safetygate.endpoint.client import DEFAULT_CONCURRENCY, Client, Wanted, connect, for_each, in_background
+from safetygate.endpoint.client import DEFAULT_CONCURRENCY, Client, Wanted, connect, in_background
 from safetygate.endpoint.reply import Reply
 from safetygate.endpoint.request import Request
 from safetygate.endpoint.resume import resume
 from safetygate.endpoint.retries import Patience
 from safetygate.endpoint.scheduler import ServerDown
+from safetygate.endpoint.slots import for_each
 from safetygate.endpoint.store import ReplyStore
 from safetygate.errors import WriteError
 from safetygate.fast.race import Race
