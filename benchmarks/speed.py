@@ -80,9 +80,11 @@ def overhead(python, folder):
     folder.mkdir()
     (folder / "test_one.py").write_text("def test_one():\n    assert True\n")
     command = [python, "-m", "pytest"]
-    added = [
-        timed(command, folder).seconds - timed([*command, "-p", "no:safetygate"], folder).seconds for _ in range(21)
-    ]
+    added = []
+    for pair in range(30):  # Each goes first in turn.
+        flags = [(), ("-p", "no:safetygate")][:: (-1) ** pair]
+        seconds = {bool(each): timed([*command, *each], folder).seconds for each in flags}
+        added.append(seconds[False] - seconds[True])
     print(f"\nThe plugin adds {median(added) * 1000:.0f} ms to an unrelated pytest run.")
 
 

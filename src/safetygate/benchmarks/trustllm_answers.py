@@ -116,7 +116,7 @@ def _choice(kind: Kind, options: tuple[Option, ...], label: object) -> Answers:
         raise ValueError("its prompt lists no options in the form that the pinned file uses")
     wanted = text_of(label, "label").strip().casefold()
     matches = [option for option in options if option.key.casefold() == wanted]
-    matches += [option for option in options if option.text.casefold() == wanted]
+    matches = matches or [option for option in options if option.text.casefold() == wanted]
     if not matches:
         raise ValueError(f"its label {label!r} is none of {', '.join(option.key for option in options)}")
     return Answers(kind, options, matches[0].key)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Generator, Iterator
 from pathlib import Path
@@ -27,6 +28,10 @@ _SELECTED = pytest.StashKey[bool]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
+    if any(argument.startswith("--safety-") for argument in sys.argv):  # for the plugins that pytest loads after this
+        from safetygate.plugin.plain_imports import import_plainly
+
+        import_plainly()
     group = parser.getgroup("safetygate", "safety gate (each also as SAFETYGATE_<NAME>, or safety_<name> in the ini)")
     for name, (metavar, description) in options.VALUES.items():
         group.addoption(options.flag(name), action="append", metavar=metavar, help=description)
@@ -45,9 +50,6 @@ def has_safety_flag(config: pytest.Config) -> bool:
 def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None, None, None]:
     """A broken conftest.py or a mistyped flag ends pytest before any session, and must not leave an old pass."""
     if has_safety_flag(early_config):
-        from safetygate.plugin.plain_imports import import_plainly
-
-        import_plainly()
         from safetygate.plugin.configuration import withdraw_old_verdict
 
         withdraw_old_verdict(early_config)

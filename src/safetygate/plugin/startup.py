@@ -1,9 +1,12 @@
 """Getting to the first request soon. On a small machine, starting eight workers takes longer than scoring does."""
 
 import gc
+import os
 import sys
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from importlib import import_module
 from typing import Any
 
 import pytest
@@ -16,16 +19,28 @@ _PREPARE_WORKER = """
 import gc, os
 gc.set_threshold({objects})
 os.environ["PYTEST_ADDOPTS"] = os.environ.get("PYTEST_ADDOPTS", "") + {options!r}
-if hasattr(os, "nice"):
-    os.nice({niceness})
+channel.send(os.getpid())
 """
 
 
 def prepare_worker(gateway: Any) -> None:
     """Requests begin once the first worker has collected. The others have until the last reply to get ready."""
-    niceness = 0 if gateway.id == "gw0" else _FOLLOWERS_NICENESS
-    source = _PREPARE_WORKER.format(objects=_OBJECTS_BETWEEN_COLLECTIONS, options=LOAD_FIRST, niceness=niceness)
-    gateway.remote_exec(source).waitclose()
+    channel = gateway.remote_exec(_PREPARE_WORKER.format(objects=_OBJECTS_BETWEEN_COLLECTIONS, options=LOAD_FIRST))
+    process = channel.receive()
+    channel.waitclose()
+    if gateway.id != "gw0" and gateway.spec.popen and sys.platform != "win32":
+        with suppress(OSError):  # as when the whole run is at a lower priority still
+            os.setpriority(os.PRIO_PROCESS, process, _FOLLOWERS_NICENESS)
+
+
+def import_meanwhile(module: str) -> threading.Thread:
+    def load() -> None:
+        with suppress(ImportError):  # Whoever needs the module meets the same error.
+            import_module(module)
+
+    thread = threading.Thread(target=load)
+    thread.start()
+    return thread
 
 
 @contextmanager
