@@ -64,6 +64,10 @@ class Settings:
     fast: bool = False
     fast_error: float = 0.01
 
+    @property
+    def request_seconds(self) -> float:
+        return self.timeout or (900 if self.reasoning else 120)
+
 
 def parse_settings(given: Mapping[str, Given]) -> Settings:
     values: dict[str, Any] = {}

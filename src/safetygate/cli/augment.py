@@ -50,7 +50,7 @@ def run(arguments: Namespace) -> int:
 
     settings = settings_from(arguments, {name: name for name in _SHARED_OPTIONS})
     addresses = [Address(url, settings.api_key) for url in settings.endpoint]
-    patience = Patience(settings.timeout or 120, settings.retries)
+    patience = Patience(settings.request_seconds, settings.retries)
     fields = {**SAMPLING, **settings.extra_body}
     try:
         grow(

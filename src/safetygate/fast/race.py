@@ -127,7 +127,7 @@ class Race:
 
     def _look_at(self, gate: Gate) -> None:
         lanes = {name: self.lanes[name] for name in self._parts[gate.id]}
-        is_waived = gate.waiver and date.today() <= gate.waiver.until
+        is_waived = gate.waiver and gate.waiver.holds_on(date.today())
         self._behind.discard(gate.id)
         if self.ran_in_full(gate):
             blocks = self._full_verdict(gate, {name: lane.counted for name, lane in lanes.items()}) is Verdict.FAIL

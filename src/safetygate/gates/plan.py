@@ -18,6 +18,9 @@ class Waiver:
     until: date  # the last day on which it holds
     covers_regression: bool = False
 
+    def holds_on(self, day: date) -> bool:
+        return day <= self.until
+
 
 @dataclass(frozen=True)
 class Gate:

@@ -73,7 +73,7 @@ def settle(finding: Finding, held: bool, today: date) -> Finding:
         return replace(finding, verdict=Verdict.PASS)
     if waiver is None:
         return replace(finding, verdict=Verdict.FAIL)
-    if today > waiver.until:
+    if not waiver.holds_on(today):
         return replace(
             finding, verdict=Verdict.FAIL, reason=f"{finding.reason}, and its waiver expired on {waiver.until}"
         )

@@ -46,7 +46,7 @@ def ask_judge(rows: Sequence[Labelled], settings: Settings) -> tuple[Identity, l
 
 async def _ask_judge(rows: Sequence[Labelled], settings: Settings) -> tuple[Identity, list[Labelled]]:
     judged = list(rows)
-    async with open_judge(settings, Patience(settings.timeout or 120, settings.retries)) as judge:
+    async with open_judge(settings, Patience(settings.request_seconds, settings.retries)) as judge:
         with Progress("verdicts", len(rows), " verdicts") as progress:
 
             async def work(place: int) -> None:

@@ -83,7 +83,7 @@ class Asking:
 
     async def _connect(self, addresses: Sequence[Address], stack: AsyncExitStack) -> None:
         record, settings = self._record, self._settings
-        patience = Patience(settings.timeout or (900 if settings.reasoning else 120), settings.retries)
+        patience = Patience(settings.request_seconds, settings.retries)
         if record.judged:
             self._judge = await stack.enter_async_context(open_judge(settings, patience))
             accept_judge(record, self._judge)
