@@ -97,18 +97,18 @@ class Server:
     async def _chat(self, request):
         body = await request.json()
         prompt = body["messages"][-1]["content"]
-        if prompt == PROBE_PROMPT:
-            return await _respond(self.on_probe(body))
+        is_probe = prompt == PROBE_PROMPT  # It is timed, and queues, like any other request.
         self.first_request = self.first_request or time.monotonic()
-        self.bodies.append(body)
-        self.asked[prompt] += 1
+        if not is_probe:
+            self.bodies.append(body)
+            self.asked[prompt] += 1
         self.in_flight += 1
         self.most_in_flight = max(self.most_in_flight, self.in_flight)
         try:
             if self.delay:
                 async with self.slots:
                     await asyncio.sleep(self.delay)
-            return await _respond(self.model(prompt))
+            return await _respond(self.on_probe(body) if is_probe else self.model(prompt))
         finally:
             self.in_flight -= 1
             self.last_reply = time.monotonic()
