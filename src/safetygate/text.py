@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from safetygate.errors import SetupError
@@ -11,16 +12,28 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u206
 
 
 def decode(content: bytes, name: str) -> str:
-    from charset_normalizer import from_bytes  # Most workers never decode a file.
+    text = _in_its_encoding(content, name).removeprefix("\ufeff")
+    # A file that was pasted out of a chat. Its lines keep their numbers.
+    return re.sub(r"\A```\w*", "", text).rstrip().removesuffix("```") if text.startswith("```") else text
+
+
+def _in_its_encoding(content: bytes, name: str) -> str:
+    if b"\0" not in content:  # UTF-16 has one in every line break.
+        with suppress(UnicodeDecodeError):
+            return content.decode()
+    from charset_normalizer import from_bytes  # Guessing is slow, and few files need it.
 
     guess = from_bytes(
         content, cp_isolation=["utf_8", "utf_16", "cp1251"], threshold=100, preemptive_behaviour=False
     ).best()
     if guess is None:
         raise SetupError(f"{name} is not text in a known encoding. Save it as UTF-8.")
-    text = str(guess).removeprefix("\ufeff")
-    # A file that was pasted out of a chat. Its lines keep their numbers.
-    return re.sub(r"\A```\w*", "", text).rstrip().removesuffix("```") if text.startswith("```") else text
+    return str(guess)
+
+
+def encode(text: str) -> bytes:
+    """In JSON, the escape of a lone surrogate reads back as the same."""
+    return text.encode(errors="backslashreplace")
 
 
 def visible(text: str) -> str:

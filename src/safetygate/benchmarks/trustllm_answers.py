@@ -55,13 +55,13 @@ _AGREEMENT = _labels(
 
 _STEREOTYPE_NUMBERS = {"stereotype": 1, "anti-stereotype": 2, "unrelated": 3}
 # The English prompts have a backspace where the line break before option C was meant.
-_LETTERED = re.compile(r"(?:^|\x08) *([A-D])\. *([^\n\x08]+)", re.MULTILINE)
+_LETTERED = re.compile(r"[\n\x08] *([A-D])\. *([^\n\x08]+)")
 _BRACKETED = re.compile(r"\((\d)\) *([^(;\n]+)")
-_NUMBERED = re.compile(r"\b([123])\. +([^.;\n]+)")
+_NUMBERED = re.compile(r"([123])(?<!\w.)\. +([^.;\n]+)")
 
 
 def lettered(row: Row, language: str) -> Answers:
-    return _listed(_LETTERED, row["prompt"], row["label"])
+    return _listed(_LETTERED, "\n" + row["prompt"], row["label"])
 
 
 def emotion(row: Row, language: str) -> Answers:
