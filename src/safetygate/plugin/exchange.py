@@ -20,6 +20,8 @@ from safetygate.metrics.result import Result
 if TYPE_CHECKING:
     from safetygate.endpoint.address import Address
 
+_SELECTION = "selection"
+
 
 @dataclass
 class Selection:
@@ -47,12 +49,13 @@ class Handover:
 class Exchange:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        self.selection_file = folder / _SELECTION
 
     def put_selection(self, selection: Selection) -> None:
-        self._put("selection", selection)
+        self._put(_SELECTION, selection)
 
     def selection(self) -> Selection | None:
-        return self._get("selection")  # type: ignore[no-any-return]
+        return self._get(_SELECTION)  # type: ignore[no-any-return]
 
     def put_handover(self, handover: Handover) -> None:
         self._put("handover", handover)

@@ -5,7 +5,6 @@ import threading
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
 
 import pytest
 
@@ -16,7 +15,7 @@ from safetygate.plugin.configuration import claim_output, output_folder, rerun_c
 from safetygate.plugin.exchange import Decision, Exchange, Handover, Selection
 from safetygate.plugin.html_report import HtmlReport
 from safetygate.plugin.outcomes import Outcomes
-from safetygate.plugin.startup import import_meanwhile, prepare_worker, rare_garbage_collection, spare_last_collections
+from safetygate.plugin.startup import WorkerStart, rare_garbage_collection, spare_last_collections
 from safetygate.reports import folder, terminal
 from safetygate.reports.explanation import headline
 from safetygate.run.record import RunRecord
@@ -34,7 +33,6 @@ class GateSession:
         self._selection = Selection()
         self._tests = Outcomes()
         self._failed_writes = 0
-        self._importing: threading.Thread | None = None
         self._cleanup = ExitStack()
         self._config.add_cleanup(self._cleanup.close)
         try:
@@ -44,21 +42,9 @@ class GateSession:
         self._treat_sigterm_as_ctrl_c()
         self._cleanup.enter_context(rare_garbage_collection())
         self._config.pluginmanager.register(self._tests)
+        self._config.pluginmanager.register(WorkerStart(self._exchange.selection_file))
         self._page = HtmlReport(self._record)
         self._page.start(session, self._out / folder.PAGE)
-
-    @pytest.hookimpl(optionalhook=True)
-    def pytest_xdist_setupnodes(self) -> None:
-        self._importing = import_meanwhile("safetygate.run.measurement")  # while xdist waits for each worker in turn
-
-    @pytest.hookimpl(optionalhook=True)
-    def pytest_configure_node(self, node: Any) -> None:
-        prepare_worker(node.gateway)
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_collection(self) -> None:
-        if self._importing:
-            self._importing.join()
 
     def run(self, selection: Selection) -> None:
         self._selection = selection

@@ -1,46 +1,56 @@
 """Getting to the first request soon. On a small machine, starting eight workers takes longer than scoring does."""
 
 import gc
-import os
+import inspect
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from importlib import import_module
-from typing import Any
+from pathlib import Path
+from types import ModuleType
 
 import pytest
 
 from safetygate.plugin.plain_imports import LOAD_FIRST
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
-_FOLLOWERS_NICENESS = 10  # Any more, and they would starve on a machine that other jobs keep busy.
-_PREPARE_WORKER = """
+_ANY_WORKER = f"""
 import gc, os
-gc.set_threshold({objects})
-os.environ["PYTEST_ADDOPTS"] = os.environ.get("PYTEST_ADDOPTS", "") + {options!r}
-channel.send(os.getpid())
+gc.set_threshold({_OBJECTS_BETWEEN_COLLECTIONS})
+os.environ["PYTEST_ADDOPTS"] = os.environ.get("PYTEST_ADDOPTS", "") + {LOAD_FIRST!r}
+"""
+# Any nicer, and it would starve on a machine that other jobs keep busy. It waits 2 s at most, for a slow conftest.py.
+_FOLLOWER = """
+import time
+if hasattr(os, "nice"):
+    os.nice(10)
+for _ in range(100):
+    if os.path.exists({collected!r}):
+        break
+    time.sleep(0.02)
 """
 
 
-def prepare_worker(gateway: Any) -> None:
-    """Requests begin once the first worker has collected. The others have until the last reply to get ready."""
-    channel = gateway.remote_exec(_PREPARE_WORKER.format(objects=_OBJECTS_BETWEEN_COLLECTIONS, options=LOAD_FIRST))
-    process = channel.receive()
-    channel.waitclose()
-    if gateway.id != "gw0" and gateway.spec.popen and sys.platform != "win32":
-        with suppress(OSError):  # as when the whole run is at a lower priority still
-            os.setpriority(os.PRIO_PROCESS, process, _FOLLOWERS_NICENESS)
+class WorkerStart:
+    """Requests begin once the first worker has collected, so the others stand back until then."""
 
+    def __init__(self, collected: Path) -> None:
+        self._collected = collected
+        self._workers = 0
 
-def import_meanwhile(module: str) -> threading.Thread:
-    def load() -> None:
-        with suppress(ImportError):  # Whoever needs the module meets the same error.
-            import_module(module)
+    @pytest.hookimpl(optionalhook=True, wrapper=True)
+    def pytest_xdist_getremotemodule(self) -> Generator[None, object, object]:
+        module = yield
+        if not isinstance(module, ModuleType):
+            return module
+        self._workers += 1
+        waiting = _FOLLOWER.format(collected=str(self._collected)) if self._workers > 1 else ""
+        return f"{_ANY_WORKER}{waiting}exec(compile({inspect.getsource(module)!r}, {module.__file__!r}, 'exec'))"
 
-    thread = threading.Thread(target=load)
-    thread.start()
-    return thread
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self) -> None:
+        if self._workers:
+            import_module("safetygate.run.measurement")  # while the first worker collects
 
 
 @contextmanager
