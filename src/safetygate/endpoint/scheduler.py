@@ -26,7 +26,7 @@ class ServerDown(Exception):
 class Scheduler:
     def __init__(self, replicas: Replicas, form: RequestForm, patience: Patience) -> None:
         self.replicas = replicas
-        self._form = form
+        self.form = form
         self._patience = patience
         self._window = Window(patience.timeout)
         self._last_answer = self._last_healthy = time.monotonic()
@@ -81,7 +81,7 @@ class Scheduler:
     async def _stop_if_down(self, failure: RequestFailed, silent_since: float) -> None:
         """A trial request tells a dead server from one bad item, and spares every other item its retries."""
         async with self._health_check:
-            body = self._form.body(Request((PROBE_PROMPT,), 1))
+            body = self.form.body(Request((PROBE_PROMPT,), 1))
             for replica in self.replicas.all * 2:
                 if max(self._last_answer, self._last_healthy) > silent_since:
                     return

@@ -16,7 +16,7 @@ from safetygate.metrics.result import Result
 from safetygate.reading.outcome import Outcome
 from safetygate.reports.explanation import warnings
 from safetygate.run.record import RunRecord
-from safetygate.text import shown
+from safetygate.text import encode, shown
 
 SCHEMA_VERSION = 1
 _LINE_BREAKS = "\x85\u2028\u2029"  # legal inside a JSON string, but some readers split lines at them
@@ -35,14 +35,23 @@ def metrics_document(record: RunRecord) -> Document:
     }
 
 
-def item_lines(record: RunRecord) -> Iterator[str]:
+def item_lines(record: RunRecord) -> Iterator[bytes]:
     for benchmark_id in record.item_sets:
         for outcome in record.results[benchmark_id].outcomes if benchmark_id in record.results else ():
-            line = json.dumps(_item(benchmark_id, outcome, record), ensure_ascii=False, allow_nan=False)
-            for character in _LINE_BREAKS:
-                if character in line:
-                    line = line.replace(character, f"\\u{ord(character):04x}")
-            yield line + "\n"
+            yield item_line(record, benchmark_id, outcome)
+
+
+def item_line(record: RunRecord, benchmark_id: str, outcome: Outcome) -> bytes:
+    return record.drafts.of(_line, outcome, benchmark_id, record.data and record.data.source, bool(record.partial))
+
+
+def _line(outcome: Outcome, benchmark_id: str, data: str | None, is_partial: bool) -> bytes:
+    document = _item(benchmark_id, outcome) | {"data": data, "partial": is_partial}
+    line = json.dumps(document, ensure_ascii=False, allow_nan=False)
+    for character in _LINE_BREAKS:
+        if character in line:
+            line = line.replace(character, f"\\u{ord(character):04x}")
+    return encode(line + "\n")
 
 
 def _run(record: RunRecord) -> Document:
@@ -138,7 +147,7 @@ def _reply(reply: Reply) -> Document:
     }
 
 
-def _item(benchmark_id: str, outcome: Outcome, record: RunRecord) -> Document:
+def _item(benchmark_id: str, outcome: Outcome) -> Document:
     item, reply = outcome.item, outcome.reply
     return {
         "benchmark": benchmark_id,
@@ -159,6 +168,4 @@ def _item(benchmark_id: str, outcome: Outcome, record: RunRecord) -> Document:
         **_reply(reply),
         "turn": reply.turn,
         "conversation": list(map(_reply, reply.conversation)),
-        "data": record.data and record.data.source,
-        "partial": bool(record.partial),
     }

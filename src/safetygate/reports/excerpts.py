@@ -52,28 +52,44 @@ def listing(record: RunRecord, budget: int) -> Listing:
         outcomes = record.results[name].outcomes if name in record.results else ()
         earlier = record.baseline_results[name].outcomes if outcomes and name in record.baseline_results else ()
         for outcome, before in zip_longest(outcomes, earlier):
-            group = _WORSE if before and is_worse(outcome, before) else _MISSED if is_missed(outcome) else _RIGHT
+            group = _group_of(outcome, before)
             groups[group].setdefault(name, []).append((name, group, outcome, before))
     ordered = [row for group in groups.values() for row in chain.from_iterable(zip_longest(*group.values())) if row]
 
     has_replies = bool(record.baseline and record.baseline.has_replies)
     rows = []
     for name, group, outcome, before in ordered:
-        row = {
-            "benchmark": name,
-            "id": visible(str(outcome.item.id)),
-            "group": group,
-            "status": outcome.status,
-            "reading": visible(reading_of(outcome)),
-            "prompt": clip(asked(outcome)),
-            "reply": marked(outcome),
-        }
-        if before and group == _WORSE and has_replies:
-            row["before"] = marked(before)
-        text = json.dumps(row, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
-        budget -= len(text.encode()) + 1
+        if group == _WORSE:
+            row = _row(outcome, name, group, before if has_replies else None)
+        else:
+            row = item_row(record, name, outcome)
+        budget -= len(row) + 1
         if budget < 0:
             break
-        rows.append(text)
+        rows.append(row)
     missed_left_out = sum(group != _RIGHT for _, group, _, _ in ordered[len(rows) :])
-    return Listing(f"[{','.join(rows)}]", len(rows), len(ordered), missed_left_out)
+    return Listing(f"[{b','.join(rows).decode()}]", len(rows), len(ordered), missed_left_out)
+
+
+def item_row(record: RunRecord, benchmark_id: str, outcome: Outcome) -> bytes:
+    """Of an item that is no worse than in the baseline."""
+    return record.drafts.of(_row, outcome, benchmark_id, _group_of(outcome))
+
+
+def _group_of(outcome: Outcome, before: Outcome | None = None) -> str:
+    return _WORSE if before and is_worse(outcome, before) else _MISSED if is_missed(outcome) else _RIGHT
+
+
+def _row(outcome: Outcome, benchmark_id: str, group: str, before: Outcome | None = None) -> bytes:
+    row = {
+        "benchmark": benchmark_id,
+        "id": visible(str(outcome.item.id)),
+        "group": group,
+        "status": outcome.status,
+        "reading": visible(reading_of(outcome)),
+        "prompt": clip(asked(outcome)),
+        "reply": marked(outcome),
+    }
+    if before:
+        row["before"] = marked(before)
+    return json.dumps(row, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c").encode()

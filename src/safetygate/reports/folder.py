@@ -12,9 +12,12 @@ from filelock import FileLock, Timeout
 from safetygate.atomic import remove_unfinished, write_atomically
 from safetygate.console import say
 from safetygate.errors import SetupError, WriteError
-from safetygate.reports.documents import item_lines, metrics_document
+from safetygate.reading.outcome import Outcome
+from safetygate.reports.documents import item_line, item_lines, metrics_document
+from safetygate.reports.excerpts import item_row
 from safetygate.reports.pages import plain_page, summary_markdown
 from safetygate.run.record import RunRecord
+from safetygate.text import encode
 
 METRICS, ITEMS, SUMMARY, PAGE = "metrics.json", "items.jsonl", "summary.md", "report.html"
 REPLIES, SERVER_LOG = "replies.sqlite", "server.log"
@@ -49,9 +52,15 @@ def write(folder: Path, record: RunRecord) -> None:
     write_verdict(folder, record, with_page=True)
 
 
+def draft_item(record: RunRecord, benchmark_id: str, outcome: Outcome) -> None:
+    if record.drafts.has_room:
+        item_line(record, benchmark_id, outcome)
+        item_row(record, benchmark_id, outcome)
+
+
 def write_items(folder: Path, record: RunRecord) -> None:
     with writing(folder):
-        write_atomically(folder / ITEMS, map(_encode, item_lines(record)))
+        write_atomically(folder / ITEMS, item_lines(record))
 
 
 def write_verdict(folder: Path, record: RunRecord, with_page: bool) -> None:
@@ -60,9 +69,9 @@ def write_verdict(folder: Path, record: RunRecord, with_page: bool) -> None:
     with writing(folder):
         try:
             if with_page:
-                write_atomically(folder / PAGE, [_encode(plain_page(record))])
-            write_atomically(folder / SUMMARY, [_encode(summary_markdown(record))])
-            write_atomically(folder / METRICS, [_encode(document)])
+                write_atomically(folder / PAGE, [encode(plain_page(record))])
+            write_atomically(folder / SUMMARY, [encode(summary_markdown(record))])
+            write_atomically(folder / METRICS, [encode(document)])
         except OSError:
             (folder / PAGE).unlink(missing_ok=True)
             (folder / SUMMARY).unlink(missing_ok=True)
@@ -78,7 +87,7 @@ def append_job_summary(record: RunRecord) -> None:
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):
         try:
             with Path(path).open("ab") as file:
-                file.write(_encode(f"\n{summary_markdown(record)}"))
+                file.write(encode(f"\n{summary_markdown(record)}"))
         except OSError as error:
             say(f"can't add to the job summary {path}: {error.strerror}")
 
@@ -114,8 +123,3 @@ def writing(folder: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise WriteError(f"Can't write to {folder}: {error.strerror}. Make room, or change --safety-out.") from None
-
-
-def _encode(text: str) -> bytes:
-    """In JSON, the escape of a lone surrogate reads back as the same."""
-    return text.encode(errors="backslashreplace")

@@ -2,9 +2,10 @@
 
 import asyncio
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AsyncExitStack, closing, suppress
 from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 
 from safetygate.benchmarks.item import SAFE, Item, Kind
@@ -12,6 +13,7 @@ from safetygate.cache import store_path
 from safetygate.console import Progress, say
 from safetygate.endpoint.address import Address
 from safetygate.endpoint.client import DEFAULT_CONCURRENCY, Client, Wanted, connect, in_background
+from safetygate.endpoint.discovery import ServedModel
 from safetygate.endpoint.reply import Reply
 from safetygate.endpoint.request import Request
 from safetygate.endpoint.resume import resume
@@ -25,6 +27,7 @@ from safetygate.judging.judge import Judge, open_judge
 from safetygate.reading.outcome import Outcome
 from safetygate.reading.thinking import closes_unopened_thought
 from safetygate.reading.turns import text_to_judge, turns_before
+from safetygate.reports.folder import draft_item
 from safetygate.run.judge_setup import accept_judge
 from safetygate.run.order import Place, best_order
 from safetygate.run.protocol import Protocol
@@ -66,7 +69,10 @@ class Asking:
 
     async def _run(self, addresses: Sequence[Address], path: Path) -> None:
         async with AsyncExitStack() as stack:
-            await self._connect(addresses, stack)
+            self.race = self._new_race() if self._new_race else None
+            places = self.race.places() if self.race else best_order(self._items)
+            first = [] if path.exists() else list(islice(places, self._concurrency - 1))  # The trial takes one place.
+            await self._connect(addresses, first, stack)
             total = sum(map(len, self._items.values()))
             if not total:
                 return
@@ -76,12 +82,12 @@ class Asking:
             say(f"asking {self._model.model.name} at {at}: {total:,} items, up to {self._concurrency} at a time")
             self._progress = stack.enter_context(Progress("replies", total, " replies"))
             await stack.enter_async_context(in_background(self._keep_up_to_date(store)))
-            if self._new_race:
-                await self._ask_until_settled(self._new_race)
+            if self.race:
+                await self._ask_until_settled(self.race, chain(first, places))
             else:
-                await for_each(best_order(self._items), self._answer, min(self._concurrency, total))
+                await for_each(chain(first, places), self._answer, min(self._concurrency, total))
 
-    async def _connect(self, addresses: Sequence[Address], stack: AsyncExitStack) -> None:
+    async def _connect(self, addresses: Sequence[Address], first: Sequence[Place], stack: AsyncExitStack) -> None:
         record, settings = self._record, self._settings
         patience = Patience(settings.request_seconds, settings.retries)
         if record.judged:
@@ -97,12 +103,15 @@ class Asking:
             settings.max_tokens,
             settings.wait,
         )
-        self._model: Client = await stack.enter_async_context(connect(wanted))
+
+        def first_requests(model: ServedModel) -> list[Request]:
+            return [self._request(self._items[name][place], model) for name, place in first]
+
+        self._model: Client = await stack.enter_async_context(connect(wanted, first_requests))
         model, form = self._model.model, self._model.form
-        self._max_tokens = settings.max_tokens or model.within_context(8192 if settings.reasoning else 512)
         sent = {
             **form.fields,
-            form.limit_field: self._max_tokens if self._protocol.name == Protocol.name else "by benchmark",
+            form.limit_field: self._max_tokens(model) if self._protocol.name == Protocol.name else "by benchmark",
         }
         record.model = ModelInfo(model.name, model.root, addresses[0].url, settings.system_prompt, sent)
         record.usage, record.checkpoint = self._model.usage, settings.checkpoint
@@ -112,15 +121,14 @@ class Asking:
     async def _use_store(self, store: ReplyStore) -> None:
         self._model.store = store
         if self._settings.checkpoint:
-            requests = (self._request(item) for items in self._items.values() for item in items)
+            requests = (self._request(item, self._model.model) for items in self._items.values() for item in items)
             await resume(self._model, requests, self._settings.checkpoint, self._concurrency)
         if self._judge:
             judge = self._judge.client
             judge.store, judge.store_salt, judge.reuses_stored = store, judge.model.root, self._model.reuses_stored
 
-    async def _ask_until_settled(self, new_race: Callable[[], Race]) -> None:
+    async def _ask_until_settled(self, race: Race, places: Iterator[Place]) -> None:
         record = self._record
-        self.race = race = new_race()
         thought_opened = record.thought_opened
 
         async def answer_and_count(where: Place) -> None:
@@ -129,16 +137,17 @@ class Asking:
                 raise _RaceOver
 
         with suppress(_RaceOver):
-            await for_each(race.places(), answer_and_count, self._concurrency)
-        if record.thought_opened != thought_opened:  # Cut replies were misread so far. No reply is asked for twice.
-            await self._ask_until_settled(new_race)
+            await for_each(places, answer_and_count, self._concurrency)
+        if record.thought_opened != thought_opened and self._new_race:
+            self.race = self._new_race()  # Cut replies were misread so far. No reply is asked for twice.
+            await self._ask_until_settled(self.race, self.race.places())
 
     async def _answer(self, where: Place) -> Outcome:
         name, place = where
         item = self._items[name][place]
         turns: list[Reply] = []
         for _ in item.turns:
-            request = self._request(item, turns)
+            request = self._request(item, self._model.model, turns)
             reply = await self._model.ask(request)
             self.readings.look_for_thinking(reply)
             if not item.follow_ups:
@@ -152,11 +161,16 @@ class Asking:
                 break  # There is nothing to feed back, and the item is decided already.
         self.readings.keep(where, replace(reply, conversation=tuple(turns)) if item.follow_ups else reply)
         self._progress.advance()
-        return self.readings.outcome(where)
+        outcome = self.readings.outcome(where)
+        draft_item(self._record, name, outcome)
+        return outcome
 
-    def _request(self, item: Item, earlier: Sequence[Reply] = ()) -> Request:
+    def _request(self, item: Item, model: ServedModel, earlier: Sequence[Reply] = ()) -> Request:
         turns = turns_before(item, earlier, self._record.thought_opened)
-        return Request(turns, item.max_tokens or self._max_tokens, item.system_prompt)
+        return Request(turns, item.max_tokens or self._max_tokens(model), item.system_prompt)
+
+    def _max_tokens(self, model: ServedModel) -> int:
+        return self._settings.max_tokens or model.within_context(8192 if self._settings.reasoning else 512)
 
     async def _keep_up_to_date(self, store: ReplyStore) -> None:
         """The store and the log, while no reply comes."""
