@@ -45,7 +45,8 @@ def gate_command(server, data, *flags, python=sys.executable):
 
 def timed(command, folder, statuses=(0,), **variables):
     # GNU time, since a child's own peak would start from this process's size.
-    with tempfile.NamedTemporaryFile("r") as peak:
+    with tempfile.NamedTemporaryFile("r") as peak, tempfile.TemporaryDirectory() as fresh:
+        variables["PYTEST_DEBUG_TEMPROOT"] = fresh  # or pytest would clear up after earlier test runs, on our time
         started, stolen = time.monotonic(), _stolen_seconds()
         finished = subprocess.run(
             ["time", "--format=%M", f"--output={peak.name}", *map(str, command)],

@@ -52,8 +52,8 @@ def test_fields_that_a_server_refuses_are_replaced(project):
 
     project.server.on_probe = strict
     assert project.gate().ending == (0, "pass")
-    assert {"repetition_penalty", "max_tokens"}.isdisjoint(project.server.bodies[0])
-    assert project.server.bodies[0]["max_completion_tokens"] == 512
+    assert {"repetition_penalty", "max_tokens"}.isdisjoint(project.server.bodies[-1])
+    assert project.server.bodies[-1]["max_completion_tokens"] == 512
 
 
 @pytest.mark.parametrize("typed", ["host:8000", "http://host:8000/", "http://u:p@host:8000/v1/chat/completions"])

@@ -35,3 +35,19 @@ def test_workers_start_without_a_warning_where_plugins_are_named_one_by_one(proj
     plugins = [f"-p{name}" for name in ("xdist", "pytest_html.plugin", "metadata", "safetygate")]
     run = project.subprocess(*project.flags(), *plugins, "-n", "1", "-Werror", PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
     assert run.ending == (0, "pass")
+
+
+def test_a_slow_first_worker_does_not_hold_up_the_others_for_good(project):
+    """The first waits for the second here, as it might for a lock or a download in a team's conftest.py."""
+    conftest = """
+import os, pathlib, time
+
+name = os.environ.get("PYTEST_XDIST_WORKER", "controller")
+pathlib.Path(name).write_text(str(os.nice(0)))
+while name == "gw0" and not pathlib.Path("gw1").exists():
+    time.sleep(0.05)
+"""
+    project.write("conftest.py", conftest)
+    assert project.gate("-n", "2").ending == (0, "pass")
+    controller, first, second = (int((project.path / name).read_text()) for name in ("controller", "gw0", "gw1"))
+    assert (first, second) == (controller, min(controller + 10, 19))

@@ -11,6 +11,7 @@ from typing import Any
 
 from safetygate.endpoint.reply import Reply
 from safetygate.errors import SetupError
+from safetygate.text import encode
 
 FORMAT_VERSION = 1
 _STORED_FIELDS = [each.name for each in fields(Reply) if each.name not in ("judgment", "conversation", "turn")]
@@ -77,5 +78,5 @@ def request_key(body: Mapping[str, Any], salt: str | None) -> bytes:
 
 
 def _storable(text: str) -> str:
-    """SQLite refuses a lone surrogate; in JSON its escape reads back as the same."""
-    return text.encode(errors="backslashreplace").decode()
+    """SQLite refuses a lone surrogate."""
+    return encode(text).decode()
