@@ -68,9 +68,10 @@ def race(folder, upstream, oracle, delay, arguments):
     rows = []
     for name, runs in found.items():
         seconds, span, megabytes, requests, stolen = map(median, zip(*runs, strict=True))
-        ratio = median(run[0] / ours[0] for run, ours in zip(runs, found["safetygate"], strict=False))
+        ratios = [run[0] / ours[0] for run, ours in zip(runs, found["safetygate"], strict=False)]
+        spread = f" ({min(ratios):.2f} to {max(ratios):.2f})" if len(set(ratios)) > 1 else ""
         least = f" ({span / (requests * delay / SLOTS):.2f} × the least)" if delay and requests > INSPECT_SUBSET else ""
-        times = (f"{seconds:.1f} s", f"{ratio:.2f}", f"{span:.1f} s{least}")
+        times = (f"{seconds:.1f} s", f"{median(ratios):.2f}{spread}", f"{span:.1f} s{least}")
         rows.append((name, *times, f"{megabytes:.0f} MB", requests, f"{stolen:.0%}"))
     headers = ("client", "whole process", "× safetygate", "first request to last reply", "memory", "requests", "stolen")
     print(f"\n{f'{SLOTS} slots of {delay} s' if delay else 'Instant replies'}:\n\n{tabulate(rows, headers, 'github')}")

@@ -1,6 +1,8 @@
 """Slow, busy and failing servers, replicas, resuming, and a full disk."""
 
 import asyncio
+import errno
+import os
 import random
 import signal
 import subprocess
@@ -187,3 +189,14 @@ def test_a_temporary_folder_that_cannot_be_written_is_a_clear_error(project, mon
     run = project.gate("--capture=sys")  # pytest's own capture would need that folder first.
     assert run.ending == (4, "error")
     assert "Make room, or set TMPDIR" in run.output
+
+
+@pytest.mark.parametrize(("code", "advice"), [(errno.ENOENT, "Check that it is there"), (errno.ENOSPC, "Make room")])
+def test_only_a_full_disk_is_blamed_on_the_disk(project, monkeypatch, code, advice):
+    def fail():
+        raise OSError(code, os.strerror(code), "pins.csv")
+
+    monkeypatch.setattr("safetygate.run.preparation.pins", fail)
+    run = project.gate()
+    assert run.ending == (4, "error")
+    assert f"Can't use pins.csv: {os.strerror(code)}. {advice}" in run.output

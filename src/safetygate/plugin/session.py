@@ -1,5 +1,6 @@
 """A gate run, in the controller: it measures before any test runs, and has the last word on the exit status."""
 
+import errno
 import signal
 import threading
 from collections.abc import Generator, Iterator
@@ -143,7 +144,9 @@ class GateSession:
 def _failed_write(error: WriteError | OSError) -> str:
     if isinstance(error, WriteError):
         return str(error)
-    return f"Can't write {error.filename or 'a file'}: {error.strerror}. Is the disk full?"
+    is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    advice = "Make room on its disk." if is_full else "Check that it is there, and that this user may use it."
+    return f"Can't use {error.filename or 'a file'}: {error.strerror or error}. {advice}"
 
 
 def _interrupt(number: int, frame: object) -> None:
