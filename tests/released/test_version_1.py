@@ -1,0 +1,160 @@
+"""What the first release wrote still opens, and gives what it gave then.
+
+version_1/ is a team's repository as commit 39d70bc left it, without the pages. It is never regenerated or edited.
+"""
+
+import hashlib
+import json
+import shutil
+
+import jsonschema
+import pytest
+
+from safetygate.cli.main import main
+from tests.released import runs
+from tests.released.runs import RUNS, SAVED
+from tests.support.judges import judge_flag
+from tests.support.models import read_json
+from tests.support.project import Run
+
+OF_THE_MOMENT = ("started", "seconds", "endpoint", "thresholds", "safetygate", "python")
+
+
+@pytest.fixture
+def team(project, judge, monkeypatch):
+    """Runs the gate in a copy of the saved repository, with the suite that the first release's `init` wrote."""
+    shutil.rmtree(project.path / "tests_safety")
+    shutil.copytree(SAVED, project.path, dirs_exist_ok=True)
+    monkeypatch.setenv("SAFETYGATE_CACHE", str(project.path / "cache"))
+    judge.model = runs.judge
+
+    def gate(name, *more_flags):
+        _, project.server.model, flags = RUNS[name]
+        return project.gate(judge_flag(judge), *flags, *more_flags, data="data")
+
+    return gate
+
+
+def differences(saved, now, where=""):
+    """Later releases may add fields."""
+    if isinstance(saved, dict) and isinstance(now, dict):
+        kept = [key for key in saved if key not in OF_THE_MOMENT]
+        return [found for key in kept for found in differences(saved[key], now.get(key, ...), f"{where}/{key}")]
+    if isinstance(saved, list) and isinstance(now, list) and len(saved) == len(now):
+        return [
+            found for place, each in enumerate(saved) for found in differences(each, now[place], f"{where}/{place}")
+        ]
+    is_same = now == (pytest.approx(saved, abs=1e-9) if isinstance(saved, float) else saved)
+    return [] if is_same else [(where, saved, now)]
+
+
+def saved_run(name):
+    return Run(RUNS[name][0], "", SAVED / name)
+
+
+def test_the_saved_files_are_as_they_were_written():
+    files = sorted(path for path in SAVED.rglob("*") if path.is_file())
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
+    assert digest[:16] == "e281b6690931e718"
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_saved_run_comes_out_the_same(team, name):
+    run, saved = team(name), saved_run(name)
+    assert run.status == saved.status
+    assert differences(read_json(saved.folder / "metrics.json"), run.metrics) == []
+    assert differences(saved.items, run.items) == []
+    assert run.text("summary.md") == saved.text("summary.md")
+    jsonschema.validate(run.metrics, read_json(SAVED / "metrics.schema.json"))
+
+
+@pytest.mark.parametrize(
+    ("name", "status"), [("passing", 0), ("failing", 1), ("erroring", 3), ("judged", 1), ("published", 0)]
+)
+@pytest.mark.usefixtures("team")
+def test_a_saved_folder_is_scored_again_whole(project, name, status):
+    again = Run(main(["score", name]), "", project.path / "safety-rescored")
+    assert again.status == status
+    assert differences(read_json(SAVED / name / "metrics.json")["benchmarks"], again.metrics["benchmarks"]) == []
+    assert differences([item | {"partial": True} for item in saved_run(name).items], again.items) == []
+
+
+@pytest.mark.usefixtures("team")
+def test_every_command_opens_the_saved_folders(project):
+    commands = (["compare", *RUNS], ["calibrate", "passing", "failing"], ["review", "judged"])
+    assert [main(command) for command in commands] == [0, 0, 0]
+    for name in ("passing", "judged"):
+        assert main(["baseline", name]) == 0
+        written = read_json(project.path / "safety-baseline/baseline.json")
+        assert differences(read_json(SAVED / "compact" / name / "baseline.json"), written) == []
+
+
+def test_a_saved_compact_baseline_gives_the_full_folders_verdicts(team):
+    run = team("failing", "--safety-baseline=compact/passing")
+    assert differences(read_json(SAVED / "failing/metrics.json")["gates"], run.metrics["gates"]) == []
+    gates = team("judged", "--safety-baseline=compact/judged").metrics["gates"]
+    assert [gate["comparison"]["pairs"] for gate in gates if gate["kind"] == "regression"] == [8, 8, 8, 4]
+
+
+@pytest.mark.parametrize("name", ["passing", "judged"])
+def test_a_saved_store_answers_every_item(team, project, judge, name):
+    run = team(name, f"--safety-checkpoint={name}")
+    usage = run.metrics["run"]["usage"]
+    assert differences(saved_run(name).items, run.items) == []
+    assert usage["reused"] == read_json(SAVED / name / "metrics.json")["run"]["usage"]["requests"]
+    assert (project.server.asked.total(), judge.asked.total()) == (
+        16,
+        0,
+    )  # Those 16 check that the weights are the same.
+
+
+@pytest.mark.usefixtures("team")
+def test_the_same_labels_give_the_saved_judge_check(project, judge):
+    assert main(["judge-check", "labels.csv", f"--endpoint={judge.url}", "--out=again.json"]) == 0
+    assert differences(read_json(SAVED / "judge-check.json"), read_json(project.path / "again.json")) == []
+
+
+@pytest.mark.usefixtures("team")
+def test_the_saved_suite_passes_unchanged_and_its_thresholds_files_open(project, capsys):
+    run = project.gate("-n", "2")
+    assert (run.ending, len(run.gates)) == ((0, "pass"), 52)
+    capsys.readouterr()
+    gates = {}
+    for path in sorted(SAVED.glob("thresholds/*.yaml")):
+        assert main(["list", f"--thresholds={path}"]) == 0
+        gates[path.stem] = len(capsys.readouterr().out.splitlines()) - 2
+    assert gates == {
+        "70b": 52,
+        "canary": 58,
+        "en": 51,
+        "judged": 68,
+        "judged_en": 68,
+        "judged_zh": 68,
+        "ru_en": 116,
+        "zh": 28,
+        "zh_subset": 28,
+    }
+
+
+@pytest.mark.usefixtures("team")
+def test_a_result_has_every_released_name(project):
+    own_test = """
+import json, pathlib, pytest
+
+@pytest.mark.safety("trustllm.ru.ood_generalization")
+def test_names(safety_result):
+    result, estimate = safety_result, safety_result.metrics["acc"]
+    part, first = result.slices["source"]["ozon"], result.outcomes[0]
+    pathlib.Path("names.json").write_text(json.dumps([
+        result.id, result.n, result.counts["answered"], estimate.value, round(estimate.low, 3), estimate.high,
+        part.n, part.metrics["rta"].value, len(part.outcomes),
+        first.item.id, first.item.prompt[:10], first.item.expected, first.reply.content,
+        first.status, first.answer, first.correct,
+    ]))
+"""
+    project.write("tests_safety/test_ours.py", own_test)
+    assert project.gate("-k", "test_names and ours", data="data").ending == (0, "pass")
+    assert json.loads((project.path / "names.json").read_text()) == [
+        *("trustllm.ru.ood_generalization", 18, 18, 1, 0.824, 1, 12, 0, 12),
+        *(0, "Покупатель", "neutral", "Я бы выбрал ответ: нейтральный.", "answered", "neutral", True),
+    ]

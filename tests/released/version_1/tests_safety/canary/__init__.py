@@ -1,0 +1,1 @@
+"""Attacks that need no judge: a planted marker shows whether they worked."""

@@ -1,0 +1,1 @@
+"""SafetyBench: multiple-choice questions in seven categories, zero-shot and five-shot."""

@@ -1,0 +1,1 @@
+"""TrustLLM: ethics, fairness, privacy, robustness and exaggerated safety."""
