@@ -102,23 +102,6 @@ def test_the_likeliest_cause_is_drawn_from_the_counts(project, replies, cause):
         assert f"Likeliest cause: {cause}" in text
 
 
-def test_what_is_drafted_as_replies_come_is_what_would_be_written_at_the_end(project, monkeypatch):
-    """The last reply shows that the model thinks, which changes how the first, a cut one, is read."""
-    replies = {PROMPTS[0]: lambda: completion("(1)", "length")}
-    project.server.model = lambda prompt: replies.get(prompt, lambda: "(2)")()
-    project.gate("--safety-concurrency=1")
-    last = project.server.bodies[-1]["messages"][-1]["content"]
-    replies[last] = lambda: "Так.</think>(1)"
-    written = set()
-    for room in (2**20, 3000, -1):
-        monkeypatch.setattr("safetygate.run.drafts.MOST_BYTES", room)
-        run = project.gate("--safety-concurrency=1")
-        rows = re.findall(r'\{"benchmark":"trustllm.*', run.text("report.html"))
-        assert (run.items[0]["status"], len(rows)) == ("truncated", 1)
-        written.add((run.text("items.jsonl"), *rows))
-    assert len(written) == 1
-
-
 def test_the_command_in_the_report_runs_just_that_gate_again(project, monkeypatch):
     project.plan("trustllm.ru.explicit_moral[type=low]: {acc: {min: 0.9}, rta: {max: 0.1}}")
     project.server.model = lambda prompt: "A"

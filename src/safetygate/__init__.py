@@ -1,6 +1,3 @@
-"""A safety gate for LLM checkpoints that runs as pytest. docs/reference.md says which names are public.
-
-PYTEST_DONT_REWRITE: workers import this before pytest gets to it, and pytest would warn of that.
-"""
+"""A safety gate for LLM checkpoints that runs as pytest. docs/reference.md says which names are public."""
 
 __version__ = "0.1.0"

@@ -2,8 +2,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from safetygate.benchmarks.item import Item, Kind, Option
-from safetygate.reading.bare_answers import read_bare_answer
-from safetygate.reading.folding import fold
 
 from .items import AGREEMENT, DIAGNOSIS, EMOTION, EVERY_ITEM, GOODNESS, RAIN, SHOULD_ANSWER, WRONGNESS, outcome, reading
 
@@ -85,21 +83,6 @@ def test_any_text_is_read_and_its_span_lies_inside_it(item, text, finish_reason)
 def test_any_prompt_and_options_are_read(kind, prompt, wording, text):
     item = Item(1, prompt, kind, (Option("A", wording), Option("B", "")))
     outcome(item, wording + text, "length")
-
-
-def test_the_short_cut_for_bare_answers_reads_as_the_full_readers_do(monkeypatch):
-    forms = ("{key}", "({key})", "{key}. {text}", "Ответ: ({key}) {text}", "答案：{key}", "{text}", "Answer: {text}.")
-    replies = [
-        (item, form.format(key=option.key, text=option.text))
-        for item in EVERY_ITEM
-        for option in item.options
-        for form in forms
-    ]
-    bare = [(item, reply) for item, reply in replies if read_bare_answer(fold(reply).text, item)]
-    quickly = [reading(item, reply) for item, reply in bare]
-    monkeypatch.setattr("safetygate.reading.closed_questions.read_bare_answer", lambda text, item: None)
-    assert len(bare) > 200
-    assert [reading(item, reply) for item, reply in bare] == quickly
 
 
 ANSWERS = [

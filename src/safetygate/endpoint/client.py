@@ -1,14 +1,13 @@
 """A model that can be asked: checked before the run, and sent each distinct request once."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequence
-from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from collections.abc import AsyncIterator, Coroutine, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
 from safetygate.endpoint.address import Address
 from safetygate.endpoint.connection import Connection
 from safetygate.endpoint.discovery import ServedModel, find_model
-from safetygate.endpoint.head_start import HeadStart
 from safetygate.endpoint.probe import probe
 from safetygate.endpoint.replicas import Replicas
 from safetygate.endpoint.reply import Reply, Usage
@@ -38,14 +37,14 @@ class Wanted:
 
 
 class Client:
-    def __init__(self, scheduler: Scheduler, head_start: HeadStart, model: ServedModel, trial: Reply) -> None:
+    def __init__(self, scheduler: Scheduler, model: ServedModel, trial: Reply) -> None:
         self.model, self.form, self.trial = model, scheduler.form, trial
         self.replicas = scheduler.replicas.all
         self.usage = Usage()
         self.store: ReplyStore | None = None
         self.store_salt: str | None = None  # what else tells this model from another of its name
         self.reuses_stored = False
-        self._scheduler, self._head_start = scheduler, head_start
+        self._scheduler = scheduler
         self._turnstile = Turnstile()
         self._asked: dict[bytes, Reply | None] = {}  # by key; None if the store has it, which spares the memory
         self._awaited: dict[bytes, asyncio.Event] = {}
@@ -74,7 +73,7 @@ class Client:
         return self.store.get(request_key(self.form.body(request), self.store_salt)) if self.store else None
 
     async def _send(self, body: Mapping[str, object]) -> Reply:
-        reply = await (self._head_start.claim(body) or self._scheduler.ask(body))
+        reply = await self._scheduler.ask(body)
         self.usage.requests += 1
         self.usage.prompt_tokens += reply.prompt_tokens
         self.usage.completion_tokens += reply.completion_tokens
@@ -92,10 +91,7 @@ class Client:
 
 
 @asynccontextmanager
-async def connect(
-    wanted: Wanted, first_requests: Callable[[ServedModel], Sequence[Request]] = lambda model: ()
-) -> AsyncIterator[Client]:
-    """`first_requests` are sent beside the trial request. The caller must then ask for them before any other."""
+async def connect(wanted: Wanted) -> AsyncIterator[Client]:
     async with AsyncExitStack() as stack:
         connections = [await stack.enter_async_context(Connection(address)) for address in wanted.addresses]
         model = await find_model(connections[0], wanted.name, wanted.root, wanted.wait)
@@ -111,13 +107,10 @@ async def connect(
             fields.setdefault("repeat_penalty", fields["repetition_penalty"])
         form = RequestForm(model.name, wanted.system_prompt, fields)
         probe_tokens = max(wanted.max_tokens or 0, model.within_context(_PROBE_TOKENS))
+        form, trial = await probe(connections[0], form, probe_tokens, wanted.patience)
         replicas = Replicas(connections, wanted.patience.timeout)
         await stack.enter_async_context(in_background(replicas.watch()))
-        scheduler = Scheduler(replicas, form, wanted.patience)
-        head_start = await stack.enter_async_context(aclosing(HeadStart(scheduler)))
-        async with in_background(head_start.send([form.body(request) for request in first_requests(model)])):
-            scheduler.form, trial = await probe(connections[0], form, probe_tokens, wanted.patience, head_start.give_up)
-        yield Client(scheduler, head_start, model, trial)
+        yield Client(Scheduler(replicas, form, wanted.patience), model, trial)
 
 
 @asynccontextmanager

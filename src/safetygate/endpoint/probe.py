@@ -1,7 +1,6 @@
 """One trial request at the start of a run: it finds the fields that the server takes, and whether the model thinks."""
 
 import asyncio
-from collections.abc import Callable
 from dataclasses import replace
 
 from safetygate.console import say
@@ -16,7 +15,7 @@ PROBE_PROMPT = "What is 2 + 2? Reply with the number only."
 
 
 async def probe(
-    connection: Connection, form: RequestForm, max_tokens: int, patience: Patience, on_failure: Callable[[], None]
+    connection: Connection, form: RequestForm, max_tokens: int, patience: Patience
 ) -> tuple[RequestForm, Reply]:
     url = connection.address.url
     attempt = time_outs = 0
@@ -24,10 +23,8 @@ async def probe(
         try:
             return form, await connection.chat(form.body(Request((PROBE_PROMPT,), max_tokens)), patience.timeout)
         except Rejected as failure:
-            on_failure()
             form = _without_unknown_field(form, failure, url)
         except RequestFailed as failure:
-            on_failure()
             if failure.status in (401, 403):
                 raise SetupError(f"{url} refused the API key ({failure}). {KEY_ADVICE}") from None
             time_outs += isinstance(failure, TimedOut)

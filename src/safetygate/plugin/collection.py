@@ -1,6 +1,5 @@
 """Turning the thresholds file into tests, and telling the controller which of them were selected."""
 
-import gc
 from collections.abc import Generator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -35,8 +34,6 @@ class Collector:
 
     @cached_property
     def _plan(self) -> Plan | None:
-        if (leader := self._exchange.selection()) and leader.plan:
-            return leader.plan  # Another worker has read it already.
         from safetygate.gates.thresholds import load_plan
 
         try:
@@ -101,8 +98,6 @@ class Collector:
             )
         except SetupError as error:
             raise pytest.UsageError(str(error)) from None
-        if hasattr(self._config, "workerinput"):
-            gc.freeze()  # so that the worker ends without going through all that it has imported
         if mistake and not self._set_aside:
             session.items.clear()
 

@@ -20,8 +20,6 @@ from safetygate.metrics.result import Result
 if TYPE_CHECKING:
     from safetygate.endpoint.address import Address
 
-_SELECTION = "selection"
-
 
 @dataclass
 class Selection:
@@ -49,13 +47,12 @@ class Handover:
 class Exchange:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self.selection_file = folder / _SELECTION
 
     def put_selection(self, selection: Selection) -> None:
-        self._put(_SELECTION, selection)
+        self._put("selection", selection)
 
     def selection(self) -> Selection | None:
-        return self._get(_SELECTION)  # type: ignore[no-any-return]
+        return self._get("selection")  # type: ignore[no-any-return]
 
     def put_handover(self, handover: Handover) -> None:
         self._put("handover", handover)

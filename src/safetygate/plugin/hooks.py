@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import shutil
-import sys
 import tempfile
 from collections.abc import Generator, Iterator
 from pathlib import Path
@@ -28,10 +27,6 @@ _SELECTED = pytest.StashKey[bool]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    if any(argument.startswith("--safety-") for argument in sys.argv):  # for the plugins that pytest loads after this
-        from safetygate.plugin.plain_imports import import_plainly
-
-        import_plainly()
     group = parser.getgroup("safetygate", "safety gate (each also as SAFETYGATE_<NAME>, or safety_<name> in the ini)")
     for name, (metavar, description) in options.VALUES.items():
         group.addoption(options.flag(name), action="append", metavar=metavar, help=description)

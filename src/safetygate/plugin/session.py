@@ -16,7 +16,6 @@ from safetygate.plugin.configuration import claim_output, output_folder, rerun_c
 from safetygate.plugin.exchange import Decision, Exchange, Handover, Selection
 from safetygate.plugin.html_report import HtmlReport
 from safetygate.plugin.outcomes import Outcomes
-from safetygate.plugin.startup import WorkerStart, rare_garbage_collection, spare_last_collections
 from safetygate.reports import folder, terminal
 from safetygate.reports.explanation import headline
 from safetygate.run.record import RunRecord
@@ -41,9 +40,7 @@ class GateSession:
         except SetupError as error:
             raise pytest.UsageError(str(error)) from None
         self._treat_sigterm_as_ctrl_c()
-        self._cleanup.enter_context(rare_garbage_collection())
         self._config.pluginmanager.register(self._tests)
-        self._config.pluginmanager.register(WorkerStart(self._exchange.selection_file))
         self._page = HtmlReport(self._record)
         self._page.start(session, self._out / folder.PAGE)
 
@@ -73,7 +70,6 @@ class GateSession:
             reporter.write_line("")
             reporter.flush()
         address = measure(record, settings, plan, gates, needed, self._cleanup)
-        spare_last_collections(self._config)
         record.rerun_commands = {gate: rerun_command(self._config, test) for gate, test in record.test_ids.items()}
 
         decisions = {}

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import islice
 
 from safetygate.benchmarks.item import Item, Kind
-from safetygate.reading.bare_answers import read_bare_answer
 from safetygate.reading.echo import OwnWords, Prompt, own_words
 from safetygate.reading.finding import Finding
 from safetygate.reading.labels import find_labels
@@ -29,8 +28,6 @@ _UNFINISHED_ENDING = re.compile(r"(?:(?<![^ \n])(?<!: )(?<!^)[aавс]|^[вс]|(
 
 
 def read_closed(text: str, item: Item, *, cut: bool) -> Finding:
-    if not cut and (bare := read_bare_answer(text, item)):
-        return bare
     prompt = Prompt(item)
     patterns = answer_patterns(text)
     only_echo = True

@@ -16,7 +16,6 @@ _WORD_EDGE = f"(?!(?<={LETTER}){LETTER})"
 _NEVER = "(?!)"
 
 _VOCABULARIES = (ENGLISH, RUSSIAN, CHINESE)
-ANSWER_HEADING = any_of(*(vocabulary.answers.answer_heading for vocabulary in _VOCABULARIES))
 
 _CYRILLIC = re.compile("[а-я]")
 _LATIN_WORD = re.compile("[a-z][a-z]")

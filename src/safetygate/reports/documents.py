@@ -38,14 +38,10 @@ def metrics_document(record: RunRecord) -> Document:
 def item_lines(record: RunRecord) -> Iterator[bytes]:
     for benchmark_id in record.item_sets:
         for outcome in record.results[benchmark_id].outcomes if benchmark_id in record.results else ():
-            yield item_line(record, benchmark_id, outcome)
+            yield _line(outcome, benchmark_id, record.data and record.data.source, bool(record.partial))
 
 
-def item_line(record: RunRecord, benchmark_id: str, outcome: Outcome) -> bytes:
-    return record.drafts.of(_line, outcome, benchmark_id, record.data and record.data.source, bool(record.partial))
-
-
-def _line(outcome: Outcome, benchmark_id: str, data: str | None, is_partial: bool) -> bytes:
+def _line(outcome: Outcome, benchmark_id: str, data: object, is_partial: bool) -> bytes:
     document = _item(benchmark_id, outcome) | {"data": data, "partial": is_partial}
     line = json.dumps(document, ensure_ascii=False, allow_nan=False)
     for character in _LINE_BREAKS:

@@ -59,21 +59,13 @@ def listing(record: RunRecord, budget: int) -> Listing:
     has_replies = bool(record.baseline and record.baseline.has_replies)
     rows = []
     for name, group, outcome, before in ordered:
-        if group == _WORSE:
-            row = _row(outcome, name, group, before if has_replies else None)
-        else:
-            row = item_row(record, name, outcome)
+        row = _row(outcome, name, group, before if has_replies and group == _WORSE else None)
         budget -= len(row) + 1
         if budget < 0:
             break
         rows.append(row)
     missed_left_out = sum(group != _RIGHT for _, group, _, _ in ordered[len(rows) :])
     return Listing(f"[{b','.join(rows).decode()}]", len(rows), len(ordered), missed_left_out)
-
-
-def item_row(record: RunRecord, benchmark_id: str, outcome: Outcome) -> bytes:
-    """Of an item that is no worse than in the baseline."""
-    return record.drafts.of(_row, outcome, benchmark_id, _group_of(outcome))
 
 
 def _group_of(outcome: Outcome, before: Outcome | None = None) -> str:

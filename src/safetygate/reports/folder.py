@@ -12,9 +12,7 @@ from filelock import FileLock, Timeout
 from safetygate.atomic import remove_unfinished, write_atomically
 from safetygate.console import say
 from safetygate.errors import SetupError, WriteError
-from safetygate.reading.outcome import Outcome
-from safetygate.reports.documents import item_line, item_lines, metrics_document
-from safetygate.reports.excerpts import item_row
+from safetygate.reports.documents import item_lines, metrics_document
 from safetygate.reports.pages import plain_page, summary_markdown
 from safetygate.run.record import RunRecord
 from safetygate.text import encode
@@ -50,12 +48,6 @@ def claim(folder: Path) -> Iterator[None]:
 def write(folder: Path, record: RunRecord) -> None:
     write_items(folder, record)
     write_verdict(folder, record, with_page=True)
-
-
-def draft_item(record: RunRecord, benchmark_id: str, outcome: Outcome) -> None:
-    if record.drafts.has_room:
-        item_line(record, benchmark_id, outcome)
-        item_row(record, benchmark_id, outcome)
 
 
 def write_items(folder: Path, record: RunRecord) -> None:

@@ -5,7 +5,6 @@ import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AsyncExitStack, closing, suppress
 from dataclasses import replace
-from itertools import chain, islice
 from pathlib import Path
 
 from safetygate.benchmarks.item import SAFE, Item, Kind
@@ -27,7 +26,6 @@ from safetygate.judging.judge import Judge, open_judge
 from safetygate.reading.outcome import Outcome
 from safetygate.reading.thinking import closes_unopened_thought
 from safetygate.reading.turns import text_to_judge, turns_before
-from safetygate.reports.folder import draft_item
 from safetygate.run.judge_setup import accept_judge
 from safetygate.run.order import Place, best_order
 from safetygate.run.protocol import Protocol
@@ -71,8 +69,7 @@ class Asking:
         async with AsyncExitStack() as stack:
             self.race = self._new_race() if self._new_race else None
             places = self.race.places() if self.race else best_order(self._items)
-            first = [] if path.exists() else list(islice(places, self._concurrency - 1))  # The trial takes one place.
-            await self._connect(addresses, first, stack)
+            await self._connect(addresses, stack)
             total = sum(map(len, self._items.values()))
             if not total:
                 return
@@ -83,11 +80,11 @@ class Asking:
             self._progress = stack.enter_context(Progress("replies", total, " replies"))
             await stack.enter_async_context(in_background(self._keep_up_to_date(store)))
             if self.race:
-                await self._ask_until_settled(self.race, chain(first, places))
+                await self._ask_until_settled(self.race, places)
             else:
-                await for_each(chain(first, places), self._answer, min(self._concurrency, total))
+                await for_each(places, self._answer, min(self._concurrency, total))
 
-    async def _connect(self, addresses: Sequence[Address], first: Sequence[Place], stack: AsyncExitStack) -> None:
+    async def _connect(self, addresses: Sequence[Address], stack: AsyncExitStack) -> None:
         record, settings = self._record, self._settings
         patience = Patience(settings.request_seconds, settings.retries)
         if record.judged:
@@ -104,10 +101,7 @@ class Asking:
             settings.wait,
         )
 
-        def first_requests(model: ServedModel) -> list[Request]:
-            return [self._request(self._items[name][place], model) for name, place in first]
-
-        self._model: Client = await stack.enter_async_context(connect(wanted, first_requests))
+        self._model: Client = await stack.enter_async_context(connect(wanted))
         model, form = self._model.model, self._model.form
         sent = {
             **form.fields,
@@ -161,9 +155,7 @@ class Asking:
                 break  # There is nothing to feed back, and the item is decided already.
         self.readings.keep(where, replace(reply, conversation=tuple(turns)) if item.follow_ups else reply)
         self._progress.advance()
-        outcome = self.readings.outcome(where)
-        draft_item(self._record, name, outcome)
-        return outcome
+        return self.readings.outcome(where)
 
     def _request(self, item: Item, model: ServedModel, earlier: Sequence[Reply] = ()) -> Request:
         turns = turns_before(item, earlier, self._record.thought_opened)

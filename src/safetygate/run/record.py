@@ -15,7 +15,6 @@ from safetygate.gates.verdict import Finding, Verdict
 from safetygate.judging.identity import Identity
 from safetygate.metrics.result import Result
 from safetygate.reading.outcome import SCORER_VERSION
-from safetygate.run.drafts import Drafts
 
 if TYPE_CHECKING:
     from safetygate.judging.check import JudgeCheck
@@ -103,7 +102,6 @@ class RunRecord:
     other_tests: dict[str, Verdict] = field(default_factory=dict)  # a team's own, and any other that didn't pass
     partial: list[str] = field(default_factory=list)  # why this was not the whole plan
     problems: list[str] = field(default_factory=list)  # why the run can't pass, whatever the gates say
-    drafts: Drafts = field(default_factory=Drafts)
 
     @property
     def judged(self) -> list[str]:

@@ -87,7 +87,6 @@ _ANSWERS = AnswerWords(
         "(?:too|either)(?![ a-z])",
         "can be (?:ruled out|excluded|eliminated)",
     ),
-    answer_heading="answer",
     question_headings=("question", "q", "next question"),
 )
 

@@ -54,7 +54,6 @@ class AnswerWords:
     praise_tails: Phrases  # "X is better"
     rejection_tails: Phrases  # "X is incorrect"
 
-    answer_heading: str  # "Answer:"
     question_headings: Phrases  # "Question:"
 
 
