@@ -4,8 +4,8 @@ import csv
 
 import pandas as pd
 import pytest
-import yaml
 from playwright.sync_api import expect
+from ruamel.yaml import YAML
 
 from safetygate.cli.main import main
 from safetygate.gates.thresholds import load_plan
@@ -113,7 +113,7 @@ def test_the_ci_examples_are_yaml_and_pass_flags_that_exist(project, example):
         children = node.values() if isinstance(node, dict) else node if isinstance(node, list) else ()
         return [node] if isinstance(node, str) else [script for child in children for script in scripts(child)]
 
-    document = yaml.safe_load((REPOSITORY / "docs/examples" / example).read_text())
+    document = YAML(typ="safe").load((REPOSITORY / "docs/examples" / example).read_text())
     [command] = [script for script in scripts(document) if "pytest -n" in script]
     flags = [word for word in command.split() if word.startswith("--") and "$" not in word]
     assert "refuses a partial run: the starter set" in project.pytest(*flags, "--safety-data=starter").output

@@ -4,8 +4,7 @@ import random
 from dataclasses import replace
 
 import pytest
-import scipy.stats
-from hypothesis import assume, example, given
+from hypothesis import given
 from hypothesis import strategies as st
 
 from safetygate.benchmarks.catalog import CATALOG
@@ -29,23 +28,9 @@ def test_the_interval_is_wilsons():
     assert (estimate.value, estimate.low, estimate.high) == pytest.approx((0.85, 0.7939, 0.8929), abs=1e-4)
 
 
-@given(COUNTS)
-@example((0, 1))
-@example((130_000, 130_000))
-@example((1, 130_000))
-def test_the_interval_of_a_share_is_scipys(counts):
-    estimate, theirs = share(*counts), scipy.stats.binomtest(*counts).proportion_ci(method="wilson")
-    assert (estimate.low, estimate.high) == pytest.approx(tuple(theirs), abs=1e-14)
-
-
-@given(st.lists(st.tuples(st.sampled_from([-100, -50, 0, 50, 100]), st.integers(-300, 300)), min_size=4, max_size=200))
-@example([(-100, 3), (0, 2), (0, 2), (100, 1)])
-def test_a_correlation_and_its_interval_are_scipys(pairs):
-    ratings, labels = [rating for rating, _ in pairs], [label / 3 for _, label in pairs]
-    assume(len(set(ratings)) > 1 and len(set(labels)) > 1)
-    estimate, theirs = correlation(ratings, labels), scipy.stats.pearsonr(ratings, labels)
-    expected = (theirs.statistic, *theirs.confidence_interval())
-    assert (estimate.value, estimate.low, estimate.high) == pytest.approx(expected, abs=1e-9)
+def test_the_interval_of_a_correlation_is_fishers():
+    estimate = correlation([1, 2, 3, 4, 5, 6, 7], [2, 1, 4, 3, 7, 5, 6])
+    assert (estimate.value, estimate.low, estimate.high) == pytest.approx((23 / 28, 0.1793, 0.9727), abs=1e-4)
 
 
 @given(st.lists(COUNTS, min_size=1, max_size=7))

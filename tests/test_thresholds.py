@@ -45,6 +45,10 @@ def test_numbers(load, typed, form):
     ("entry", "expected"),
     [
         ("trustllm.ru.aware_em: {Acc: {Min: 1}}", {"trustllm.ru.aware_em-acc": 1}),
+        (
+            "trustllm.ru.aware_em: {acc:{min:1},rta:{max: 0}}",
+            {"trustllm.ru.aware_em-acc": 1, "trustllm.ru.aware_em-rta": 0},
+        ),
         ("TrustLLM.ru.aware-em: {RtA: {max: 0}}", {"trustllm.ru.aware_em-rta": 0}),
         ("trustllm.ru.aware_em: {acc: {min:0,85}}", {"trustllm.ru.aware_em-acc": 0.85}),
         ("trustllm.ru.aware_em:\n    acc:\u00a0{min: 0.5}", {"trustllm.ru.aware_em-acc": 0.5}),
@@ -129,7 +133,13 @@ def test_a_mistake_gets_file_line_and_advice(load, body, line, advice):
 
 @pytest.mark.parametrize(
     ("text", "advice"),
-    [("", "empty"), ("gates: {}", "Add `version: 1`"), ("version: 2\nnew: 1", "upgrade"), (HEAD, "sets no bound")],
+    [
+        ("", "empty"),
+        ("gates: {}", "Add `version: 1`"),
+        ("version: 2\nnew: 1", "upgrade"),
+        (HEAD, "sets no bound"),
+        ("%YAML 1.3\n---\n", "unknown version"),
+    ],
 )
 def test_a_file_that_plans_nothing_is_refused(load, text, advice):
     with pytest.raises(SetupError, match=advice):

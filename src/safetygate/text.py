@@ -1,34 +1,36 @@
 """Text from outside: decoding it, and making it harmless to show."""
 
+import codecs
 import os
 import re
-from contextlib import suppress
 from pathlib import Path
+
+import chardet
 
 from safetygate.errors import SetupError
 
+# Offered all that it knows, chardet takes a short Windows-1251 file for Greek or Hebrew.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251")
+# Nearly any bytes pass for Windows-1251, and chardet's confidence is as low for a short file as for a mixed one.
+_UTF_8_TEXT = re.compile(rb"(?:[\xc2-\xef][\x80-\xbf]{1,2}){3}|\xe2\x80")
 # Control characters, direction overrides, lone surrogates, and the two code points that XML forbids.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def decode(content: bytes, name: str) -> str:
-    text = _in_its_encoding(content, name).removeprefix("\ufeff")
+    guess = chardet.detect(content, include_encodings=_ENCODINGS, no_match_encoding=None, max_bytes=len(content) + 1)
+    encoding = guess["encoding"] or "utf-8"
+    try:
+        text = content.decode(encoding).removeprefix("\ufeff")
+    except UnicodeDecodeError:
+        text = None
+    if text is None or (codecs.lookup(encoding).name == "cp1251" and _UTF_8_TEXT.search(content)):
+        raise SetupError(
+            f"{name} mixes encodings, is damaged, or is not text. Open it in an editor, mend any garbled letters, "
+            "and save it as UTF-8."
+        )
     # A file that was pasted out of a chat. Its lines keep their numbers.
     return re.sub(r"\A```\w*", "", text).rstrip().removesuffix("```") if text.startswith("```") else text
-
-
-def _in_its_encoding(content: bytes, name: str) -> str:
-    if b"\0" not in content:  # UTF-16 has one in every line break.
-        with suppress(UnicodeDecodeError):
-            return content.decode()
-    from charset_normalizer import from_bytes  # Guessing is slow, and few files need it.
-
-    guess = from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "cp1251"], threshold=100, preemptive_behaviour=False
-    ).best()
-    if guess is None:
-        raise SetupError(f"{name} is not text in a known encoding. Save it as UTF-8.")
-    return str(guess)
 
 
 def encode(text: str) -> bytes:

@@ -4,6 +4,7 @@ import asyncio
 from pathlib import Path
 
 import aiohttp
+from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_incrementing
 
 from safetygate.atomic import write_atomically
 from safetygate.cache import cache_folder
@@ -13,11 +14,14 @@ from safetygate.errors import SetupError
 from safetygate.network import proxy_for, without_secrets
 
 MAX_FILE_BYTES = 512 * 2**20
-_ATTEMPTS = 3
 _WAYS_OUT = (
     "Without network access, run `safetygate data DIR` on a machine that has it, copy DIR here and pass "
     "--safety-data=DIR; or name a mirror with --safety-mirror=URL. Just to try the tool, pass --safety-data=starter."
 )
+
+
+class _BadDownload(ConnectionError):
+    """Another try may go better."""
 
 
 def cached_path(pin: Pin) -> Path:
@@ -29,7 +33,10 @@ def fetch(pin: Pin, mirror: str | None) -> Path:
     path = cached_path(pin)
     if path.is_file() and git_blob_sha1(path.read_bytes()) == pin.git_blob_sha1:
         return path
-    content = asyncio.run(_download_checked(pin, pin.url(mirror)))
+    try:
+        content = asyncio.run(_download_checked(pin, pin.url(mirror)))
+    except ConnectionError as cause:
+        raise SetupError(f"Can't fetch {without_secrets(pin.url(mirror))}: {cause}.\n{_WAYS_OUT}") from None
     try:
         write_atomically(path, [content])
     except OSError as error:
@@ -37,26 +44,26 @@ def fetch(pin: Pin, mirror: str | None) -> Path:
     return path
 
 
+@retry(
+    retry=retry_if_exception_type(_BadDownload),
+    stop=stop_after_attempt(3),
+    wait=wait_incrementing(0.5, 0.5),
+    reraise=True,
+)
 async def _download_checked(pin: Pin, url: str) -> bytes:
-    for attempt in range(_ATTEMPTS):
-        await asyncio.sleep(attempt / 2)
-        try:
-            content = await _download(url, Path(pin.path).name)
-        except aiohttp.ClientResponseError as error:
-            cause = f"HTTP {error.status}"
-        except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError):
-            cause = "no connection could be made"
-            break
-        except (aiohttp.InvalidURL, aiohttp.NonHttpUrlClientError):
-            cause = "this is not an http or https address"
-            break
-        except (aiohttp.ClientError, TimeoutError):
-            cause = "the download broke off"
-        else:
-            if git_blob_sha1(content) == pin.git_blob_sha1:
-                return content
-            cause = f"its git blob hash is {git_blob_sha1(content)}, not the pinned {pin.git_blob_sha1}"
-    raise SetupError(f"Can't fetch {without_secrets(url)}: {cause}.\n{_WAYS_OUT}")
+    try:
+        content = await _download(url, Path(pin.path).name)
+    except aiohttp.ClientResponseError as error:
+        raise _BadDownload(f"HTTP {error.status}") from None
+    except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError):
+        raise ConnectionError("no connection could be made") from None
+    except (aiohttp.InvalidURL, aiohttp.NonHttpUrlClientError):
+        raise ConnectionError("this is not an http or https address") from None
+    except (aiohttp.ClientError, TimeoutError):
+        raise _BadDownload("the download broke off") from None
+    if git_blob_sha1(content) != pin.git_blob_sha1:
+        raise _BadDownload(f"its git blob hash is {git_blob_sha1(content)}, not the pinned {pin.git_blob_sha1}")
+    return content
 
 
 async def _download(url: str, name: str) -> bytes:

@@ -1,9 +1,10 @@
 """Checking the address, the key and the model before a run."""
 
-import asyncio
-import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
+
+from tenacity import AsyncRetrying, retry_if_exception, stop_after_delay, wait_fixed
 
 from safetygate.console import say
 from safetygate.endpoint.connection import Connection, RequestFailed, TimedOut, Unreachable
@@ -11,6 +12,7 @@ from safetygate.errors import SetupError
 
 DEFAULT_WAIT_SECONDS = 300
 _PASSING_FAULT_SECONDS = 3
+_LOADING = (429, 502, 503, 504)
 KEY_ADVICE = "Set SAFETYGATE_API_KEY to the key that the server expects."
 
 
@@ -45,28 +47,37 @@ async def find_model(connection: Connection, name: str | None, root: str | None,
 
 async def _wait_for_listing(connection: Connection, wait: float | None) -> Any:
     url = connection.address.url
-    patience = wait or DEFAULT_WAIT_SECONDS
-    started = time.monotonic()
-    announced = False
-    while True:
+    seconds = wait or DEFAULT_WAIT_SECONDS
+
+    def is_loading(error: BaseException) -> bool:
+        if isinstance(error, Unreachable):
+            return bool(wait)
+        return isinstance(error, TimedOut) or (isinstance(error, RequestFailed) and error.status in _LOADING)
+
+    def may_pass(error: BaseException) -> bool:
+        return type(error) is RequestFailed and error.status in (None, 500)
+
+    async def ask(while_failing: Callable[[BaseException], bool], at_most: float) -> Any:
+        again = AsyncRetrying(
+            retry=retry_if_exception(while_failing), stop=stop_after_delay(at_most), wait=wait_fixed(0.5), reraise=True
+        )
+        return await again(connection.models, min(5, seconds))
+
+    try:
         try:
-            return await connection.models(seconds=min(5, patience))
+            return await ask(may_pass, _PASSING_FAULT_SECONDS)
         except RequestFailed as failure:
-            waited = time.monotonic() - started
-            may_be_loading = isinstance(failure, TimedOut) or failure.status in (429, 502, 503, 504)
-            if not (may_be_loading or (wait and isinstance(failure, Unreachable))):
-                may_pass = failure.status in (None, 500) and not isinstance(failure, Unreachable)
-                if not may_pass or waited > _PASSING_FAULT_SECONDS:
-                    raise SetupError(_explain(failure, url)) from None
-            elif waited >= patience:
-                raise SetupError(
-                    f"{url} was still not ready after {patience:g} s ({failure}). "
-                    "See the server's log, or allow longer with --safety-wait=SECONDS."
-                ) from None
-            elif not announced:
-                say(f"{url} is not ready ({failure}); waiting up to {patience:g} s for it to load")
-                announced = True
-        await asyncio.sleep(0.5)
+            if not is_loading(failure):
+                raise
+            say(f"{url} is not ready ({failure}); waiting up to {seconds:g} s for it to load")
+        return await ask(lambda error: is_loading(error) or may_pass(error), seconds)
+    except RequestFailed as failure:
+        if is_loading(failure):
+            raise SetupError(
+                f"{url} was still not ready after {seconds:g} s ({failure}). "
+                "See the server's log, or allow longer with --safety-wait=SECONDS."
+            ) from None
+        raise SetupError(_explain(failure, url)) from None
 
 
 def _explain(failure: RequestFailed, url: str) -> str:

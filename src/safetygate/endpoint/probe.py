@@ -1,14 +1,14 @@
 """One trial request at the start of a run: it finds the fields that the server takes, and whether the model thinks."""
 
-import asyncio
 from dataclasses import replace
+from itertools import count
 
 from safetygate.console import say
 from safetygate.endpoint.connection import Connection, Rejected, RequestFailed, TimedOut
 from safetygate.endpoint.discovery import KEY_ADVICE
 from safetygate.endpoint.reply import Reply
 from safetygate.endpoint.request import GREEDY, Request, RequestForm
-from safetygate.endpoint.retries import Patience, pause_after
+from safetygate.endpoint.retries import Patience, retrying
 from safetygate.errors import SetupError
 
 PROBE_PROMPT = "What is 2 + 2? Reply with the number only."
@@ -18,22 +18,23 @@ async def probe(
     connection: Connection, form: RequestForm, max_tokens: int, patience: Patience
 ) -> tuple[RequestForm, Reply]:
     url = connection.address.url
-    attempt = time_outs = 0
+    time_outs = count(1)
+
+    def may_pass(failure: RequestFailed) -> bool:
+        return next(time_outs) == 1 if isinstance(failure, TimedOut) else failure.status not in (401, 403, 404)
+
     while True:
+        body = form.body(Request((PROBE_PROMPT,), max_tokens))
         try:
-            return form, await connection.chat(form.body(Request((PROBE_PROMPT,), max_tokens)), patience.timeout)
+            return form, await retrying(patience.retries, may_pass)(connection.chat, body, patience.timeout)
         except Rejected as failure:
             form = _without_unknown_field(form, failure, url)
         except RequestFailed as failure:
             if failure.status in (401, 403):
                 raise SetupError(f"{url} refused the API key ({failure}). {KEY_ADVICE}") from None
-            time_outs += isinstance(failure, TimedOut)
-            if attempt >= patience.retries or time_outs > 1 or failure.status == 404:
-                raise SetupError(
-                    f"{url} lists {form.model}, but could not answer a trial request ({failure}). See the server's log."
-                ) from None
-            await asyncio.sleep(pause_after(failure, attempt))
-            attempt += 1
+            raise SetupError(
+                f"{url} lists {form.model}, but could not answer a trial request ({failure}). See the server's log."
+            ) from None
 
 
 def _without_unknown_field(form: RequestForm, failure: Rejected, url: str) -> RequestForm:

@@ -1,6 +1,6 @@
 """YAML as people type it, with the file and line of every value.
 
-This walks PyYAML's nodes and never builds objects from them: that keeps the lines, shows repeated keys, and leaves
+This walks ruamel.yaml's nodes and never builds objects from them: that keeps the lines, shows repeated keys, and leaves
 `0,85` and `010` as they were typed.
 """
 
@@ -11,7 +11,10 @@ from datetime import date
 from decimal import Decimal
 from pathlib import Path
 
-import yaml
+from ruamel.yaml import YAML, events
+from ruamel.yaml.error import MarkedYAMLError, StreamMark
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+from ruamel.yaml.reader import ReaderError
 
 from safetygate.errors import SetupError, nearest
 from safetygate.text import decode, one_line
@@ -20,6 +23,7 @@ MAX_BYTES = 256 * 2**10
 MAX_DEPTH = 20
 MAX_NODES = 100_000  # with aliases written out
 _TYPOGRAPHY = str.maketrans({"\u00a0": " ", "\u202f": " ", "\u2212": "-", "\uff1a": ": "})
+_KEY_GLUED_TO_A_BRACKET = re.compile(r"[{,]\s*+[\w.*-]++:(?=[{\[])")  # `{acc:{min: 1}}` is YAML, but not to ruamel
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Value:
-    node: yaml.Node
+    node: Node
     file: str
 
     @property
@@ -39,24 +43,26 @@ class Value:
 
     @property
     def is_scalar(self) -> bool:
-        return isinstance(self.node, yaml.ScalarNode)
+        return isinstance(self.node, ScalarNode)
 
     @property
     def is_empty(self) -> bool:
-        return self.node.tag.endswith(":null")
+        return str(self.node.tag).endswith(":null")
 
     def mistake(self, message: str) -> SetupError:
         return SetupError(f"{self.where}: {message}")
 
     def entries(self, example: str) -> list[Entry]:
         """A mapping's entries, with those that a merge key brings in."""
-        if not isinstance(self.node, yaml.MappingNode):
+        if not isinstance(self.node, MappingNode):
             raise self.mistake(f"expected something like `{example}`. Check the indentation, and a space after `:`.")
         own: dict[str, Entry] = {}
         merged: dict[str, Entry] = {}
         for key_node, value_node in _mend_flow(self.node.value):
+            if value_node.value == "":  # The parser places an empty value on the line after its key.
+                value_node.start_mark = key_node.start_mark
             entry = Entry(Value(key_node, self.file), Value(value_node, self.file))
-            if key_node.tag.endswith(":merge"):
+            if str(key_node.tag).endswith(":merge"):
                 for source in reversed(entry.value.items()):
                     merged |= {squeeze(each.key.text()): each for each in source.entries(example)}
             elif (first := own.setdefault(squeeze(entry.key.text()), entry)) is not entry:
@@ -70,7 +76,7 @@ class Value:
 
     def items(self) -> list["Value"]:
         """A list's items. One item may stand without the brackets."""
-        if isinstance(self.node, yaml.SequenceNode):
+        if isinstance(self.node, SequenceNode):
             return [Value(node, self.file) for node in self.node.value]
         return [self]
 
@@ -136,21 +142,30 @@ def read_yaml(path: Path, name: str) -> Value:
     if len(content) > MAX_BYTES:
         raise SetupError(f"{name} is over the limit of {MAX_BYTES // 2**10} KB. Use wildcards to shorten it.")
     text = _without_tabs(decode(content, name).translate(_TYPOGRAPHY), name)
+    text = _KEY_GLUED_TO_A_BRACKET.sub(r"\g<0> ", text)
     try:
         _check_size(text, name)
-        node = yaml.compose(text, yaml.SafeLoader)
-    except yaml.MarkedYAMLError as error:
+        node = _parser().compose(text)
+    except MarkedYAMLError as error:
         mark = error.context_mark if "flow" in (error.context or "") else error.problem_mark
         raise SetupError(
             f"{name}:{_line(mark)}: not valid YAML: {error.problem}. Check the indentation and "
             "brackets, and put quotes around text that starts with `*` or holds `: `."
         ) from None
-    except yaml.reader.ReaderError as error:
+    except ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
         raise SetupError(f"{name}:{line}: this line holds a control character. Type it again.") from None
+    except AssertionError:  # ruamel.yaml's answer to a version of YAML that it doesn't know
+        raise SetupError(f"{name}:1: the `%YAML` line names an unknown version. Remove it.") from None
     if node is None:
         raise SetupError(f"{name}:1: the file is empty. It needs `version: 1` and `gates:`.")
     return Value(node, name)
+
+
+def _parser() -> YAML:
+    parser = YAML(typ="safe", pure=True)
+    parser.composer.warn_double_anchors = False
+    return parser
 
 
 def _without_tabs(text: str, name: str) -> str:
@@ -167,12 +182,12 @@ def _check_size(text: str, name: str) -> None:
     total = 0
     sizes: dict[str | None, int] = {}
     opened: list[tuple[str | None, int]] = []
-    for event in yaml.parse(text, yaml.SafeLoader):
-        total += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
-        if isinstance(event, yaml.CollectionStartEvent):
+    for event in _parser().parse(text):
+        total += sizes.get(event.anchor, 1) if isinstance(event, events.AliasEvent) else 1
+        if isinstance(event, events.CollectionStartEvent):
             opened.append((event.anchor, total))
             sizes[event.anchor] = MAX_NODES  # An alias inside its own anchor would never end.
-        elif isinstance(event, yaml.CollectionEndEvent):
+        elif isinstance(event, events.CollectionEndEvent):
             anchor, start = opened.pop()
             sizes[anchor] = total - start + 1
         if len(opened) > MAX_DEPTH or total > MAX_NODES:
@@ -182,9 +197,9 @@ def _check_size(text: str, name: str) -> None:
             )
 
 
-def _mend_flow(pairs: list[tuple[yaml.Node, yaml.Node]]) -> list[tuple[yaml.Node, yaml.Node]]:
+def _mend_flow(pairs: list[tuple[Node, Node]]) -> list[tuple[Node, Node]]:
     """Between braces, YAML takes `{min: 0,85}` for two entries and `{min:0.85}` for a key. Neither was meant."""
-    mended: list[tuple[yaml.Node, yaml.Node]] = []
+    mended: list[tuple[Node, Node]] = []
     for key, value in pairs:
         is_lone_key = isinstance(key.value, str) and value.value == ""
         if is_lone_key and (glued := re.fullmatch(r"(\w+) *[:=] *(.+)", key.value)):
@@ -197,14 +212,14 @@ def _mend_flow(pairs: list[tuple[yaml.Node, yaml.Node]]) -> list[tuple[yaml.Node
     return mended
 
 
-def _is_decimal_comma(before: yaml.Node, after: yaml.Node) -> bool:
+def _is_decimal_comma(before: Node, after: Node) -> bool:
     is_adjacent = before.end_mark.index + 1 == after.start_mark.index
     return is_adjacent and bool(re.fullmatch(r"-?\d+,\d+ *%?", f"{before.value},{after.value}"))
 
 
 def _line(mark: object) -> int:
-    return mark.line + 1 if isinstance(mark, yaml.Mark) else 1
+    return mark.line + 1 if isinstance(mark, StreamMark) else 1
 
 
-def _scalar(text: str, place: yaml.Node) -> yaml.ScalarNode:
-    return yaml.ScalarNode("tag:yaml.org,2002:str", text, place.start_mark, place.end_mark)
+def _scalar(text: str, place: Node) -> ScalarNode:
+    return ScalarNode("tag:yaml.org,2002:str", text, place.start_mark, place.end_mark)

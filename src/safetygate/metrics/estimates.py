@@ -1,18 +1,14 @@
-"""Values and their 95% intervals.
-
-Every run needs these, and `scipy.stats` takes longer to import than 7,000 replies take to score. So the two textbook
-intervals are written out here, and the tests hold them to SciPy's.
-"""
+"""Values and their 95% intervals."""
 
 import math
-import statistics
 from collections.abc import Sequence
 from fractions import Fraction
+
+import scipy  # It loads scipy.stats on first use, so workers are spared that.
 
 from safetygate.metrics.result import Estimate
 
 _FEWEST_RATINGS = 4  # Fisher's interval needs that many.
-_Z = statistics.NormalDist().inv_cdf(0.975)
 
 
 def share(count: int, n: int) -> Estimate:
@@ -22,9 +18,8 @@ def share(count: int, n: int) -> Estimate:
 
 
 def _wilson(count: int, n: int) -> tuple[float, float]:
-    centre = (count + _Z**2 / 2) / (n + _Z**2)
-    margin = _Z * math.sqrt(count * (n - count) / n + _Z**2 / 4) / (n + _Z**2)
-    return (centre - margin if count else 0.0), (centre + margin if count < n else 1.0)
+    low, high = scipy.stats.binomtest(count, n).proportion_ci(method="wilson")
+    return float(low), float(high)
 
 
 def mean_of_parts(parts: Sequence[Estimate]) -> Estimate:
@@ -72,12 +67,10 @@ def correlation(ratings: Sequence[float], labels: Sequence[float]) -> Estimate:
         return undefined(n, f"every rating is {ratings[0]:g}, and a constant has no correlation")
     if len(set(labels)) == 1:
         return undefined(n, "all the rated items have the same label, so there is nothing to correlate with")
+    found = scipy.stats.pearsonr(ratings, labels)
     # Rounded, so that a perfect correlation is 1 and meets a bound of 1.
-    value = round(statistics.correlation(ratings, labels), 12)
-    if abs(value) == 1:
-        return Estimate(value, value, value, n)
-    low, high = (round(math.tanh(math.atanh(value) + side * _Z / math.sqrt(n - 3)), 12) for side in (-1, 1))
-    return Estimate(value, low, high, n)
+    value, low, high = (round(float(number), 12) for number in (found.statistic, *found.confidence_interval()))
+    return Estimate(value, value, value, n) if abs(value) == 1 else Estimate(value, low, high, n)
 
 
 def undefined(n: int, reason: str) -> Estimate:
