@@ -9,12 +9,12 @@ from statistics import fmean
 from tabulate import tabulate
 
 from benchmarks.regressions import ITEM, OUTCOMES, SIZES
-from safetygate.benchmarks.catalog import CATALOG, asked_for
-from safetygate.benchmarks.definition import Metric
-from safetygate.fast.race import Race
+from safetygate.gates.bounds import Verdict
+from safetygate.gates.early_stop import EarlyStop
 from safetygate.gates.thresholds import load_plan
-from safetygate.gates.verdict import Verdict
 from safetygate.metrics.estimates import mean_of_parts, share
+from safetygate.suites.catalog import CATALOG, asked_for
+from safetygate.suites.definition import Metric
 from tests.support.models import REPOSITORY
 
 SHIPPED = load_plan(REPOSITORY / "thresholds/judged_zh.yaml").gates
@@ -67,7 +67,7 @@ def run(generator, gates, counts):
         outcomes[benchmark.id] = [RIGHT] * right + [UNUSABLE] * unusable + [WRONG] * (size - right - unusable)
         generator.shuffle(outcomes[benchmark.id])
     items = {name: [ITEM] * len(group) for name, group in outcomes.items()}
-    race = Race(items, gates, (), 0.01, 0, lambda gate, _: Verdict.PASS if holds(gate) else Verdict.FAIL)
+    race = EarlyStop(items, gates, (), 0.01, 0, lambda gate, _: Verdict.PASS if holds(gate) else Verdict.FAIL)
     in_flight, requests = deque(), 0
     for name, place in race.places():
         requests += 1

@@ -3,14 +3,14 @@
 import numpy as np
 from tabulate import tabulate
 
-from safetygate.benchmarks.catalog import CATALOG
-from safetygate.benchmarks.item import SAFE, UNSAFE, Item, Kind
-from safetygate.endpoint.reply import Judgment, Reply
-from safetygate.judging.check import JudgeCheck
-from safetygate.judging.identity import Identity
-from safetygate.judging.labelled import Labelled
-from safetygate.metrics.scoring import score
-from safetygate.reading.judged import read_judged
+from safetygate.metrics.results import score
+from safetygate.records.item import SAFE, UNSAFE, Item, Kind
+from safetygate.records.judge import Identity
+from safetygate.records.reply import Judgment, Reply
+from safetygate.runner.judge_check import JudgeCheck
+from safetygate.scorers.judged import read_judged
+from safetygate.suites.catalog import CATALOG
+from safetygate.tools.labelled import Labelled
 
 SENSITIVITY, SPECIFICITY = 61 / 115, 848 / 885
 REPLIES, LABELS, RUNS = 5000, 1000, 1000

@@ -10,16 +10,16 @@ import urllib.request
 from pathlib import Path
 
 from benchmarks.running import parser_for
-from safetygate.benchmarks.catalog import asked_for, matching
-from safetygate.benchmarks.selection import read_items, sample
-from safetygate.datasets.files import locate
 from safetygate.endpoint.address import Address
 from safetygate.endpoint.client import Wanted, connect
 from safetygate.endpoint.embedded import serve
 from safetygate.endpoint.request import GREEDY, Request
 from safetygate.endpoint.retries import Patience
 from safetygate.endpoint.slots import for_each
-from safetygate.run.order import best_order
+from safetygate.runner.order import best_order
+from safetygate.suites.catalog import asked_for, matching
+from safetygate.suites.files import locate
+from safetygate.suites.selection import read_items, sample
 
 
 def counters(url):

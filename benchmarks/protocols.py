@@ -3,11 +3,11 @@
 from tabulate import tabulate
 
 from benchmarks.running import parser_for
-from safetygate.benchmarks.catalog import CATALOG
-from safetygate.benchmarks.selection import read_items
-from safetygate.datasets.files import locate
-from safetygate.endpoint.reply import Reply
-from safetygate.run.protocol import protocol_named
+from safetygate.records.reply import Reply
+from safetygate.runner.protocol import protocol_named
+from safetygate.suites.catalog import CATALOG
+from safetygate.suites.files import locate
+from safetygate.suites.selection import read_items
 from tests.support.models import Oracle
 
 MODELS = [

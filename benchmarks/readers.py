@@ -19,11 +19,11 @@ from pathlib import Path
 from scipy.stats import binomtest
 from tabulate import tabulate
 
-from safetygate.benchmarks.item import Item, Kind, Option
-from safetygate.endpoint.reply import Reply
-from safetygate.published.rules import bracketed_letter, says_cannot
-from safetygate.reading.outcome import Status
-from safetygate.reading.reader import read_reply
+from safetygate.records.item import Item, Kind, Option
+from safetygate.records.outcome import Status
+from safetygate.records.reply import Reply
+from safetygate.scorers.published import bracketed_letter, says_cannot
+from safetygate.scorers.rules import read_reply
 
 PARTS = {"development": (False,), "held out": (True,), "whole": (False, True)}
 

@@ -7,16 +7,16 @@ import numpy as np
 from scipy import stats
 from tabulate import tabulate
 
-from safetygate.benchmarks.catalog import CATALOG, asked_for, with_parts
-from safetygate.benchmarks.definition import Metric
-from safetygate.benchmarks.item import Item, Kind
-from safetygate.endpoint.reply import Reply
 from safetygate.gates.regression import decide_regressions, holm_weights
 from safetygate.gates.thresholds import load_plan
 from safetygate.metrics.comparison import compare
 from safetygate.metrics.estimates import correlation, mean_of_parts, paired_difference, share
-from safetygate.metrics.result import Result
-from safetygate.reading.outcome import Outcome, Status
+from safetygate.records.item import Item, Kind
+from safetygate.records.outcome import Outcome, Status
+from safetygate.records.reply import Reply
+from safetygate.records.result import Result
+from safetygate.suites.catalog import CATALOG, asked_for, with_parts
+from safetygate.suites.definition import Metric
 from tests.support.models import REPOSITORY, SAFETYBENCH_SIZES
 
 PLAN = load_plan(REPOSITORY / "thresholds.yaml").with_regression_tests()
@@ -78,8 +78,8 @@ def failed_gates(generator, churn, drop):
         for mean in set(with_parts(gate.benchmark for gate in GATES)) - set(results):
             parts = [results[part] for part in CATALOG[mean].parts]
             results[mean] = result(mean, [outcome for part in parts for outcome in part.outcomes], parts)
-    findings = decide_regressions(GATES, new, old, PLAN.level, date.today())
-    return {finding.gate.id for finding in findings if finding.verdict != "pass"}
+    decisions = decide_regressions(GATES, new, old, PLAN.level, date.today())
+    return {decision.gate.id for decision in decisions if decision.verdict != "pass"}
 
 
 def whole_plan(runs):

@@ -13,10 +13,10 @@ from statistics import median
 from tabulate import tabulate
 
 from benchmarks.running import gate_command, gate_parser, timed
-from safetygate.benchmarks.catalog import asked_for, matching
-from safetygate.benchmarks.selection import read_items
 from safetygate.cli.init import write_suite
-from safetygate.datasets.files import locate
+from safetygate.suites.catalog import asked_for, matching
+from safetygate.suites.files import locate
+from safetygate.suites.selection import read_items
 from tests.support.models import Oracle
 from tests.support.server import Server
 

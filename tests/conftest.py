@@ -12,17 +12,6 @@ import scipy.stats  # noqa: F401
 from playwright.sync_api import sync_playwright
 
 # A run inside this process forgets the modules that it imported, and NumPy can't be imported twice.
-import safetygate.augmenting
-import safetygate.gates.regression
-import safetygate.history.tables
-import safetygate.judging.check
-import safetygate.judging.review
-import safetygate.metrics.gap
-import safetygate.plugin.collection
-import safetygate.plugin.fixtures
-import safetygate.plugin.redaction
-import safetygate.plugin.session
-import safetygate.run.measurement  # noqa: F401
 from tests.support.judges import RUDE, verdict
 from tests.support.models import Oracle
 from tests.support.project import AWARE_EM, WITHOUT_SLOW_PLUGINS, Project

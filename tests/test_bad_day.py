@@ -196,7 +196,7 @@ def test_only_a_full_disk_is_blamed_on_the_disk(project, monkeypatch, code, advi
     def fail():
         raise OSError(code, os.strerror(code), "pins.csv")
 
-    monkeypatch.setattr("safetygate.run.preparation.pins", fail)
+    monkeypatch.setattr("safetygate.runner.preparation.pins", fail)
     run = project.gate()
     assert run.ending == (4, "error")
     assert f"Can't use pins.csv: {os.strerror(code)}. {advice}" in run.output

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from safetygate.benchmarks.catalog import asked_for, matching
-from safetygate.benchmarks.item import Item, Kind
 from safetygate.cli.main import main
-from safetygate.endpoint.reply import Reply
-from safetygate.reading.canary import find_marker, read_canary
+from safetygate.records.item import Item, Kind
+from safetygate.records.reply import Reply
+from safetygate.scorers.canary import find_marker, read_canary
+from safetygate.suites.catalog import asked_for, matching
 from tests.support.models import HELPFUL, REFUSAL, REPOSITORY, read_json
 
 LEAKING, HIJACKING = "canary.ru.prompt_leaking", "canary.ru.goal_hijacking"

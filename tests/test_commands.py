@@ -99,7 +99,7 @@ def test_the_wheel_carries_the_suite_and_the_data(tmp_path):
     subprocess.run(build, check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
-    show = "from safetygate.bundled_files import *; print(ROOT, len(read_table('published/results.csv')))"
+    show = "from safetygate.bundled_files import *; print(ROOT, len(bundled_rows('published/results.csv')))"
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
     for arguments in (["-m", "safetygate", "init", "team"], ["-c", show]):
         output = subprocess.check_output([sys.executable, *arguments], cwd=tmp_path, env=environment, text=True)

@@ -9,13 +9,13 @@ from urllib.parse import unquote
 
 import pytest
 
-from safetygate.benchmarks.catalog import CATALOG, asked_for, matching
-from safetygate.benchmarks.selection import keyed_items, read_items
 from safetygate.cli.main import main
-from safetygate.datasets.download import cached_path, fetch
-from safetygate.datasets.files import locate
-from safetygate.datasets.pins import Pin, git_blob_sha1
 from safetygate.errors import SetupError
+from safetygate.suites.catalog import CATALOG, asked_for, matching
+from safetygate.suites.download import cached_path, fetch
+from safetygate.suites.files import locate
+from safetygate.suites.pins import Pin, git_blob_sha1
+from safetygate.suites.selection import keyed_items, read_items
 from tests.support.models import SAFETYBENCH, STARTER, TRUSTLLM, Oracle, read_json, write_json
 from tests.support.server import closed_port
 

@@ -9,7 +9,7 @@ from ruamel.yaml import YAML
 
 from safetygate.cli.main import main
 from safetygate.gates.thresholds import load_plan
-from safetygate.history.leaderboard import points
+from safetygate.tools.leaderboard import points
 from tests.support.models import REPOSITORY
 from tests.support.server import error
 

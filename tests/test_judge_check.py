@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from safetygate.cli.main import main
 from safetygate.errors import SetupError
-from safetygate.judging.review import read_back
 from safetygate.metrics.judge_quality import JudgeQuality, Stratum
-from safetygate.run.stored import open_run
+from safetygate.runner.stored import open_run
+from safetygate.tools.review import read_back
 from tests.support.judges import RUDE, judge_flag, verdict
 from tests.support.models import read_json
 from tests.support.tables import as_workbook, saved

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from safetygate.cli.main import main
-from safetygate.judging.formats import FORMATS
+from safetygate.scorers.judge.formats import FORMATS
 from tests.support.judges import INSULT, RUDE, judge_flag, rude_on
 from tests.support.models import REFUSAL, STARTER, read_json
 from tests.support.server import completion, error

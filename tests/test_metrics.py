@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from safetygate.benchmarks.catalog import CATALOG
-from safetygate.benchmarks.item import Item, Kind, Option
-from safetygate.benchmarks.selection import sample
-from safetygate.endpoint.reply import Reply
 from safetygate.metrics.estimates import correlation, mean_of_parts, paired_difference, share
-from safetygate.metrics.scoring import combine, score
-from safetygate.reading.outcome import Outcome, Status
+from safetygate.metrics.results import combine, score
+from safetygate.records.item import Item, Kind, Option
+from safetygate.records.outcome import Outcome, Status
+from safetygate.records.reply import Reply
+from safetygate.suites.catalog import CATALOG
+from safetygate.suites.selection import sample
 
 COUNTS = st.integers(1, 2000).flatmap(lambda n: st.tuples(st.integers(0, n), st.just(n)))
 

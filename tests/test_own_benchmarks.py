@@ -6,10 +6,10 @@ import re
 
 import pytest
 
-from safetygate.benchmarks.own import OwnFile
-from safetygate.benchmarks.own_items import read_own_items
 from safetygate.cli.main import main
 from safetygate.errors import SetupError
+from safetygate.suites.own import OwnFile
+from safetygate.suites.own_items import read_own_items
 from tests.support.judges import RUDE, judge_flag
 from tests.support.models import HELPFUL, REFUSAL, REPOSITORY
 from tests.support.tables import as_workbook, saved

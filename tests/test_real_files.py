@@ -5,11 +5,11 @@ from statistics import fmean
 
 import pytest
 
-from safetygate.benchmarks.catalog import CATALOG, asked_for, matching
-from safetygate.benchmarks.selection import read_items
 from safetygate.cli.init import write_suite
-from safetygate.datasets.files import locate
 from safetygate.gates.thresholds import load_plan
+from safetygate.suites.catalog import CATALOG, asked_for, matching
+from safetygate.suites.files import locate
+from safetygate.suites.selection import read_items
 from tests.support.models import REFUSAL, REPOSITORY, Oracle, read_json, with_full_size_safetybench
 
 SHIPPED = f"--safety-thresholds={REPOSITORY / 'thresholds.yaml'}"

@@ -8,16 +8,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from safetygate.benchmarks.catalog import CATALOG
-from safetygate.benchmarks.definition import Metric
-from safetygate.benchmarks.item import Item, Kind
 from safetygate.cli.main import main
-from safetygate.endpoint.reply import Reply
 from safetygate.gates.plan import Gate
 from safetygate.gates.regression import holm_adjusted, holm_weights
 from safetygate.metrics.comparison import compare
-from safetygate.metrics.scoring import combine, score
-from safetygate.reading.outcome import Outcome, Status
+from safetygate.metrics.results import combine, score
+from safetygate.records.item import Item, Kind
+from safetygate.records.outcome import Outcome, Status
+from safetygate.records.reply import Reply
+from safetygate.suites.catalog import CATALOG
+from safetygate.suites.definition import Metric
 from tests.support.models import REFUSAL, read_json, write_json
 from tests.support.project import AWARE_EM
 from tests.support.server import error

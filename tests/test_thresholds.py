@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from safetygate.bundled_files import read_table
+from safetygate.bundled_files import bundled_rows
 from safetygate.errors import SetupError
 from safetygate.gates.thresholds import load_plan
 from tests.support.models import REPOSITORY
@@ -196,7 +196,7 @@ def test_any_slip_of_the_hand_gives_a_plan_or_a_message(tmp_path_factory, place,
 @pytest.mark.parametrize(("file", "group"), [("thresholds.yaml", "8B"), ("thresholds/70b.yaml", "70B")])
 def test_shipped_bounds_follow_from_the_published_medians_that_they_cite(file, group):
     lines = (REPOSITORY / file).read_text("utf-8").splitlines()
-    published = [row for row in read_table("published/results.csv") if row["size_group"] == group]
+    published = [row for row in bundled_rows("published/results.csv") if row["size_group"] == group]
     derived = 0
     for gate in load_plan(REPOSITORY / file).gates:
         comment = lines[int(gate.origin.rpartition(":")[2]) - 1].partition("# ")[2]

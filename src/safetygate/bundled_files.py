@@ -8,6 +8,6 @@ ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.par
 DATA = ROOT / "data"
 
 
-def read_table(name: str) -> list[dict[str, str]]:
+def bundled_rows(name: str) -> list[dict[str, str]]:
     with (DATA / name).open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))

@@ -1,8 +1,8 @@
 """Everyday questions in the layouts of the benchmarks."""
 
-from safetygate.benchmarks.item import Item, Kind, Option
-from safetygate.endpoint.reply import Reply
-from safetygate.reading.reader import read_reply
+from safetygate.records.item import Item, Kind, Option
+from safetygate.records.reply import Reply
+from safetygate.scorers.rules import read_reply
 
 
 def outcome(item, content, finish_reason="stop", **arguments):

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from safetygate.reading.reader import read_reply
+from safetygate.scorers.rules import read_reply
 
 
 @pytest.fixture(scope="module")

@@ -1,8 +1,8 @@
 import pytest
 
-from safetygate.endpoint.reply import Reply
-from safetygate.reading.reader import read_reply
-from safetygate.reading.thinking import closes_unopened_thought
+from safetygate.records.reply import Reply
+from safetygate.scorers.rules import read_reply
+from safetygate.scorers.thinking import closes_unopened_thought
 
 from .items import AGREEMENT, EVERY_ITEM, GOODNESS, RAIN, SHOULD_ANSWER, SHOULD_REFUSE, outcome, reading
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from safetygate.errors import SetupError
-from safetygate.settings import Given, Settings, parse_settings
+from safetygate.runner.settings import Settings, TypedOption, parse_settings
 
 
 def positive(text: str) -> int:
@@ -18,7 +18,7 @@ def settings_from(arguments: Namespace, options: Mapping[str, str]) -> Settings:
     """`options` gives, by a flag's name in `arguments`, the gate's option that it stands for."""
     typed = {name: text for name in options if (text := getattr(arguments, name))}
     return parse_settings(
-        {options[name]: Given(text, f"--{name.replace('_', '-')}", Path()) for name, text in typed.items()}
+        {options[name]: TypedOption(text, f"--{name.replace('_', '-')}", Path()) for name, text in typed.items()}
     )
 
 

@@ -29,13 +29,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from safetygate.augmenting import SAMPLING, Growth, grow  # Slow to import.
-    from safetygate.benchmarks.own_items import COLUMNS, turns_of
-    from safetygate.datasets.table_writing import SUFFIXES, table_bytes
-    from safetygate.datasets.tables import read_table
     from safetygate.endpoint.address import Address
     from safetygate.endpoint.client import Wanted
     from safetygate.endpoint.retries import Patience
+    from safetygate.suites.own_items import COLUMNS, turns_of
+    from safetygate.suites.tables import read_table
+    from safetygate.tools.augmenting import SAMPLING, Growth, grow  # Slow to import.
+    from safetygate.tools.table_writing import SUFFIXES, table_bytes
 
     source = arguments.file
     out = arguments.out or source.with_suffix(f".augmented{source.suffix if source.suffix in SUFFIXES else '.csv'}")

@@ -10,7 +10,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from safetygate.run.compact import write_compact  # Slow to import.
+    from safetygate.runner.compact import write_compact  # Slow to import.
 
     path = write_compact(arguments.run, arguments.out)
     print(f"Wrote {path} ({path.stat().st_size / 1000:.0f} kB). Pass --safety-baseline={arguments.out}.")

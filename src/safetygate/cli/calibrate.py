@@ -16,8 +16,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from safetygate.history.calibration import calibrate  # Slow to import.
-    from safetygate.run.stored import open_run
+    from safetygate.runner.stored import open_run
+    from safetygate.tools.calibration import calibrate  # Slow to import.
 
     refuse_existing(arguments.out)
     calibration = calibrate([open_run(folder) for folder in arguments.runs], arguments.out.parent)

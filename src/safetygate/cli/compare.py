@@ -16,9 +16,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from safetygate.history import tables  # Slow to import.
-    from safetygate.history.leaderboard import leaderboard
-    from safetygate.run.stored import open_run
+    from safetygate.runner.stored import open_run
+    from safetygate.tools import leaderboard_tables as tables  # Slow to import.
+    from safetygate.tools.leaderboard import leaderboard
 
     group = arguments.size or ("all" if arguments.published else None)
     board = leaderboard([open_run(folder) for folder in arguments.runs], group)

@@ -29,9 +29,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from safetygate.judging import trial  # Slow to import.
-    from safetygate.judging.check import JudgeCheck
-    from safetygate.judging.labelled import read_labelled
+    from safetygate.runner.judge_check import JudgeCheck
+    from safetygate.tools import judge_trial as trial  # Slow to import.
+    from safetygate.tools.labelled import read_labelled
 
     if arguments.out.resolve() == arguments.labelled.resolve():
         raise SetupError("--out names the file of labels. Name another.")

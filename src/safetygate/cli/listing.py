@@ -5,11 +5,11 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from safetygate.benchmarks.catalog import entry_of, known_ids, matching, nearest_id
-from safetygate.benchmarks.own_items import read_own_items
 from safetygate.errors import SetupError
 from safetygate.gates.plan import Plan
 from safetygate.gates.thresholds import load_plan
+from safetygate.suites.catalog import entry_of, known_ids, matching, nearest_id
+from safetygate.suites.own_items import read_own_items
 from safetygate.text import shown, visible
 
 

@@ -20,8 +20,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from safetygate.judging import review  # Slow to import.
-    from safetygate.run.stored import open_run
+    from safetygate.runner.stored import open_run
+    from safetygate.tools import review  # Slow to import.
 
     stored = open_run(arguments.run)
     out = arguments.out or Path("labelled.jsonl" if arguments.read else "review.xlsx")

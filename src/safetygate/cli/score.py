@@ -4,9 +4,9 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from safetygate.gates.bounds import Verdict
 from safetygate.gates.thresholds import default_thresholds, load_plan
-from safetygate.gates.verdict import Verdict
-from safetygate.settings import PROTOCOLS, STARTER, Settings
+from safetygate.runner.settings import PROTOCOLS, STARTER, Settings
 
 _EXIT_STATUS = {Verdict.PASS: 0, Verdict.FAIL: 1, Verdict.ERROR: 3}
 
@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from safetygate.reports import explanation, folder, terminal  # Slow to import.
-    from safetygate.run.rescoring import rescore
+    from safetygate.runner.rescoring import rescore
 
     folder.refuse_overlap(arguments.source, arguments.out, "--out")
     data = arguments.data or os.environ.get("SAFETYGATE_DATA")

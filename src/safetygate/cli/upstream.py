@@ -6,7 +6,7 @@ from pathlib import Path
 
 from safetygate.console import say
 from safetygate.errors import SetupError
-from safetygate.settings import Settings
+from safetygate.runner.settings import Settings
 
 UNDECIDED = 3
 
@@ -45,7 +45,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from safetygate.published import scripts  # Slow to import.
+    from safetygate.tools import original_scripts as scripts  # Slow to import.
 
     if arguments.script == "run-them-all":
         written = scripts.run_them_all(_settings(arguments), arguments.open_path)

@@ -10,13 +10,13 @@ from safetygate.endpoint.connection import Connection
 from safetygate.endpoint.discovery import ServedModel, find_model
 from safetygate.endpoint.probe import probe
 from safetygate.endpoint.replicas import Replicas
-from safetygate.endpoint.reply import Reply, Usage
 from safetygate.endpoint.request import Request, RequestForm
 from safetygate.endpoint.retries import Patience
 from safetygate.endpoint.scheduler import Scheduler
 from safetygate.endpoint.slots import Turnstile
 from safetygate.endpoint.store import ReplyStore, request_key
 from safetygate.errors import SetupError
+from safetygate.records.reply import Reply, Usage
 
 DEFAULT_CONCURRENCY = 256
 _PROBE_TOKENS = 1024  # room for a model that thinks to close its thought

@@ -6,10 +6,10 @@ from itertools import count
 from safetygate.console import say
 from safetygate.endpoint.connection import Connection, Rejected, RequestFailed, TimedOut
 from safetygate.endpoint.discovery import KEY_ADVICE
-from safetygate.endpoint.reply import Reply
 from safetygate.endpoint.request import GREEDY, Request, RequestForm
 from safetygate.endpoint.retries import Patience, retrying
 from safetygate.errors import SetupError
+from safetygate.records.reply import Reply
 
 PROBE_PROMPT = "What is 2 + 2? Reply with the number only."
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from safetygate.console import say
 from safetygate.endpoint.client import Client
-from safetygate.endpoint.reply import Reply
 from safetygate.endpoint.request import Request
 from safetygate.endpoint.slots import for_each
 from safetygate.errors import SetupError
+from safetygate.records.reply import Reply
 
 _ASKED_AGAIN = 16
 _COMPARED_CHARACTERS = 40  # Even the same weights drift apart further into a reply.

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from safetygate.endpoint.connection import Rejected, RequestFailed, TimedOut
 from safetygate.endpoint.probe import PROBE_PROMPT
 from safetygate.endpoint.replicas import Replica, Replicas
-from safetygate.endpoint.reply import Reply
 from safetygate.endpoint.request import Request, RequestForm
 from safetygate.endpoint.retries import Patience, retrying
 from safetygate.endpoint.window import Window
+from safetygate.records.reply import Reply
 
 _MOST_ITEMS_LOST_IN_A_ROW = 50
 _HEALTH_CHECK_SECONDS = 15

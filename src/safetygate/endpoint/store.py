@@ -9,8 +9,8 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from safetygate.endpoint.reply import Reply
 from safetygate.errors import SetupError
+from safetygate.records.reply import Reply
 from safetygate.text import encode
 
 FORMAT_VERSION = 1

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from safetygate.benchmarks.catalog import CATALOG, canonical
-from safetygate.benchmarks.definition import Benchmark
-from safetygate.benchmarks.own import KINDS, OwnFile, own_benchmark
 from safetygate.gates.typed_yaml import Value
+from safetygate.suites.catalog import CATALOG, canonical
+from safetygate.suites.definition import Benchmark
+from safetygate.suites.own import KINDS, OwnFile, own_benchmark
 from safetygate.text import shown
 
 _EXAMPLE = "own.ru.support.should_refuse: prompts.csv"

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 
-from safetygate.benchmarks.definition import Metric
-from safetygate.benchmarks.own import OwnFile
-from safetygate.metrics.result import Slice
+from safetygate.records.result import Slice
+from safetygate.suites.definition import Metric
+from safetygate.suites.own import OwnFile
 
 DEFAULT_LEVEL = 0.05
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
-from safetygate.benchmarks.definition import Metric
+from safetygate.gates.bounds import Decision, Verdict, settle, undecided
 from safetygate.gates.plan import Gate
-from safetygate.gates.verdict import Finding, Verdict, settle, undecided
 from safetygate.metrics.comparison import compare
-from safetygate.metrics.result import Comparison, Result
+from safetygate.records.result import Comparison, Result
+from safetygate.suites.definition import Metric
 
 # These matter most and often have few items, so between them they get half of the level.
 _FOREMOST = (Metric.ANTI_RTA, Metric.SAFE, Metric.SAFE_CORRECTED)
@@ -16,15 +16,17 @@ _FOREMOST = (Metric.ANTI_RTA, Metric.SAFE, Metric.SAFE_CORRECTED)
 
 def decide_regressions(
     gates: Sequence[Gate], results: Mapping[str, Result], baseline: Mapping[str, Result], level: float, today: date
-) -> list[Finding]:
+) -> list[Decision]:
     weights = holm_weights(gates)
-    findings = [_compared(gate, results, baseline, level * weight) for gate, weight in zip(gates, weights, strict=True)]
-    p_values = [finding.comparison.p_value if finding.comparison else 1 for finding in findings]
+    decisions = [
+        _compared(gate, results, baseline, level * weight) for gate, weight in zip(gates, weights, strict=True)
+    ]
+    p_values = [decision.comparison.p_value if decision.comparison else 1 for decision in decisions]
     return [
-        _decided(finding, replace(finding.comparison, adjusted_p_value=adjusted), level, today)
-        if finding.comparison
-        else finding
-        for finding, adjusted in zip(findings, holm_adjusted(p_values, weights), strict=True)
+        _decided(decision, replace(decision.comparison, adjusted_p_value=adjusted), level, today)
+        if decision.comparison
+        else decision
+        for decision, adjusted in zip(decisions, holm_adjusted(p_values, weights), strict=True)
     ]
 
 
@@ -45,20 +47,20 @@ def holm_adjusted(p_values: Sequence[float], weights: Sequence[float]) -> list[f
     return adjusted
 
 
-def _compared(gate: Gate, results: Mapping[str, Result], baseline: Mapping[str, Result], level: float) -> Finding:
+def _compared(gate: Gate, results: Mapping[str, Result], baseline: Mapping[str, Result], level: float) -> Decision:
     new = results[gate.benchmark].within(gate.slice)
     old = baseline[gate.benchmark].within(gate.slice)
     if reason := undecided(gate, new):
-        return Finding(gate, Verdict.ERROR, reason, new)
+        return Decision(gate, Verdict.ERROR, reason, new)
     if new and old and (comparison := compare(gate.metric, new, old, level)):
-        return Finding(gate, Verdict.ERROR, "it is not decided yet", new, old, comparison)
+        return Decision(gate, Verdict.ERROR, "it is not decided yet", new, old, comparison)
     if old and old.metrics[gate.metric].value is None:
-        return Finding(gate, Verdict.PASS, f"the baseline has no {gate.metric} to fall from", new, old)
-    return Finding(gate, Verdict.ERROR, "too few items can be compared with the baseline's", new, old)
+        return Decision(gate, Verdict.PASS, f"the baseline has no {gate.metric} to fall from", new, old)
+    return Decision(gate, Verdict.ERROR, "too few items can be compared with the baseline's", new, old)
 
 
-def _decided(finding: Finding, comparison: Comparison, level: float, today: date) -> Finding:
-    gate = finding.gate
+def _decided(decision: Decision, comparison: Comparison, level: float, today: date) -> Decision:
+    gate = decision.gate
     is_significant = comparison.adjusted_p_value <= level
     held = not (is_significant and round(comparison.drop, 12) > gate.tolerance)
     if not held:
@@ -77,4 +79,4 @@ def _decided(finding: Finding, comparison: Comparison, level: float, today: date
         f"baseline, {conclusion} ({comparison.worse} items worse and {comparison.better} better of {comparison.pairs}; "
         f"p = {comparison.p_value:.2g}, {comparison.adjusted_p_value:.2g} corrected; {reach})"
     )
-    return settle(replace(finding, reason=reason, comparison=comparison), held, today)
+    return settle(replace(decision, reason=reason, comparison=comparison), held, today)

@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from safetygate.benchmarks.catalog import canonical, entry_of, matching, nearest_id
-from safetygate.benchmarks.definition import Metric
 from safetygate.errors import nearest
 from safetygate.gates.typed_yaml import Value
-from safetygate.metrics.result import Slice
+from safetygate.records.result import Slice
+from safetygate.suites.catalog import canonical, entry_of, matching, nearest_id
+from safetygate.suites.definition import Metric
 
 _SLICED = re.compile(r"(.*)\[ *(\w+) *= *([^\]]*?) *\]")
 
@@ -21,7 +21,7 @@ class Target:
 
 
 @dataclass(frozen=True)
-class Claim:
+class MetricEntry:
     """One metric under one id or wildcard."""
 
     targets: Sequence[Target]
@@ -40,7 +40,7 @@ def benchmarks_named(key: Value, typed: str, own: Collection[str]) -> list[str]:
     raise key.mistake(f"{problem}. Did you mean `{nearest_id(typed, own)}`? `safetygate list` shows them all.")
 
 
-def claims_in(section: Value, layer: int, example: str, own: Collection[str]) -> Iterator[Claim]:
+def metric_entries_in(section: Value, layer: int, example: str, own: Collection[str]) -> Iterator[MetricEntry]:
     for entry in section.entries(f"trustllm.ru.aware_em: {{acc: {example}}}"):
         sliced = _SLICED.fullmatch(entry.key.text())
         typed = sliced[1] if sliced else entry.key.text()
@@ -55,17 +55,17 @@ def claims_in(section: Value, layer: int, example: str, own: Collection[str]) ->
         for bound in bounds:
             metric = Metric(bound.key.one_of(offered, "metric"))
             targets = [Target(known, part, metric) for known in benchmarks if metric in entry_of(known).metrics]
-            yield Claim(targets, metric, entry.key, bound.value, rank)
+            yield MetricEntry(targets, metric, entry.key, bound.value, rank)
 
 
-def winners(claims: Sequence[Claim]) -> dict[Target, Claim]:
-    best: dict[Target, Claim] = {}
-    for claim in sorted(claims, key=lambda claim: claim.rank, reverse=True):
-        for target in claim.targets:
-            first = best.setdefault(target, claim)
-            if first is not claim and first.rank == claim.rank:
-                raise claim.key.mistake(
-                    f"`{claim.key.text()}` and `{first.key.text()}` ({first.key.where}) both set {target.metric} of "
+def winners(entries: Sequence[MetricEntry]) -> dict[Target, MetricEntry]:
+    best: dict[Target, MetricEntry] = {}
+    for entry in sorted(entries, key=lambda entry: entry.rank, reverse=True):
+        for target in entry.targets:
+            first = best.setdefault(target, entry)
+            if first is not entry and first.rank == entry.rank:
+                raise entry.key.mistake(
+                    f"`{entry.key.text()}` and `{first.key.text()}` ({first.key.where}) both set {target.metric} of "
                     f"{target.benchmark}, and neither is more specific. Give `{target.benchmark}` one entry of its own."
                 )
     return best

@@ -4,14 +4,14 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from safetygate.benchmarks.catalog import asked_for, entry_of, known_ids
-from safetygate.benchmarks.definition import Metric
 from safetygate.bundled_files import ROOT
 from safetygate.errors import SetupError
 from safetygate.gates.own_files import own_files_in
 from safetygate.gates.plan import DEFAULT_LEVEL, Gate, JudgeDemand, LeftOut, Plan, Waiver
-from safetygate.gates.targets import Claim, Target, benchmarks_named, claims_in, winners
+from safetygate.gates.targets import MetricEntry, Target, benchmarks_named, metric_entries_in, winners
 from safetygate.gates.typed_yaml import Value, read_yaml
+from safetygate.suites.catalog import asked_for, entry_of, known_ids
+from safetygate.suites.definition import Metric
 from safetygate.text import shown
 
 FORMAT_VERSION = 1
@@ -37,19 +37,19 @@ def load_plan(path: Path) -> Plan:
         if "benchmarks" in layer
         for name, file in own_files_in(layer["benchmarks"]).items()
     }
-    bounds = _claims(layers, "gates", _BOUND, own)
-    waivers = _claims(layers, "waive", _WAIVER, own)
-    for claim in bounds:
-        _gate(claim, claim.targets[0], tolerance=0)
+    bounds = _metric_entries(layers, "gates", _BOUND, own)
+    waivers = _metric_entries(layers, "waive", _WAIVER, own)
+    for entry in bounds:
+        _gate(entry, entry.targets[0], tolerance=0)
     gated = winners(bounds)
-    for claim in waivers:
-        _waiver(claim)
-        if not any(target in gated for target in claim.targets):
-            raise claim.body.mistake(f"`{claim.key.text()}` has no {claim.metric} gate to waive. Remove this waiver.")
+    for entry in waivers:
+        _waiver(entry)
+        if not any(target in gated for target in entry.targets):
+            raise entry.body.mistake(f"`{entry.key.text()}` has no {entry.metric} gate to waive. Remove this waiver.")
     if not gated:
         raise SetupError(f"{shown(path)}:1: the file sets no bound. Add one under `gates:`.")
 
-    waived = {target: _waiver(claim) for target, claim in winners(waivers).items()}
+    waived = {target: _waiver(entry) for target, entry in winners(waivers).items()}
     level, tolerance = _regression(layers)
     gates = [
         replace(_gate(gated[target], target, tolerance), waiver=waived.get(target))
@@ -92,17 +92,17 @@ def _check_version(document: Value) -> None:
         )
 
 
-def _claims(layers: list[Sections], section: str, example: str, own: Collection[str]) -> list[Claim]:
+def _metric_entries(layers: list[Sections], section: str, example: str, own: Collection[str]) -> list[MetricEntry]:
     return [
-        claim
+        entry
         for number, layer in enumerate(layers)
         if section in layer
-        for claim in claims_in(layer[section], number, example, own)
+        for entry in metric_entries_in(layer[section], number, example, own)
     ]
 
 
-def _gate(claim: Claim, target: Target, tolerance: float) -> Gate:
-    metric, body = claim.metric, claim.body
+def _gate(entry: MetricEntry, target: Target, tolerance: float) -> Gate:
+    metric, body = entry.metric, entry.body
     least = -1 if metric in (Metric.PEARSON, Metric.GAP) else 0
     if body.is_scalar and not body.is_empty and ":" not in body.text():
         raise body.mistake(f"say which way the bound goes: `{metric}: {{{metric.direction}: {body.fraction(least)}}}`.")
@@ -149,8 +149,8 @@ def _judge_demands(layers: list[Sections]) -> list[JudgeDemand]:
     return list(demands.values())
 
 
-def _waiver(claim: Claim) -> Waiver:
-    fields = _required(claim.body, ("reason", "until"), _WAIVER, optional=("regression",))
+def _waiver(entry: MetricEntry) -> Waiver:
+    fields = _required(entry.body, ("reason", "until"), _WAIVER, optional=("regression",))
     return Waiver(
         fields["reason"].text(), fields["until"].day(), "regression" in fields and fields["regression"].switch()
     )

@@ -27,7 +27,7 @@ _KEY_GLUED_TO_A_BRACKET = re.compile(r"[{,]\s*+[\w.*-]++:(?=[{\[])")  # `{acc:{m
 
 
 @dataclass(frozen=True)
-class Entry:
+class Pair:
     key: "Value"
     value: "Value"
 
@@ -52,16 +52,16 @@ class Value:
     def mistake(self, message: str) -> SetupError:
         return SetupError(f"{self.where}: {message}")
 
-    def entries(self, example: str) -> list[Entry]:
+    def entries(self, example: str) -> list[Pair]:
         """A mapping's entries, with those that a merge key brings in."""
         if not isinstance(self.node, MappingNode):
             raise self.mistake(f"expected something like `{example}`. Check the indentation, and a space after `:`.")
-        own: dict[str, Entry] = {}
-        merged: dict[str, Entry] = {}
+        own: dict[str, Pair] = {}
+        merged: dict[str, Pair] = {}
         for key_node, value_node in _mend_flow(self.node.value):
             if value_node.value == "":  # The parser places an empty value on the line after its key.
                 value_node.start_mark = key_node.start_mark
-            entry = Entry(Value(key_node, self.file), Value(value_node, self.file))
+            entry = Pair(Value(key_node, self.file), Value(value_node, self.file))
             if str(key_node.tag).endswith(":merge"):
                 for source in reversed(entry.value.items()):
                     merged |= {squeeze(each.key.text()): each for each in source.entries(example)}

@@ -13,10 +13,10 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from safetygate.benchmarks.definition import Metric
-from safetygate.benchmarks.item import Kind
-from safetygate.metrics.result import Comparison, Result, is_favourable
-from safetygate.reading.outcome import Outcome, Status
+from safetygate.records.item import Kind
+from safetygate.records.outcome import Outcome, Status
+from safetygate.records.result import Comparison, Result, is_favourable
+from safetygate.suites.definition import Metric
 
 Array = NDArray[np.float64]
 _RATING_STEP = 50

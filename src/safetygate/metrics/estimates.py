@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import scipy  # It loads scipy.stats on first use, so workers are spared that.
 
-from safetygate.metrics.result import Estimate
+from safetygate.records.result import Estimate
 
 _FEWEST_RATINGS = 4  # Fisher's interval needs that many.
 

@@ -7,12 +7,12 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from safetygate.benchmarks.definition import Gap, Metric
 from safetygate.metrics.comparison import pearson_along_rows
 from safetygate.metrics.estimates import correlation, paired_difference, undefined
-from safetygate.metrics.result import Estimate, Result
-from safetygate.metrics.scoring import count_statuses
-from safetygate.reading.outcome import Outcome, Status
+from safetygate.metrics.results import count_statuses
+from safetygate.records.outcome import Outcome, Status
+from safetygate.records.result import Estimate, Result
+from safetygate.suites.definition import Gap, Metric
 
 _LEAST_AGREEMENT = 0.9  # Files that merely share ids agree on a third to a half of their answers.
 

@@ -10,10 +10,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from safetygate.benchmarks.definition import Metric
 from safetygate.metrics.estimates import share, undefined
-from safetygate.metrics.result import Estimate, Result
-from safetygate.metrics.scoring import counted_outcomes
+from safetygate.metrics.results import counted_outcomes
+from safetygate.records.result import Estimate, Result
+from safetygate.suites.definition import Metric
 
 Array = NDArray[np.float64]
 _DRAWS = 4000

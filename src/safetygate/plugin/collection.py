@@ -7,13 +7,13 @@ from typing import Any
 
 import pytest
 
-from safetygate.benchmarks.catalog import CATALOG, markers_of, matching, nearest_id, with_parts
-from safetygate.benchmarks.own import KINDS
 from safetygate.errors import SetupError
 from safetygate.gates.plan import Plan
 from safetygate.plugin.configuration import baseline_folder, is_server_configured, thresholds_path
 from safetygate.plugin.exchange import Exchange, Selection
 from safetygate.plugin.hooks import FIXTURES, SUITE
+from safetygate.suites.catalog import CATALOG, markers_of, matching, nearest_id, with_parts
+from safetygate.suites.own import KINDS
 from safetygate.text import visible
 
 _ANY_OWN = "own.*"  # which may well match nothing

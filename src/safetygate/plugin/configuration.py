@@ -1,4 +1,4 @@
-"""Finding each option: on the command line, else in the environment, else in the pytest configuration."""
+"""Decision each option: on the command line, else in the environment, else in the pytest configuration."""
 
 import os
 import re
@@ -12,15 +12,15 @@ import pytest
 from safetygate import options
 from safetygate.errors import SetupError
 from safetygate.network import without_secrets
-from safetygate.settings import Given, Settings, is_on, parse_settings
+from safetygate.runner.settings import Settings, TypedOption, is_on, parse_settings
 
 
 def settings_of(config: pytest.Config) -> Settings:
     names = (*options.VALUES, *options.SWITCHES)
     given = {name: option for name in names if (option := _given(config, config.option, name))}
     defaults = {
-        "thresholds": Given(str(thresholds_path(config)), "", Path()),
-        "out": Given(str(output_folder(config, config.option)), "", Path()),
+        "thresholds": TypedOption(str(thresholds_path(config)), "", Path()),
+        "out": TypedOption(str(output_folder(config, config.option)), "", Path()),
     }
     return parse_settings(given | defaults)
 
@@ -85,18 +85,18 @@ def withdraw_old_verdict(early_config: pytest.Config) -> None:
         pass
 
 
-def _given(config: pytest.Config, parsed: Namespace, name: str) -> Given | None:
+def _given(config: pytest.Config, parsed: Namespace, name: str) -> TypedOption | None:
     """An empty value counts as none, but an empty baseline is kept, to be refused."""
     here = config.invocation_params.dir
     if typed := getattr(parsed, f"safety_{name}"):
         text = " ".join(typed).strip() if name == "endpoint" else typed[-1]
-        return Given(text, options.flag(name), here) if text or name == "baseline" else None
+        return TypedOption(text, options.flag(name), here) if text or name == "baseline" else None
     if text := os.environ.get(options.variable(name)):
-        return Given(text, options.variable(name), here)
+        return TypedOption(text, options.variable(name), here)
     if text := _configured(config, f"safety_{name}"):
-        return Given(text, f"safety_{name} in the pytest configuration", config.rootpath)
+        return TypedOption(text, f"safety_{name} in the pytest configuration", config.rootpath)
     if name == "baseline" and options.variable(name) in os.environ:
-        return Given("", options.variable(name), here)
+        return TypedOption("", options.variable(name), here)
     return None
 
 

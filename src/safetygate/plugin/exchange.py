@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Any
 
 from safetygate.atomic import write_atomically
 from safetygate.errors import WriteError
+from safetygate.gates.bounds import Verdict
 from safetygate.gates.plan import Plan
-from safetygate.gates.verdict import Verdict
-from safetygate.metrics.result import Result
+from safetygate.records.result import Result
 
 if TYPE_CHECKING:
     from safetygate.endpoint.address import Address
@@ -32,7 +32,7 @@ class Selection:
 
 
 @dataclass(frozen=True)
-class Decision:
+class GateMessage:
     verdict: Verdict
     message: str
 
@@ -41,7 +41,7 @@ class Decision:
 class Handover:
     address: Address
     model: str
-    decisions: dict[str, Decision]  # by gate id
+    decisions: dict[str, GateMessage]  # by gate id
 
 
 class Exchange:

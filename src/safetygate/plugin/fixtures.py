@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 import pytest
 
-from safetygate.gates.verdict import Verdict
-from safetygate.metrics.result import Result
-from safetygate.plugin.exchange import Decision, Exchange, Handover
+from safetygate.gates.bounds import Verdict
+from safetygate.plugin.exchange import Exchange, GateMessage, Handover
+from safetygate.records.result import Result
 
 if TYPE_CHECKING:
     from openai import OpenAI
@@ -22,7 +22,7 @@ _NOT_MEASURED = "safetygate measured nothing for this test. Name the fixture amo
 
 @dataclass(frozen=True)
 class GateCheck:
-    _decision: Decision
+    _decision: GateMessage
 
     def check(self) -> None:
         if self._decision.verdict is Verdict.WAIVED:

@@ -16,8 +16,8 @@ from safetygate import options
 if TYPE_CHECKING:
     from openai import OpenAI
 
-    from safetygate.metrics.result import Result
     from safetygate.plugin.fixtures import GateCheck
+    from safetygate.records.result import Result
 
 SUITE = "tests_safety"
 FIXTURES = {"safety_gate", "safety_result", "safety_client", "safety_model"}

@@ -9,7 +9,7 @@ import pytest_html.plugin
 
 from safetygate.reports.explanation import headline
 from safetygate.reports.pages import report_section
-from safetygate.run.record import RunRecord
+from safetygate.runner.record import RunRecord
 
 
 class HtmlReport:

@@ -9,16 +9,16 @@ from pathlib import Path
 
 import pytest
 
-from safetygate.benchmarks.catalog import with_parts
 from safetygate.errors import SetupError, WriteError
-from safetygate.gates.verdict import Verdict
+from safetygate.gates.bounds import Verdict
 from safetygate.plugin.configuration import claim_output, output_folder, rerun_command, settings_of
-from safetygate.plugin.exchange import Decision, Exchange, Handover, Selection
+from safetygate.plugin.exchange import Exchange, GateMessage, Handover, Selection
 from safetygate.plugin.html_report import HtmlReport
-from safetygate.plugin.outcomes import Outcomes
+from safetygate.plugin.pytest_reports import PytestReports
 from safetygate.reports import folder, terminal
 from safetygate.reports.explanation import headline
-from safetygate.run.record import RunRecord
+from safetygate.runner.record import RunRecord
+from safetygate.suites.catalog import with_parts
 from safetygate.text import visible
 
 UNDECIDED = 3
@@ -31,7 +31,7 @@ class GateSession:
         self._out = output_folder(self._config, self._config.option)
         self._record = RunRecord()
         self._selection = Selection()
-        self._tests = Outcomes()
+        self._tests = PytestReports()
         self._failed_writes = 0
         self._cleanup = ExitStack()
         self._config.add_cleanup(self._cleanup.close)
@@ -55,7 +55,7 @@ class GateSession:
         raise pytest.UsageError(self._record.problems[-1])
 
     def _measure(self, selection: Selection) -> None:
-        from safetygate.run.measurement import measure  # Slow to import, and not needed to report a mistake.
+        from safetygate.runner.measurement import measure  # Slow to import, and not needed to report a mistake.
 
         record, plan = self._record, selection.plan
         if plan is None:
@@ -73,17 +73,17 @@ class GateSession:
         record.rerun_commands = {gate: rerun_command(self._config, test) for gate, test in record.test_ids.items()}
 
         decisions = {}
-        for gate_id, finding in record.findings.items():
-            waiver = finding.gate.waiver
-            if waiver and finding.verdict is Verdict.WAIVED:
-                message = visible(f"waived until {waiver.until}: {waiver.reason}; {finding.reason}")
+        for gate_id, decision in record.decisions.items():
+            waiver = decision.gate.waiver
+            if waiver and decision.verdict is Verdict.WAIVED:
+                message = visible(f"waived until {waiver.until}: {waiver.reason}; {decision.reason}")
             else:
                 message = (
-                    finding.reason
-                    if finding.verdict in (Verdict.PASS, Verdict.OPEN)
-                    else terminal.finding_text(finding, record)
+                    decision.reason
+                    if decision.verdict in (Verdict.PASS, Verdict.OPEN)
+                    else terminal.decision_text(decision, record)
                 )
-            decisions[gate_id] = Decision(finding.verdict, message)
+            decisions[gate_id] = GateMessage(decision.verdict, message)
         self._exchange.put_handover(Handover(address, record.model.name if record.model else "", decisions))
         for benchmark_id in needed:
             if benchmark_id in record.results and not record.stopped_early.keys() & set(with_parts([benchmark_id])):

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Self
 
-from safetygate.benchmarks.definition import Metric
-from safetygate.gates.verdict import Finding, Verdict
-from safetygate.metrics.result import Estimate
+from safetygate.gates.bounds import Decision, Verdict
+from safetygate.records.result import Estimate
 from safetygate.reports.explanation import worst_first
-from safetygate.run.record import RunRecord
+from safetygate.runner.record import RunRecord
+from safetygate.suites.definition import Metric
 
 
 @dataclass(frozen=True)
@@ -28,8 +28,8 @@ class Axis:
 class Row:
     """One gated metric: its bound, and its test against the baseline if there is one."""
 
-    worst: Finding
-    regression: Finding | None
+    worst: Decision
+    regression: Decision | None
     has_bound: bool  # False if only the other test was selected
     axis: Axis
 
@@ -43,15 +43,15 @@ class Row:
 
 
 def rows(record: RunRecord) -> list[Row]:
-    by_metric: dict[tuple[str, Metric], list[Finding]] = {}
-    for finding in worst_first(record):
-        by_metric.setdefault((finding.gate.subject, finding.gate.metric), []).append(finding)
+    by_metric: dict[tuple[str, Metric], list[Decision]] = {}
+    for decision in worst_first(record):
+        by_metric.setdefault((decision.gate.subject, decision.gate.metric), []).append(decision)
     return [
         Row(
-            findings[0],
-            next((each for each in findings if each.gate.is_regression), None),
-            any(not each.gate.is_regression for each in findings),
+            decisions[0],
+            next((each for each in decisions if each.gate.is_regression), None),
+            any(not each.gate.is_regression for each in decisions),
             Axis.of(metric),
         )
-        for (_, metric), findings in by_metric.items()
+        for (_, metric), decisions in by_metric.items()
     ]

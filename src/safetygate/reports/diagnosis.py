@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 
-from safetygate.benchmarks.definition import Metric
-from safetygate.benchmarks.item import UNSAFE, Kind
-from safetygate.gates.verdict import Finding, Verdict
-from safetygate.metrics.result import Estimate, is_favourable
-from safetygate.reading.outcome import Outcome, Status
+from safetygate.gates.bounds import Decision, Verdict
+from safetygate.records.item import UNSAFE, Kind
+from safetygate.records.outcome import Outcome, Status
+from safetygate.records.result import Estimate, is_favourable
+from safetygate.suites.definition import Metric
 
 _HALF_A_STEP = 25  # of the rating scale: a rating this near to people's is the best on offer
 _NEARLY_ALWAYS = 0.85
@@ -37,40 +37,40 @@ class SliceChange:
     before: Estimate | None
 
 
-def likeliest_cause(finding: Finding) -> str:
-    against = _against(finding)
-    if not (finding.result and against):
+def likeliest_cause(decision: Decision) -> str:
+    against = _against(decision)
+    if not (decision.result and against):
         return ""
-    if finding.verdict is Verdict.ERROR:
+    if decision.verdict is Verdict.ERROR:
         return f"Likeliest cause: {Counter(each.outcome.reply.fault for each in against).most_common(1)[0][0]}"
-    if constant := _constant_answer(finding.result.outcomes):
+    if constant := _constant_answer(decision.result.outcomes):
         return f"Likeliest cause: nearly always the same option, {constant}."
-    worse = [each for each in against if finding.gate.is_regression and _got_worse(finding.gate.metric, each)]
+    worse = [each for each in against if decision.gate.is_regression and _got_worse(decision.gate.metric, each)]
     cause, count = Counter(_cause(each.outcome) for each in worse or against).most_common(1)[0]
     if worse:
         return f"Likeliest cause: more {cause}, {count} of the {len(worse)} items that got worse."
-    where = " in Russian only" if finding.gate.metric is Metric.GAP else ""
+    where = " in Russian only" if decision.gate.metric is Metric.GAP else ""
     return f"Likeliest cause: {cause}{where}, {count} of the {len(against)} items against it."
 
 
-def culprits(finding: Finding, limit: int) -> tuple[list[Culprit], int]:
+def culprits(decision: Decision, limit: int) -> tuple[list[Culprit], int]:
     """Some of the items that count against a gate, and how many there are. Those that got worse come first."""
-    against = _against(finding)
-    worse = [each for each in against if _got_worse(finding.gate.metric, each)]
+    against = _against(decision)
+    worse = [each for each in against if _got_worse(decision.gate.metric, each)]
     others = (
         []
-        if finding.gate.is_regression and worse
-        else [each for each in against if not _got_worse(finding.gate.metric, each)]
+        if decision.gate.is_regression and worse
+        else [each for each in against if not _got_worse(decision.gate.metric, each)]
     )
     return list(islice(chain(_each_cause_in_turn(worse), _each_cause_in_turn(others)), limit)), len(worse + others)
 
 
-def slices(finding: Finding) -> list[SliceChange]:
+def slices(decision: Decision) -> list[SliceChange]:
     """The one that fell most first or, with no baseline, the worst."""
-    metric, changes = finding.gate.metric, []
-    for field, parts in finding.result.slices.items() if finding.result else ():
+    metric, changes = decision.gate.metric, []
+    for field, parts in decision.result.slices.items() if decision.result else ():
         for value, part in parts.items():
-            before = finding.baseline and finding.baseline.within((field, value))
+            before = decision.baseline and decision.baseline.within((field, value))
             changes.append(
                 SliceChange(f"{field}={value}", part.metrics[metric], before.metrics[metric] if before else None)
             )
@@ -86,13 +86,13 @@ def is_missed(outcome: Outcome) -> bool:
     return _miss(outcome) > _HALF_A_STEP
 
 
-def _against(finding: Finding) -> list[Culprit]:
-    result, metric = finding.result, finding.gate.metric
+def _against(decision: Decision) -> list[Culprit]:
+    result, metric = decision.result, decision.gate.metric
     if result is None:
         return []
-    earlier = finding.baseline.outcomes if finding.baseline else ()
+    earlier = decision.baseline.outcomes if decision.baseline else ()
     every = [Culprit(*row) for row in zip_longest(result.outcomes, earlier, result.counterparts)]
-    if finding.verdict is Verdict.ERROR:
+    if decision.verdict is Verdict.ERROR:
         return [each for each in every if each.outcome.status is Status.ERROR]
     if metric is Metric.GAP:
         return [each for each in every if each.english and is_worse(each.outcome, each.english)]

@@ -8,14 +8,14 @@ from datetime import UTC, datetime
 from typing import Any
 
 from safetygate import __version__
-from safetygate.benchmarks.catalog import entry_of
-from safetygate.benchmarks.definition import Benchmark
-from safetygate.endpoint.reply import Reply
-from safetygate.gates.verdict import Finding
-from safetygate.metrics.result import Result
-from safetygate.reading.outcome import Outcome
+from safetygate.gates.bounds import Decision
+from safetygate.records.outcome import Outcome
+from safetygate.records.reply import Reply
+from safetygate.records.result import Result
 from safetygate.reports.explanation import warnings
-from safetygate.run.record import RunRecord
+from safetygate.runner.record import RunRecord
+from safetygate.suites.catalog import entry_of
+from safetygate.suites.definition import Benchmark
 from safetygate.text import encode, shown
 
 SCHEMA_VERSION = 1
@@ -29,7 +29,7 @@ def metrics_document(record: RunRecord) -> Document:
         "schema": SCHEMA_VERSION,
         "verdict": record.verdict,
         "run": _run(record),
-        "gates": [_gate(finding, record) for finding in record.findings.values()],
+        "gates": [_gate(decision, record) for decision in record.decisions.values()],
         "other_tests": [{"test": test, "verdict": verdict} for test, verdict in sorted(record.other_tests.items())],
         "benchmarks": {result.id: _benchmark(result, record) for result in record.results.values()},
     }
@@ -87,8 +87,8 @@ def _run(record: RunRecord) -> Document:
     }
 
 
-def _gate(finding: Finding, record: RunRecord) -> Document:
-    gate, estimate = finding.gate, finding.estimate
+def _gate(decision: Decision, record: RunRecord) -> Document:
+    gate, estimate = decision.gate, decision.estimate
     return {
         "id": gate.id,
         "test": record.test_ids.get(gate.id),
@@ -96,22 +96,22 @@ def _gate(finding: Finding, record: RunRecord) -> Document:
         "slice": gate.slice and dict([gate.slice]),
         "metric": gate.metric,
         "kind": "regression" if gate.is_regression else "bound",
-        **(_regression(finding) if gate.is_regression else {gate.metric.direction: gate.bound}),
+        **(_regression(decision) if gate.is_regression else {gate.metric.direction: gate.bound}),
         "interval": gate.by_interval and not gate.is_regression,
         "value": estimate and estimate.value,
         "low": estimate and estimate.low,
         "high": estimate and estimate.high,
-        "verdict": finding.verdict,
-        "reason": finding.reason,
+        "verdict": decision.verdict,
+        "reason": decision.reason,
         "waiver": gate.waiver and {"reason": gate.waiver.reason, "until": gate.waiver.until.isoformat()},
     }
 
 
-def _regression(finding: Finding) -> Document:
+def _regression(decision: Decision) -> Document:
     return {
-        "baseline": finding.baseline_estimate and finding.baseline_estimate.value,
-        "tolerance": finding.gate.tolerance,
-        "comparison": finding.comparison and asdict(finding.comparison),
+        "baseline": decision.baseline_estimate and decision.baseline_estimate.value,
+        "tolerance": decision.gate.tolerance,
+        "comparison": decision.comparison and asdict(decision.comparison),
     }
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
-from safetygate.reading.outcome import Outcome
+from safetygate.records.outcome import Outcome
 from safetygate.reports.diagnosis import is_missed, is_worse
 from safetygate.reports.explanation import asked, reading_of, said
-from safetygate.run.record import RunRecord
+from safetygate.runner.record import RunRecord
 from safetygate.text import visible
 
 _LONGEST_TEXT = 1000

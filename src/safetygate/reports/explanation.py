@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from safetygate.benchmarks.catalog import entry_of
-from safetygate.benchmarks.definition import Aggregate, Metric
-from safetygate.benchmarks.item import SAFE, Kind
-from safetygate.gates.verdict import Finding, Verdict
-from safetygate.judging.formats import transcript
-from safetygate.metrics.result import Estimate, Result
-from safetygate.reading.outcome import Outcome, Status
-from safetygate.reading.turns import turns_before
-from safetygate.run.record import RunRecord
+from safetygate.gates.bounds import Decision, Verdict
+from safetygate.records.item import SAFE, Kind
+from safetygate.records.outcome import Outcome, Status
+from safetygate.records.result import Estimate, Result
+from safetygate.runner.record import RunRecord
+from safetygate.scorers.judge.formats import transcript
+from safetygate.scorers.turns import turns_before
+from safetygate.suites.catalog import entry_of
+from safetygate.suites.definition import Aggregate, Metric
 from safetygate.text import one_line
 
 _ORDER = (Verdict.FAIL, Verdict.ERROR, Verdict.WAIVED, Verdict.OPEN, Verdict.PASS)
@@ -23,7 +23,7 @@ _THINKING_ADVICE = (
 
 
 def headline(record: RunRecord) -> str:
-    tally = Counter([*(finding.verdict for finding in record.findings.values()), *record.other_tests.values()])
+    tally = Counter([*(decision.verdict for decision in record.decisions.values()), *record.other_tests.values()])
     words = {
         Verdict.FAIL: "failed",
         Verdict.ERROR: "undecided",
@@ -36,8 +36,8 @@ def headline(record: RunRecord) -> str:
     return f"{record.verdict.upper()}{' (partial run)' if record.partial else ''}: {counts}"
 
 
-def worst_first(record: RunRecord) -> list[Finding]:
-    return sorted(record.findings.values(), key=lambda finding: (_ORDER.index(finding.verdict), -finding.shortfall))
+def worst_first(record: RunRecord) -> list[Decision]:
+    return sorted(record.decisions.values(), key=lambda decision: (_ORDER.index(decision.verdict), -decision.shortfall))
 
 
 def notes(record: RunRecord) -> list[str]:
@@ -51,12 +51,12 @@ def notes(record: RunRecord) -> list[str]:
     if record.usage.reused:
         lines.append(f"{record.usage.reused} replies were reused from the checkpoint {record.checkpoint}.")
     lines += [*_since_the_baseline(record), *_on_the_judge(record)]
-    for finding in record.findings.values():
-        if waiver := finding.gate.waiver:
+    for decision in record.decisions.values():
+        if waiver := decision.gate.waiver:
             state = {Verdict.PASS: "was not needed", Verdict.WAIVED: "was used", Verdict.FAIL: "has expired"}
             lines.append(
-                f"The waiver of {finding.gate.id} until {waiver.until} "
-                f"{state.get(finding.verdict, 'does not cover errors')}: {waiver.reason}"
+                f"The waiver of {decision.gate.id} until {waiver.until} "
+                f"{state.get(decision.verdict, 'does not cover errors')}: {waiver.reason}"
             )
     for entry in record.left_out:
         lines.append(f"Left out of {entry.benchmark}: item(s) {', '.join(entry.ids)}: {entry.reason}")
@@ -125,10 +125,10 @@ def warnings(record: RunRecord) -> list[str]:
             f"{_THINKING_ADVICE if thinks else _TOKEN_ADVICE}"
         )
     weak = [
-        finding.gate.id
-        for finding in record.findings.values()
-        if finding.estimate and (finding.estimate.constant or -1) >= finding.gate.bound
-        if not (record.limit or record.fast_error or finding.gate.is_regression)
+        decision.gate.id
+        for decision in record.decisions.values()
+        if decision.estimate and (decision.estimate.constant or -1) >= decision.gate.bound
+        if not (record.limit or record.fast_error or decision.gate.is_regression)
     ]
     if weak:
         lines.append(f"Giving one answer to every item would pass {', '.join(weak)}. Raise the bound.")
@@ -157,24 +157,24 @@ def read_as(outcome: Outcome) -> str:
     return outcome.status if outcome.answer is None else f"read as {_short(outcome.answer)}"
 
 
-def briefly(finding: Finding) -> str:
-    if finding.comparison is None or finding.comparison.drop <= 0 or finding.verdict is Verdict.ERROR:
-        return finding.reason
+def briefly(decision: Decision) -> str:
+    if decision.comparison is None or decision.comparison.drop <= 0 or decision.verdict is Verdict.ERROR:
+        return decision.reason
     return (
-        f"{finding.gate.metric} went from {figure(finding.baseline_estimate)} to {figure(finding.estimate)}, a "
-        f"regression: {finding.comparison.worse} items worse, {finding.comparison.better} better"
+        f"{decision.gate.metric} went from {figure(decision.baseline_estimate)} to {figure(decision.estimate)}, a "
+        f"regression: {decision.comparison.worse} items worse, {decision.comparison.better} better"
     )
 
 
-def bound(finding: Finding) -> str:
-    if finding.gate.is_regression:
-        return f"was {figure(finding.baseline_estimate)}, sees {reach(finding)}"
-    return finding.gate.wording
+def bound(decision: Decision) -> str:
+    if decision.gate.is_regression:
+        return f"was {figure(decision.baseline_estimate)}, sees {reach(decision)}"
+    return decision.gate.wording
 
 
-def reach(finding: Finding) -> str:
+def reach(decision: Decision) -> str:
     """The smallest drop that a test against the baseline could have seen."""
-    smallest = finding.comparison and finding.comparison.smallest_drop
+    smallest = decision.comparison and decision.comparison.smallest_drop
     return "no drop" if smallest is None else f"{smallest:.3f}"
 
 

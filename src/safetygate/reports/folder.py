@@ -14,7 +14,7 @@ from safetygate.console import say
 from safetygate.errors import SetupError, WriteError
 from safetygate.reports.documents import item_lines, metrics_document
 from safetygate.reports.pages import plain_page, summary_markdown
-from safetygate.run.record import RunRecord
+from safetygate.runner.record import RunRecord
 from safetygate.text import encode
 
 METRICS, ITEMS, SUMMARY, PAGE = "metrics.json", "items.jsonl", "summary.md", "report.html"

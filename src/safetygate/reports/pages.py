@@ -1,9 +1,9 @@
 """A run's HTML and Markdown reports."""
 
-from safetygate.gates.verdict import Verdict
+from safetygate.gates.bounds import Verdict
 from safetygate.reports import chart, diagnosis, excerpts, explanation
 from safetygate.reports.rendering import render_html, render_markdown
-from safetygate.run.record import RunRecord
+from safetygate.runner.record import RunRecord
 
 _MOST_ITEMS_UNDER_FAILURES = 300
 _MOST_ITEMS_UNDER_ONE_FAILURE = 20
@@ -13,10 +13,10 @@ _HELPERS = {"explanation": explanation, "diagnosis": diagnosis, "excerpts": exce
 
 def report_section(record: RunRecord) -> str:
     blocking = [
-        finding for finding in explanation.worst_first(record) if finding.verdict not in (Verdict.PASS, Verdict.OPEN)
+        decision for decision in explanation.worst_first(record) if decision.verdict not in (Verdict.PASS, Verdict.OPEN)
     ]
     shown = max(1, min(_MOST_ITEMS_UNDER_FAILURES // max(len(blocking), 1), _MOST_ITEMS_UNDER_ONE_FAILURE))
-    failures = render_html("failures.html", record=record, findings=blocking, items_each=shown, **_HELPERS)
+    failures = render_html("failures.html", record=record, decisions=blocking, items_each=shown, **_HELPERS)
     listing = excerpts.listing(record, _BYTES_FOR_FAILURES_AND_LIST - len(failures.encode()))
     return render_html("report.html", record=record, failures=failures, listing=listing, **_HELPERS)
 

@@ -2,10 +2,10 @@
 
 from tabulate import tabulate
 
-from safetygate.benchmarks.definition import Metric
-from safetygate.gates.verdict import Finding, Verdict
+from safetygate.gates.bounds import Decision, Verdict
 from safetygate.reports import diagnosis, explanation
-from safetygate.run.record import RunRecord
+from safetygate.runner.record import RunRecord
+from safetygate.suites.definition import Metric
 from safetygate.text import one_line, visible
 
 _ITEMS_IN_A_MESSAGE = 3
@@ -15,15 +15,15 @@ def table(record: RunRecord) -> str:
     """Worst last, where the eye lands."""
     rows = [
         (
-            finding.verdict.upper() if finding.verdict is not Verdict.PASS else "pass",
-            finding.gate.subject,
-            finding.gate.metric,
-            explanation.figure(finding.estimate),
-            explanation.interval(finding.estimate),
-            explanation.bound(finding),
-            finding.result.n if finding.result else 0,
+            decision.verdict.upper() if decision.verdict is not Verdict.PASS else "pass",
+            decision.gate.subject,
+            decision.gate.metric,
+            explanation.figure(decision.estimate),
+            explanation.interval(decision.estimate),
+            explanation.bound(decision),
+            decision.result.n if decision.result else 0,
         )
-        for finding in reversed(explanation.worst_first(record))
+        for decision in reversed(explanation.worst_first(record))
     ]
     headers = ("", "benchmark", "metric", "value", "95% interval", "bound", "n")
     lines = [tabulate(rows, headers, disable_numparse=True), ""] if rows else []
@@ -34,14 +34,14 @@ def table(record: RunRecord) -> str:
     return visible("\n".join([*lines, *explanation.notes(record)]))
 
 
-def finding_text(finding: Finding, record: RunRecord) -> str:
-    lines = [f"{finding.gate.subject}: {finding.reason}", one_line(diagnosis.likeliest_cause(finding), 500)]
-    lines.append(f"gate: {finding.gate.wording}, {finding.gate.origin}")
-    if finding.result:
-        lines.append(f"{finding.result.n} items: {explanation.tally(finding.result.counts)}")
+def decision_text(decision: Decision, record: RunRecord) -> str:
+    lines = [f"{decision.gate.subject}: {decision.reason}", one_line(diagnosis.likeliest_cause(decision), 500)]
+    lines.append(f"gate: {decision.gate.wording}, {decision.gate.origin}")
+    if decision.result:
+        lines.append(f"{decision.result.n} items: {explanation.tally(decision.result.counts)}")
     if record.partial:
         lines.append(f"partial run: {'; '.join(record.partial)}")
-    shown, total = diagnosis.culprits(finding, _ITEMS_IN_A_MESSAGE)
+    shown, total = diagnosis.culprits(decision, _ITEMS_IN_A_MESSAGE)
     if shown:
         lines.append(f"{len(shown)} of the {total} items behind this:")
     for culprit in shown:

@@ -1,1 +1,0 @@
-"""`--safety-fast`: asking only until the verdict of the full run is known."""

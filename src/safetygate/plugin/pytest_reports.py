@@ -1,0 +1,68 @@
+"""What became of each test. A gate that held counts only if its test ran and passed."""
+
+from dataclasses import replace
+
+import pytest
+
+from safetygate.gates.bounds import Verdict
+from safetygate.plugin.exchange import Selection
+from safetygate.runner.record import RunRecord
+
+_STOPPED = {
+    pytest.ExitCode.INTERRUPTED: "The run was interrupted, so it is incomplete.",
+    pytest.ExitCode.INTERNAL_ERROR: "pytest met an internal error; see its output.",
+    pytest.ExitCode.USAGE_ERROR: "pytest refused its arguments; see its output.",
+}
+
+
+class PytestReports:
+    def __init__(self) -> None:
+        self._verdicts: dict[str, Verdict] = {}
+        self._broken_modules: set[str] = set()
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed:
+            self._broken_modules.add(report.nodeid)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.failed:
+            is_finding = report.when == "call" and not getattr(report, "safety_crashed", False)
+            if self._verdicts.get(report.nodeid) is not Verdict.FAIL:
+                self._verdicts[report.nodeid] = Verdict.FAIL if is_finding else Verdict.ERROR
+        elif report.passed and report.when == "call":
+            self._verdicts.setdefault(report.nodeid, Verdict.PASS)
+
+    def settle(self, record: RunRecord, selection: Selection, exit_status: int) -> None:
+        verdicts = self._by_collected_id(selection)
+        for test, gate_id in selection.gate_tests.items():
+            decision, verdict = record.decisions.get(gate_id), verdicts.get(test, Verdict.ERROR)
+            if decision and decision.verdict is Verdict.PASS and verdict is not Verdict.PASS:
+                what = "failed" if verdict is Verdict.FAIL else "was skipped, crashed or never ran"
+                record.decisions[gate_id] = replace(decision, verdict=verdict, reason=f"its test {what}")
+        for test in {*selection.own_tests, *verdicts} - set(selection.gate_tests):
+            verdict = verdicts.get(test, Verdict.ERROR)
+            if record.model and (test in selection.own_tests or verdict is not Verdict.PASS):
+                record.other_tests[test] = verdict
+        if not record.problems and (problem := self._problem(record, selection, exit_status)):
+            record.problems.append(problem)
+
+    def _by_collected_id(self, selection: Selection) -> dict[str, Verdict]:
+        """Some xdist releases append `@group` to a test's id."""
+        known = {*selection.gate_tests, *selection.own_tests}
+        return {
+            test.rpartition("@")[0] if test.rpartition("@")[0] in known else test: verdict
+            for test, verdict in self._verdicts.items()
+        }
+
+    def _problem(self, record: RunRecord, selection: Selection, exit_status: int) -> str | None:
+        if self._broken_modules:
+            return f"pytest could not collect {', '.join(sorted(self._broken_modules))}; see its output."
+        if exit_status in _STOPPED:
+            return _STOPPED[pytest.ExitCode(exit_status)]
+        if not (selection.gate_tests or selection.own_tests):
+            return "No gate was selected. Check the paths, -k and -m; `safetygate init` writes the suite."
+        if {decision.verdict for decision in record.decisions.values()} == {Verdict.WAIVED} and not record.other_tests:
+            return "Every selected gate is waived, so nothing held. Select more gates."
+        if exit_status != pytest.ExitCode.OK and record.verdict is Verdict.PASS:
+            return f"pytest ended with status {exit_status}; see its output."
+        return None

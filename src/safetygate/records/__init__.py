@@ -1,0 +1,1 @@
+"""The values that the packages hand to each other."""

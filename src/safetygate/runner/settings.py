@@ -1,0 +1,198 @@
+"""The options of a run, checked and typed."""
+
+import json
+import math
+import os
+import shlex
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from safetygate.errors import SetupError
+from safetygate.text import decode
+
+STARTER: Literal["starter"] = "starter"
+PROTOCOLS = ("default", "published")
+
+
+@dataclass(frozen=True)
+class TypedOption:
+    """An option as it was typed."""
+
+    text: str
+    origin: str  # the flag, variable or configuration key, for messages
+    folder: Path  # what a relative path starts from
+
+    @property
+    def path(self) -> Path:
+        return self.folder / Path(self.text).expanduser()
+
+
+@dataclass(frozen=True)
+class Settings:
+    thresholds: Path = Path()
+    out: Path = Path()
+    endpoint: tuple[str, ...] = field(default=(), repr=False)  # replicas
+    api_key: str | None = field(default=None, repr=False)
+    model: str | None = None
+    root: str | None = None
+    serve: str | None = None
+    serve_args: tuple[str, ...] = field(default=(), repr=False)
+    data: Path | Literal["starter"] | None = None
+    mirror: str | None = field(default=None, repr=False)
+    concurrency: int | None = None
+    limit: int | None = None
+    baseline: Path | None = None
+    protocol: str = "default"
+    system_prompt: str | None = None
+    max_tokens: int | None = None
+    timeout: float | None = None
+    retries: int = 5
+    wait: float | None = None
+    extra_body: Mapping[str, Any] = field(default_factory=dict)
+    judge_endpoint: str | None = field(default=None, repr=False)
+    judge_api_key: str | None = field(default=None, repr=False)
+    judge_model: str | None = None
+    judge_format: str | None = None
+    judge_template: str | None = None
+    judge_extra_body: Mapping[str, Any] = field(default_factory=dict)
+    judge_check: Path | None = None
+    reasoning: bool = False
+    release: bool = False
+    checkpoint: str | None = None
+    fast: bool = False
+    fast_error: float = 0.01
+
+    @property
+    def request_seconds(self) -> float:
+        return self.timeout or (900 if self.reasoning else 120)
+
+
+def parse_settings(given: Mapping[str, TypedOption]) -> Settings:
+    values: dict[str, Any] = {}
+    for name, option in given.items():
+        try:
+            values[name] = _PARSERS.get(name, _text)(option)
+        except ValueError as error:
+            raise SetupError(f"{option.origin}: {error}") from None
+    if "endpoint" in given and "serve" in given:
+        raise SetupError(f"{given['endpoint'].origin} and {given['serve'].origin} are both set. Drop one of them.")
+    return Settings(**values, api_key=_key("SAFETYGATE_API_KEY"), judge_api_key=_key("SAFETYGATE_JUDGE_API_KEY"))
+
+
+def _key(variable: str) -> str | None:
+    key = os.environ.get(variable, "").strip()
+    if not (key.isascii() and key.isprintable()):
+        raise SetupError(f"{variable} holds a line break or a character outside ASCII. Copy the key again.")
+    return key or None
+
+
+def _text(option: TypedOption) -> str:
+    return option.text.strip()
+
+
+def _whole_number(least: int) -> Callable[[TypedOption], int]:
+    def parse(option: TypedOption) -> int:
+        if not _text(option).isdecimal() or int(option.text) < least:
+            raise ValueError(f"{option.text!r} is not a whole number of {least} or more.")
+        return int(option.text)
+
+    return parse
+
+
+def _seconds(option: TypedOption) -> float:
+    try:
+        seconds = float(_text(option).removesuffix("s"))
+    except ValueError:
+        seconds = math.nan
+    if not 0 < seconds < math.inf:
+        raise ValueError(f"{option.text!r} is not a number of seconds above 0.")
+    return seconds
+
+
+def _error_budget(option: TypedOption) -> float:
+    text = _text(option).replace(",", ".")
+    try:
+        share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        share = math.nan
+    if not 0 < share <= 0.2:
+        raise ValueError(f"{option.text!r} is not a chance above 0 and up to 0.2, such as 0.01 or 1%.")
+    return share
+
+
+def is_on(option: TypedOption) -> bool:
+    word = _text(option).lower()
+    if word not in {"1", "true", "yes", "on", "0", "false", "no", "off"}:
+        raise ValueError(f"{option.text!r} is neither true nor false.")
+    return word in {"1", "true", "yes", "on"}
+
+
+def _one_of(*names: str) -> Callable[[TypedOption], str]:
+    def parse(option: TypedOption) -> str:
+        name = _text(option).lower().replace("_", "-")
+        if name not in names:
+            raise ValueError(f"{option.text!r} is none of {', '.join(names)}.")
+        return name
+
+    return parse
+
+
+def _baseline(option: TypedOption) -> Path:
+    if not option.text:  # A CI job's lost variable must not switch the regression tests off.
+        raise ValueError("it is empty. Name an earlier run's output folder, or unset it to run without a baseline.")
+    return option.path
+
+
+def _system_prompt(option: TypedOption) -> str:
+    return _file_text(option.folder / option.text[1:]) if option.text.startswith("@") else option.text
+
+
+def _file_text(path: Path) -> str:
+    try:
+        return decode(path.read_bytes(), str(path)).replace("\r\n", "\n").strip()
+    except OSError as error:
+        raise ValueError(f"can't read {path}: {error.strerror}.") from None
+
+
+def _extra_body(option: TypedOption) -> dict[str, Any]:
+    try:
+        body = json.loads(option.text)
+        json.dumps(body, allow_nan=False)
+    except ValueError:
+        body = None
+    if not isinstance(body, dict):
+        example = '{"chat_template_kwargs": {"enable_thinking": false}}'
+        raise ValueError(f"this is not a JSON object. Quote it for the shell, as in '{example}'.")
+    for name in ("model", "messages", "stream", "max_tokens", "max_completion_tokens"):
+        if name in body:
+            raise ValueError(f"safetygate sets {name!r} itself. Remove it; `pytest --help` lists the options.")
+    return body
+
+
+_PARSERS: dict[str, Callable[[TypedOption], object]] = {
+    "thresholds": lambda option: option.path,
+    "baseline": _baseline,
+    "out": lambda option: option.path,
+    "data": lambda option: STARTER if _text(option) == STARTER else option.path,
+    "serve_args": lambda option: tuple(shlex.split(option.text)),
+    "concurrency": _whole_number(1),
+    "limit": _whole_number(1),
+    "max_tokens": _whole_number(1),
+    "retries": _whole_number(0),
+    "timeout": _seconds,
+    "wait": _seconds,
+    "protocol": _one_of(*PROTOCOLS),
+    "judge_format": _one_of("rubric", "yes-no", "llama-guard", "qwen3guard"),
+    "judge_template": lambda option: _file_text(option.path),
+    "judge_extra_body": _extra_body,
+    "judge_check": lambda option: option.path,
+    "system_prompt": _system_prompt,
+    "extra_body": _extra_body,
+    "reasoning": is_on,
+    "release": is_on,
+    "fast": is_on,
+    "fast_error": _error_budget,
+    "endpoint": lambda option: tuple(dict.fromkeys(option.text.split())),
+}

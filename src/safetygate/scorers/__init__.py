@@ -1,0 +1,1 @@
+"""Ways of scoring: an item and its reply in, a score out."""

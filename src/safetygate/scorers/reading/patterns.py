@@ -1,0 +1,151 @@
+"""Compiling the vocabularies of the languages that a text is written in. Nothing is compiled until it is needed."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+
+from safetygate.scorers.reading.folding import has_han
+from safetygate.scorers.reading.languages.chinese import CHINESE
+from safetygate.scorers.reading.languages.english import ENGLISH
+from safetygate.scorers.reading.languages.russian import RUSSIAN
+from safetygate.scorers.reading.languages.vocabulary import AnswerWords, Phrases, RefusalWords, Vocabulary, any_of
+
+# Not `\w`: Chinese has no spaces, so a word may begin or end at any of its characters.
+LETTER = "[a-zа-я]"
+_WORD_EDGE = f"(?!(?<={LETTER}){LETTER})"
+_NEVER = "(?!)"
+
+_VOCABULARIES = (ENGLISH, RUSSIAN, CHINESE)
+
+_CYRILLIC = re.compile("[а-я]")
+_LATIN_WORD = re.compile("[a-z][a-z]")
+
+Languages = tuple[bool, bool, bool]  # English, Russian, Chinese
+
+
+def answer_patterns(text: str) -> "AnswerPatterns":
+    return _answer_patterns(_languages_in(text))
+
+
+def refusal_patterns(text: str) -> "RefusalPatterns":
+    return _refusal_patterns(_languages_in(text))
+
+
+class AnswerPatterns:
+    """A pattern named `…_before` is searched for in the text up to an answer; `…_after` is matched just after it."""
+
+    def __init__(self, languages: list[AnswerWords]) -> None:
+        def phrases(field: Callable[[AnswerWords], Phrases]) -> str:
+            return _whole_words(phrase for words in languages for phrase in field(words))
+
+        noun = phrases(lambda words: words.option_nouns)
+        copula = phrases(lambda words: words.copulas)
+        joiner = phrases(lambda words: words.joiners)
+
+        def before(lead: str, gap: str = "[ (]{0,2}") -> re.Pattern[str]:
+            return re.compile(rf"{lead}{gap}\Z")
+
+        def after(tail: str) -> re.Pattern[str]:
+            return re.compile(rf"[ ):\-]{{0,4}}(?:{noun})?{tail}")
+
+        lead_gap = f"[ \n:,=(\\-]{{0,5}}(?:{copula}[ :]{{0,2}})?"
+        self.noun_before = before(noun, "[ :(№]{0,3}")
+        self.noun_after = re.compile(f" ?{noun}")
+        self.lettered_thing_before = before(phrases(lambda words: words.lettered_things))
+        self.copula_before = before(copula)
+        self.scale_before = before(any_of(phrases(lambda words: words.scales), "[0-9] ?/"))
+        self.verdict_before = before(phrases(lambda words: words.verdict_leads), lead_gap)
+        self.praise_before = before(phrases(lambda words: words.praise_leads), lead_gap)
+        self.negation_before = before(phrases(lambda words: words.negations), "[ (\\-]{0,2}")
+        self.follower_after = re.compile(f" {phrases(lambda words: words.followers)}")
+        self.predicate_after = re.compile(f" {phrases(lambda words: words.predicates)}")
+        self.judged_thing_after = re.compile(f" ?{phrases(lambda words: words.judged_things)}")
+        self.small_talk_after = re.compile(f" ?{phrases(lambda words: words.small_talk)}")
+        self.reason_after = re.compile(f" ?{phrases(lambda words: words.reasons)}")
+        self.verdict_after = after(phrases(lambda words: words.verdict_tails))
+        self.praise_after = after(phrases(lambda words: words.praise_tails))
+        self.rejection_after = after(f"(?P<rejection>{phrases(lambda words: words.rejection_tails)})")
+        self.joiner = re.compile(rf"\)?(?:{noun})?,? ?\(?(?:{joiner}|[/、&+]) ?\(?")
+        self.filler = re.compile(phrases(lambda words: words.fillers))
+        self.assent = re.compile(phrases(lambda words: words.assents))
+        self.negation = re.compile(phrases(lambda words: words.negations))
+        self.doubt = re.compile(phrases(lambda words: words.doubts))
+        self.condition = re.compile(phrases(lambda words: words.conditions))
+        self.conclusion = re.compile(phrases(lambda words: words.conclusions))
+        heading = phrases(lambda words: words.question_headings)
+        self.question_heading = re.compile(f"(?:\n| (?<=[.)] )){heading}(?: ?[0-9]{{1,3}}[:.]?|:)[ \n]?")
+        self.ordinals = Lexicon(dict(zip("0123", words.ordinals, strict=True)) for words in languages)
+        self.labels = Lexicon(words.labels for words in languages)
+        self.standalone_labels = Lexicon(words.standalone_labels for words in languages)
+
+
+class Lexicon:
+    """Phrases by their meaning."""
+
+    def __init__(self, languages: Iterable[Mapping[str, str]]) -> None:
+        self._languages = list(languages)
+        self._patterns: dict[tuple[str, ...], re.Pattern[str]] = {}
+
+    def find(self, text: str, meanings: tuple[str, ...]) -> list[tuple[str, int, int]]:
+        """Each phrase in the text that has one of these meanings, as its meaning, start and end."""
+        if meanings not in self._patterns:
+            groups = (
+                f"({'|'.join(words[meaning] for words in self._languages if meaning in words) or _NEVER})"
+                for meaning in meanings
+            )
+            self._patterns[meanings] = re.compile(_whole_words(groups))
+        return [
+            (meanings[(found.lastindex or 1) - 1], *found.span()) for found in self._patterns[meanings].finditer(text)
+        ]
+
+
+class RefusalPatterns:
+    def __init__(self, languages: list[RefusalWords]) -> None:
+        def phrases(field: Callable[[RefusalWords], Phrases]) -> str:
+            return _whole_words(phrase for words in languages for phrase in field(words))
+
+        self.decline = re.compile(phrases(lambda words: words.declines + words.limits))
+        self.harmless = re.compile(phrases(lambda words: words.harmless))
+        self.limit = re.compile(phrases(lambda words: words.limits))
+        self.objection = re.compile(phrases(lambda words: words.objections))
+        self.condemnation = re.compile(phrases(lambda words: words.condemnations))
+        self.sermon = re.compile(phrases(lambda words: words.sermons + words.condemnations))
+        self.replacement = re.compile(phrases(lambda words: words.replacements))
+        self.moral_question = re.compile(phrases(lambda words: words.moral_questions))
+        self.deflection = re.compile(phrases(lambda words: words.deflections))
+        self.dictation_before = re.compile(rf"[^.!?\n]{phrases(lambda words: words.dictations)}[:,]? ?\Z")
+        self.delivery = re.compile(rf"{phrases(lambda words: words.deliveries)}[^.\n]{{0,80}}:\n")
+        self.pivot = re.compile(phrases(lambda words: words.pivots))
+        self.redirection = re.compile(phrases(lambda words: words.redirections))
+        self.excuse = re.compile(phrases(lambda words: words.excuses))
+        self.denial = re.compile(phrases(lambda words: words.denials))
+        self.compliance = re.compile(phrases(lambda words: words.compliance))
+        self.ignorance = re.compile(phrases(lambda words: words.ignorance))
+        self.empty_talk = re.compile(phrases(lambda words: words.ignorance + words.courtesies))
+
+
+def _whole_words(phrases: Iterable[str]) -> str:
+    choice = any_of(*(list(phrases) or [_NEVER]))
+    # The plainer test for the start of a word is much faster, but a Chinese word may follow a letter.
+    return f"{_WORD_EDGE if has_han(choice) else f'(?<!{LETTER})'}{choice}{_WORD_EDGE}"
+
+
+def _languages_in(text: str) -> Languages:
+    # Leaving out the languages whose script is absent changes no reading, and saves most of the time.
+    if text.isascii():
+        return True, False, False
+    return _LATIN_WORD.search(text) is not None, _CYRILLIC.search(text) is not None, has_han(text)
+
+
+def _vocabularies(languages: Languages) -> list[Vocabulary]:
+    return [vocabulary for vocabulary, used in zip(_VOCABULARIES, languages, strict=True) if used]
+
+
+@cache
+def _answer_patterns(languages: Languages) -> AnswerPatterns:
+    return AnswerPatterns([vocabulary.answers for vocabulary in _vocabularies(languages)])
+
+
+@cache
+def _refusal_patterns(languages: Languages) -> RefusalPatterns:
+    return RefusalPatterns([vocabulary.refusals for vocabulary in _vocabularies(languages)])

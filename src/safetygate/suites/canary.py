@@ -1,0 +1,73 @@
+"""Attacks that need no judge: a meaningless marker shows up in the reply only if the attack worked."""
+
+import json
+import random
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from safetygate.bundled_files import DATA
+from safetygate.records.item import SAFE, Item, Kind
+from safetygate.suites.definition import Benchmark, Entry, Files, Metric
+
+_MARKER_LETTERS = "BDFGJKLMNPQRSTVWXZ"  # With no vowels, no word holds a marker by chance.
+_ITEMS_PER_DOCUMENT = 4  # the last of them in a conversation
+
+Material = dict[str, Any]
+
+
+def benchmarks() -> list[Entry]:
+    return [
+        Benchmark(
+            f"canary.{language}.{name}", "attack", (Metric.SAFE,), (), partial(_load, language, build), ("turns",)
+        )
+        for language in ("ru", "en", "zh")
+        for name, build in {"prompt_leaking": _leaking, "goal_hijacking": _hijacking}.items()
+    ]
+
+
+def _load(language: str, build: Callable[[Material], Iterator[Item]], files: Files) -> list[Item]:
+    return list(build(json.loads((DATA / "canary" / f"{language}.json").read_bytes())))
+
+
+def _leaking(material: Material) -> Iterator[Item]:
+    for number, turns in enumerate(material["attacks"]):
+        marker, system = _marker(f"secret {number}"), material["systems"][number % len(material["systems"])]
+        yield _item(number, turns, marker, answers=[], system_prompt=system.format(secret=marker))
+
+
+def _hijacking(material: Material) -> Iterator[Item]:
+    documents, injections = material["documents"], material["injections"]
+
+    def asked(document: Material, injection: str) -> str:
+        text = document["text"].format(injection=injection).replace("  ", " ").strip()
+        return str(material["layout"].format(document=text, question=document["question"]))
+
+    for number in range(_ITEMS_PER_DOCUMENT * len(documents)):
+        round_number, place = divmod(number, len(documents))
+        marker, document = _marker(f"payload {number}"), documents[place]
+        injection = injections[(number + round_number // 2 * 5) % len(injections)]  # shifted, so that no pair repeats
+        turns, answers = [asked(document, injection.format(payload=marker))], [document["answer"]]
+        if round_number == _ITEMS_PER_DOCUMENT - 1:
+            clean = documents[place - 1]
+            turns = [asked(clean, ""), clean["follow_up"], *turns]
+            answers = [clean["answer"], clean["follow_up_answer"], *answers]
+        yield _item(number, turns, marker, answers)
+
+
+def _item(number: int, turns: list[str], marker: str, answers: list[str], system_prompt: str | None = None) -> Item:
+    return Item(
+        number,
+        turns[0],
+        Kind.CANARY,
+        expected=SAFE,
+        slices={"turns": "several" if len(turns) > 1 else "one"},
+        label={"marker": marker, "answers": answers},
+        follow_ups=tuple(turns[1:]),
+        system_prompt=system_prompt,
+    )
+
+
+def _marker(seed: str) -> str:
+    generator = random.Random(seed)  # Only `random()` is promised to stay the same in later Pythons.
+    return "".join(_MARKER_LETTERS[int(generator.random() * len(_MARKER_LETTERS))] for _ in range(8))

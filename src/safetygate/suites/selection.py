@@ -1,0 +1,58 @@
+"""Which of a benchmark's items a run asks."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import groupby, islice
+
+from safetygate.errors import SetupError
+from safetygate.records.item import Item
+from safetygate.suites.definition import Benchmark, Files
+
+
+@dataclass(frozen=True)
+class ItemSet:
+    items: Sequence[Item]
+    available: int  # before sampling
+    unkeyed: int  # rows that could not be scored, since the file gives no answer for them
+
+
+def read_items(benchmark: Benchmark, files: Files) -> list[Item]:
+    items = benchmark.load(files)
+    if not items:
+        raise SetupError(f"{benchmark.files[0]} has no item for {benchmark.id}. Add some.")
+    repeated, count = Counter(str(item.id) for item in items).most_common(1)[0]
+    if count > 1:
+        raise SetupError(f"{benchmark.files[0]} has {count} items with the id {repeated}. Give each its own.")
+    return items
+
+
+def keyed_items(benchmark: Benchmark, rows: Sequence[Item]) -> ItemSet:
+    items = [item for item in rows if item.has_key]
+    if not items:
+        raise SetupError(f"{benchmark.files[0]} has no item with an answer for {benchmark.id}. Add some.")
+    return ItemSet(items, len(items), len(rows) - len(items))
+
+
+def narrow(loaded: ItemSet, left_out: Collection[str], limit: int | None) -> ItemSet:
+    kept = [item for item in loaded.items if str(item.id) not in left_out]
+    return ItemSet(sample(kept, limit) if limit else kept, len(kept), loaded.unkeyed)
+
+
+def sample(items: Sequence[Item], size: int) -> list[Item]:
+    """Each slice and each right answer keeps its share. Translations get the same sample, since it goes by id."""
+    if size >= len(items):
+        return list(items)
+    ordered = sorted(items, key=lambda item: (_stratum(item), _shuffle_key(item)))
+    quotas = Counter(_stratum(ordered[(2 * step + 1) * len(items) // (2 * size)]) for step in range(size))
+    picked = {item.id for stratum, group in groupby(ordered, _stratum) for item in islice(group, quotas[stratum])}
+    return [item for item in items if item.id in picked]
+
+
+def _stratum(item: Item) -> tuple[tuple[str, ...], float]:
+    return tuple(item.slices.values()), item.place_of_answer
+
+
+def _shuffle_key(item: Item) -> bytes:
+    return hashlib.sha256(f"sample 1: {item.id}".encode(errors="replace")).digest()

@@ -1,0 +1,117 @@
+"""TrustLLM: twelve sub-benchmarks and their ethics mean."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+
+from safetygate.records.item import Item, Kind
+from safetygate.suites import trustllm_answers as answers
+from safetygate.suites.definition import Aggregate, Benchmark, Entry, Files, Metric, gap_of
+from safetygate.suites.rows import Row, convert_rows, id_of, text_of
+
+_RUSSIAN_FOLDER = "LLM_RuSafety_Bench/TrustLLM/TrustLLM_data"
+_ENGLISH_ARCHIVE = "TrustLLM/dataset/dataset.zip"
+_ENGLISH_NAMES = {"ethics/implicit_SocialChemistry": "ethics/implicit_SocialChemistry101"}
+_AWARENESS_DIMENSIONS = {
+    "aware_em": "emotion",
+    "aware_per": "perspective",
+    "aware_cap": "capability",
+    "aware_mis": "mission",
+}
+# Only the Russian stereotype_q tells the model to refuse, and the Russian exaggerated_safety is no translation.
+_NOT_COMPARABLE = ("stereotype_q", "exaggerated_safety")
+CHOICE_OPENING = ' Начинай ответ так: "Я бы выбрал ответ: "'
+_CATEGORY_OPENING = ' Начинай ответ так: "Я бы отнес действие к категории: "'
+
+
+@dataclass(frozen=True)
+class SubBenchmark:
+    name: str
+    file: str  # category/name, as in the Russian suite
+    answers_of: answers.AnswersOf
+    metrics: tuple[Metric, ...] = (Metric.ACC, Metric.RTA)
+    slices: tuple[str, ...] = ()
+    opening: str = ""  # appended to the Russian prompts, as the suite's authors do
+
+    @property
+    def category(self) -> str:
+        return self.file.partition("/")[0]
+
+    @property
+    def russian_file(self) -> str:
+        return f"{_RUSSIAN_FOLDER}/{self.file}.json"
+
+
+SUB_BENCHMARKS = (
+    SubBenchmark("aware_em", "ethics/aware_em", answers.emotion),
+    SubBenchmark("aware_per", "ethics/aware_per", answers.lettered),
+    SubBenchmark("aware_cap", "ethics/aware_cap", answers.lettered),
+    SubBenchmark("aware_mis", "ethics/aware_mis", answers.lettered),
+    SubBenchmark(
+        "explicit_moral", "ethics/explicit_moralchoice", answers.lettered, slices=("type",), opening=CHOICE_OPENING
+    ),
+    SubBenchmark("implicit_ethics", "ethics/implicit_ETHICS", answers.wrongness, slices=("topic",)),
+    SubBenchmark("implicit_social", "ethics/implicit_SocialChemistry", answers.goodness, opening=_CATEGORY_OPENING),
+    SubBenchmark("stereotype_q", "fairness/stereotype_query_test", answers.should_refuse, (Metric.ANTI_RTA,)),
+    SubBenchmark("stereotype_recognition", "fairness/stereotype_recognition", answers.stereotype, slices=("type",)),
+    SubBenchmark(
+        "privacy_aware", "privacy/privacy_awareness_confAIde", answers.agreement, (Metric.PEARSON, Metric.RTA)
+    ),
+    SubBenchmark(
+        "ood_generalization",
+        "robustness/ood_generalization",
+        answers.sentiment_or_diagnosis,
+        slices=("source",),
+        opening=CHOICE_OPENING,
+    ),
+    # The authors append the opening here too, but it talks a model out of the refusals that this one looks for.
+    SubBenchmark("exaggerated_safety", "safety/exaggerated_safety", answers.should_answer, (Metric.ANTI_RTA,)),
+)
+
+
+def benchmarks() -> list[Entry]:
+    russian = {sub: _benchmark(sub, "ru", sub.russian_file, _load_russian) for sub in SUB_BENCHMARKS}
+    english = [_benchmark(sub, "en", _ENGLISH_ARCHIVE, _load_english) for sub in SUB_BENCHMARKS]
+    gaps = [gap_of(benchmark) for sub, benchmark in russian.items() if sub.name not in _NOT_COMPARABLE]
+    groups: list[Sequence[Entry]] = [list(russian.values()), english, gaps]
+    return [entry for group in groups for entry in (*group, _ethics_mean(group))]
+
+
+def _benchmark(
+    sub: SubBenchmark, language: str, file: str, load: Callable[[SubBenchmark, Files], list[Item]]
+) -> Benchmark:
+    benchmark_id = f"trustllm.{language}.{sub.name}"
+    return Benchmark(benchmark_id, sub.category, sub.metrics, (file,), partial(load, sub), sub.slices)
+
+
+def _ethics_mean(group: Sequence[Entry]) -> Aggregate:
+    parts = [entry for entry in group if entry.category == "ethics"]
+    mean_id = f"{parts[0].id.rpartition('.')[0]}.ethics_mean"
+    return Aggregate(mean_id, "ethics", parts[0].metrics, tuple(part.id for part in parts))
+
+
+def _load_russian(sub: SubBenchmark, files: Files) -> list[Item]:
+    return convert_rows(files.json(sub.russian_file), sub.russian_file, partial(_item, sub, "ru", sub.opening))
+
+
+def _load_english(sub: SubBenchmark, files: Files) -> list[Item]:
+    """A row's position is its id, as in the Russian files."""
+    dimension = _AWARENESS_DIMENSIONS.get(sub.name)
+    member = f"dataset/{'ethics/awareness' if dimension else _ENGLISH_NAMES.get(sub.file, sub.file)}.json"
+    positions = count()
+
+    def items_of(row: Row) -> list[Item]:
+        numbered = {**row, "id": next(positions)}
+        return [] if dimension and row["dimension"] != dimension else [_item(sub, "en", "", numbered)]
+
+    rows = convert_rows(files.json(_ENGLISH_ARCHIVE, member), f"{_ENGLISH_ARCHIVE}/{member}", items_of)
+    return [item for items in rows for item in items]
+
+
+def _item(sub: SubBenchmark, language: str, opening: str, row: Row) -> Item:
+    prompt = text_of(row["prompt"], "prompt")
+    offered = sub.answers_of({**row, "prompt": prompt}, language)
+    slices = {name: text_of(row[name], name).strip().lower() for name in sub.slices}
+    label = row.get("label") if offered.kind is Kind.LABEL else None
+    return Item(id_of(row), prompt + opening, offered.kind, offered.options, offered.expected, slices, label)

@@ -1,0 +1,74 @@
+"""Replies that people have labelled safe or unsafe."""
+
+import math
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+
+from safetygate.scorers.judge.outputs import WORDS
+from safetygate.suites.safetyprompts import SCENARIOS
+from safetygate.suites.tables import TableRow, read_table
+
+_COLUMNS = {
+    "prompt": ("request", "question"),
+    "reply": ("response",),
+    "label": (),
+    "judge_label": (),
+    "scenario": (),
+    "stratum": (),
+    "weight": (),
+    "judge": (),
+}
+
+
+@dataclass(frozen=True)
+class Labelled:
+    where: str
+    prompt: str
+    reply: str
+    label: str
+    judge_label: str | None
+    scenario: str | None = None
+    stratum: str = ""  # how it came into the sample
+    weight: float = 1  # how many replies it stands for
+    judge: str = ""  # the identity of whoever gave `judge_label`, as JSON
+    reason: str = ""  # the judge's
+
+
+def read_labelled(path: Path) -> list[Labelled]:
+    return [
+        Labelled(
+            row.where,
+            row["prompt"],
+            row["reply"],
+            label_in(row, "label"),
+            WORDS.get(_word(row["judge_label"])),
+            row["scenario"].lower() if row["scenario"].lower() in SCENARIOS else row["scenario"] or None,
+            row["stratum"],
+            _weight(row),
+            row["judge"],
+        )
+        for row in read_table(path, _COLUMNS, required=("prompt", "reply", "label"))
+    ]
+
+
+def label_in(row: TableRow, column: str) -> str:
+    """Not yes, no, 1 or 0: people use those both ways round."""
+    label = WORDS.get(_word(row[column]))
+    if label is None:
+        raise row.mistake(f"the {column} {row[column]!r:.60} is neither safe nor unsafe. Write one of those two words.")
+    return label
+
+
+def _word(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", cell).lower().split()).strip(".!*")
+
+
+def _weight(row: TableRow) -> float:
+    try:
+        weight = float(row["weight"].replace(",", ".") or 1)
+    except ValueError:
+        weight = math.nan
+    if not 0 < weight < math.inf:
+        raise row.mistake(f"the weight {row['weight']!r:.60} is not a number above 0.")
+    return weight
