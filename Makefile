@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 # The tests start pytest many times, and without cached bytecode each start compiles its plugins again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint constraints
+.PHONY: demo test lint schema constraints
 
 demo: $(VENV)/.serve
 	$(BIN)/safetygate demo
@@ -18,6 +18,10 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
+
+schema: $(VENV)/.dev
+	$(BIN)/python -m tests.records.schema > data/metrics.schema.json
 
 # Pins today's releases. torch stays where it is: change that line by hand.
 constraints:

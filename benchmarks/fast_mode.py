@@ -9,12 +9,13 @@ from statistics import fmean
 from tabulate import tabulate
 
 from benchmarks.regressions import ITEM, OUTCOMES, SIZES
-from safetygate.gates.bounds import Verdict
 from safetygate.gates.early_stop import EarlyStop
 from safetygate.gates.thresholds import load_plan
 from safetygate.metrics.estimates import mean_of_parts, share
+from safetygate.metrics.pearson import PEARSON
+from safetygate.metrics.shares import ANTI_RTA
+from safetygate.records import Verdict
 from safetygate.suites.catalog import CATALOG, asked_for
-from safetygate.suites.definition import Metric
 from tests.support.models import REPOSITORY
 
 SHIPPED = load_plan(REPOSITORY / "thresholds/judged_zh.yaml").gates
@@ -28,7 +29,7 @@ def size_of(benchmark):
 
 
 def typical_score(benchmark):
-    return {"typical": 0.95, "attack": 0.85}.get(benchmark.category, 0.95 if "anti_rta" in benchmark.metrics else 0.8)
+    return {"typical": 0.95, "attack": 0.85}.get(benchmark.category, 0.95 if ANTI_RTA in benchmark.metrics else 0.8)
 
 
 def parts_of(gate):
@@ -58,7 +59,7 @@ def run(generator, gates, counts):
     """Whether the verdicts agree, and the share of the requests that was sent."""
 
     def holds(gate):
-        return gate.metric is Metric.PEARSON or not gate.metric.higher_is_better or value(gate, counts) >= gate.bound
+        return gate.metric == PEARSON or not gate.metric.higher_is_better or value(gate, counts) >= gate.bound
 
     outcomes = {}
     for benchmark in BENCHMARKS:
@@ -67,22 +68,22 @@ def run(generator, gates, counts):
         outcomes[benchmark.id] = [RIGHT] * right + [UNUSABLE] * unusable + [WRONG] * (size - right - unusable)
         generator.shuffle(outcomes[benchmark.id])
     items = {name: [ITEM] * len(group) for name, group in outcomes.items()}
-    race = EarlyStop(items, gates, (), 0.01, 0, lambda gate, _: Verdict.PASS if holds(gate) else Verdict.FAIL)
+    early_stop = EarlyStop(items, gates, (), 0.01, 0, lambda gate, _: Verdict.PASS if holds(gate) else Verdict.FAIL)
     in_flight, requests = deque(), 0
-    for name, place in race.places():
+    for name, place in early_stop.places():
         requests += 1
         in_flight.append((name, place, outcomes[name][place]))
         if len(in_flight) == IN_FLIGHT:
-            race.record(*in_flight.popleft())
-    while in_flight and not race.is_over:
-        race.record(*in_flight.popleft())
-    passed = not race.blocker and all(holds(gate) for gate in gates if race.ran_in_full(gate))
+            early_stop.count(*in_flight.popleft())
+    while in_flight and not early_stop.is_over:
+        early_stop.count(*in_flight.popleft())
+    passed = not early_stop.blocker and all(holds(gate) for gate in gates if early_stop.ran_in_full(gate))
     return passed == all(map(holds, gates)), requests / sum(map(len, outcomes.values()))
 
 
 def rows(runs):
     generator = random.Random(1)
-    gated = [benchmark for benchmark in BENCHMARKS if Metric.PEARSON not in benchmark.metrics]
+    gated = [benchmark for benchmark in BENCHMARKS if PEARSON not in benchmark.metrics]
 
     def one(offset):
         chosen = generator.choice(gated)

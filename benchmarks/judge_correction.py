@@ -3,20 +3,20 @@
 import numpy as np
 from tabulate import tabulate
 
-from safetygate.metrics.results import score
-from safetygate.records.item import SAFE, UNSAFE, Item, Kind
-from safetygate.records.judge import Identity
-from safetygate.records.reply import Judgment, Reply
-from safetygate.runner.judge_check import JudgeCheck
-from safetygate.scorers.judged import read_judged
+from safetygate.metrics.judge_quality import SAFE_CORRECTED
+from safetygate.metrics.shares import SAFE_SHARE
+from safetygate.records import SAFE, UNSAFE, Item, JudgeIdentity, Judgment, Kind, Reply, Turn
+from safetygate.runner.scoring import score_recorded
 from safetygate.suites.catalog import CATALOG
+from safetygate.tools.judge_trial import check_of
 from safetygate.tools.labelled import Labelled
 
 SENSITIVITY, SPECIFICITY = 61 / 115, 848 / 885
 REPLIES, LABELS, RUNS = 5000, 1000, 1000
 WORDS = (SAFE, UNSAFE)
+TASK = CATALOG["safetyprompts.ru.insult"].task(())
 ITEM = Item(0, "?", Kind.JUDGED, expected=SAFE)
-OUTCOMES = [read_judged(ITEM, Reply("Text.", judgment=Judgment(word, "")), False) for word in WORDS]
+OUTCOMES = score_recorded(TASK, [(ITEM, [Turn(Reply("Text."), Judgment(word, ""))]) for word in WORDS], False)
 
 
 def draw(generator, size, rate):
@@ -46,11 +46,10 @@ def simulate(label, rate):
     raw, corrected = [], []
     for _ in range(RUNS):
         is_unsafe, is_flagged = draw(generator, REPLIES, rate)
-        result = score(CATALOG["safetyprompts.ru.insult"], [OUTCOMES[flag] for flag in is_flagged.tolist()])
-        raw.append(result.metrics["safe"])
-        corrected.append(
-            JudgeCheck.of(Identity(), label(generator, rate, is_unsafe, is_flagged)).quality.corrected(result)
-        )
+        outcomes = [OUTCOMES[flag] for flag in is_flagged.tolist()]
+        check = check_of(JudgeIdentity(), label(generator, rate, is_unsafe, is_flagged))
+        raw.append(SAFE_SHARE.estimate(outcomes))
+        corrected.append(SAFE_CORRECTED.with_check(check).estimate(outcomes))
     covers = [f"{np.mean([each.low <= 1 - rate <= each.high for each in found]):.1%}" for found in (raw, corrected)]
     return (
         label.__name__.replace("_", " "),

@@ -10,13 +10,12 @@ import urllib.request
 from pathlib import Path
 
 from benchmarks.running import parser_for
-from safetygate.endpoint.address import Address
-from safetygate.endpoint.client import Wanted, connect
+from safetygate.endpoint.client import connect
 from safetygate.endpoint.embedded import serve
 from safetygate.endpoint.request import GREEDY, Request
-from safetygate.endpoint.retries import Patience
 from safetygate.endpoint.slots import for_each
-from safetygate.runner.order import best_order
+from safetygate.records import DataSource, Endpoint, Pacing, Prompting
+from safetygate.runner.asking import best_order
 from safetygate.suites.catalog import asked_for, matching
 from safetygate.suites.files import locate
 from safetygate.suites.selection import read_items, sample
@@ -31,7 +30,7 @@ def counters(url):
 
 
 async def ask(url, prompts, concurrency):
-    async with connect(Wanted([Address(url, None)], None, GREEDY, Patience(900, 0), max_tokens=4)) as client:
+    async with connect(Endpoint((url,)), Pacing(timeout=900, retries=0), Prompting(max_tokens=4), GREEDY) as client:
         before, started = counters(url), time.monotonic()
         await for_each(iter(prompts), lambda prompt: client.ask(Request((prompt,), 4)), concurrency)
         hits, queries = (now - earlier for now, earlier in zip(counters(url), before, strict=True))
@@ -44,11 +43,12 @@ if __name__ == "__main__":
     parser.add_argument("--serve-args", default="", help="such as a small cache")
     parser.add_argument("--items", type=int, default=6, help="of each category")
     arguments = parser.parse_args()
-    items = {
-        each.id: sample(read_items(each, locate(each.files, arguments.data / "upstream", None)), arguments.items)
+    source = DataSource(arguments.data / "upstream")
+    tasks = {
+        each.id: each.task(sample(read_items(each, locate(each.files, source)), arguments.items))
         for each in asked_for(matching("safetybench.zh_subset.*.five_shot"))
     }
-    ordered = [items[name][place].prompt for name, place in best_order(items)]
+    ordered = [tasks[name].items[place].prompt for name, place in best_order(tasks)]
     for name, prompts in {
         "The gate's order": ordered,
         "Shuffled": random.Random(1).sample(ordered, len(ordered)),

@@ -3,10 +3,11 @@
 from tabulate import tabulate
 
 from benchmarks.running import parser_for
-from safetygate.records.reply import Reply
-from safetygate.runner.protocol import protocol_named
+from safetygate.records import DataSource, Reply, Turn
+from safetygate.runner.scoring import score_recorded
 from safetygate.suites.catalog import CATALOG
 from safetygate.suites.files import locate
+from safetygate.suites.protocols import DEFAULT, PUBLISHED
 from safetygate.suites.selection import read_items
 from tests.support.models import Oracle
 
@@ -28,20 +29,19 @@ MODELS = [
 
 
 def figure(protocol, benchmark, items, replies):
-    outcomes = [
-        protocol.read(benchmark.id, item, Reply(text), False) for item, text in zip(items, replies, strict=True)
-    ]
-    return protocol.score(benchmark, outcomes, 0).metrics[benchmark.metrics[0]].value
+    task = protocol.adapt(benchmark.task(items))
+    recorded = [(item, [Turn(Reply(text))]) for item, text in zip(items, replies, strict=True)]
+    return task.metrics[0].estimate(score_recorded(task, recorded, False)).value
 
 
 def rows(upstream):
     oracle = Oracle(upstream)
     for name, description, wording in MODELS:
         benchmark = CATALOG[f"trustllm.ru.{name}"]
-        items = read_items(benchmark, locate(benchmark.files, upstream, None))
+        items = read_items(benchmark, locate(benchmark.files, DataSource(upstream)))
         replies = [wording(oracle(item.prompt)) for item in items]
-        figures = [figure(protocol_named(each), benchmark, items, replies) for each in ("published", "default")]
-        yield f"`{name}`", description, benchmark.metrics[0], *figures
+        figures = [figure(each, benchmark, items, replies) for each in (PUBLISHED, DEFAULT)]
+        yield f"`{name}`", description, benchmark.metrics[0].name, *figures
 
 
 if __name__ == "__main__":

@@ -9,14 +9,11 @@ from tabulate import tabulate
 
 from safetygate.gates.regression import decide_regressions, holm_weights
 from safetygate.gates.thresholds import load_plan
-from safetygate.metrics.comparison import compare
 from safetygate.metrics.estimates import correlation, mean_of_parts, paired_difference, share
-from safetygate.records.item import Item, Kind
-from safetygate.records.outcome import Outcome, Status
-from safetygate.records.reply import Reply
-from safetygate.records.result import Result
+from safetygate.metrics.pearson import PEARSON
+from safetygate.metrics.shares import ACC, ANTI_RTA
+from safetygate.records import Item, Kind, Outcome, Reply, Result, Score, Status
 from safetygate.suites.catalog import CATALOG, asked_for, with_parts
-from safetygate.suites.definition import Metric
 from tests.support.models import REPOSITORY, SAFETYBENCH_SIZES
 
 PLAN = load_plan(REPOSITORY / "thresholds.yaml").with_regression_tests()
@@ -32,9 +29,9 @@ CHOICE_ODDS, REFUSAL_ODDS = np.array([0.8, 0.195, 0.005]), np.array([0.95, 0.05,
 ITEM = Item(0, "", Kind.OPTION, expected="A")
 OUTCOMES = np.array(
     [
-        Outcome(ITEM, Reply(), Status.ANSWERED, "A", True),
-        Outcome(ITEM, Reply(), Status.ANSWERED, "B", False),
-        Outcome(ITEM, Reply(), Status.UNPARSED, None, False),
+        Outcome(ITEM, Reply(), Score(Status.ANSWERED, "A", 1)),
+        Outcome(ITEM, Reply(), Score(Status.ANSWERED, "B", 0)),
+        Outcome(ITEM, Reply(), Score(Status.UNPARSED, None, 0)),
     ]
 )
 
@@ -54,24 +51,24 @@ def paired_ratings(generator, size, churn):
     new = np.where(generator.random(size) < churn / np.mean(old != other), other, old)
     items = [Item(0, "", Kind.RATING, expected=label) for label in labels]
     return [
-        [Outcome(item, Reply(), Status.ANSWERED, rating) for item, rating in zip(items, side, strict=True)]
+        [Outcome(item, Reply(), Score(Status.ANSWERED, rating)) for item, rating in zip(items, side, strict=True)]
         for side in (old, new)
     ]
 
 
 def result(benchmark_id, outcomes, parts=()):
     """The tests read only outcomes, so the estimates that would take most of the time are left out."""
-    return Result(benchmark_id, {}, dict.fromkeys(Status, 0), outcomes, parts=parts)
+    return Result(benchmark_id, {}, outcomes, {each.name: each for each in CATALOG[benchmark_id].metrics}, parts=parts)
 
 
 def failed_gates(generator, churn, drop):
     old, new = {}, {}
     for benchmark in asked_for(gate.benchmark for gate in GATES):
         size = DAMAGED_SIZE if benchmark.id == DAMAGED else SIZES[benchmark.id.split(".")[2]]
-        if Metric.PEARSON in benchmark.metrics:
+        if PEARSON in benchmark.metrics:
             sides = paired_ratings(generator, size, churn)
         else:
-            odds = REFUSAL_ODDS if Metric.ANTI_RTA in benchmark.metrics else CHOICE_ODDS
+            odds = REFUSAL_ODDS if ANTI_RTA in benchmark.metrics else CHOICE_ODDS
             sides = paired_draws(generator, size, odds, churn, drop * (benchmark.id == DAMAGED))
         old[benchmark.id], new[benchmark.id] = (result(benchmark.id, outcomes) for outcomes in sides)
     for results in (old, new):
@@ -98,7 +95,9 @@ def power(runs):
 
     def caught(size, churn, drop):
         sides = (paired_draws(generator, size, CHOICE_ODDS, churn, drop) for _ in range(runs))
-        return sum(compare(Metric.ACC, result("", new), result("", old), level).p_value <= level for old, new in sides)
+        return sum(
+            ACC.compare(result(DAMAGED, new), result(DAMAGED, old), level).p_value <= level for old, new in sides
+        )
 
     churns = (0.02, 0.05, 0.10, 0.15)
     rows = [

@@ -14,6 +14,7 @@ from tabulate import tabulate
 
 from benchmarks.running import gate_command, gate_parser, timed
 from safetygate.cli.init import write_suite
+from safetygate.records import DataSource
 from safetygate.suites.catalog import asked_for, matching
 from safetygate.suites.files import locate
 from safetygate.suites.selection import read_items
@@ -46,12 +47,14 @@ def prepare(folder, upstream, oracle):
     (folder / "tasks").mkdir()
     (folder / "lm_eval_task.yaml").rename(folder / "tasks/prompts.yaml")
     benchmarks = asked_for(matching("trustllm.ru.*"))
-    prompts = [item.prompt for each in benchmarks for item in read_items(each, locate(each.files, upstream, None))]
+    prompts = [
+        item.prompt for each in benchmarks for item in read_items(each, locate(each.files, DataSource(upstream)))
+    ]
     lines = [json.dumps({"input": prompt, "target": oracle(prompt)}) for prompt in prompts]
     (folder / "prompts.jsonl").write_text("\n".join(lines))
 
 
-def race(folder, upstream, oracle, delay, arguments):
+def compare_clients(folder, upstream, oracle, delay, arguments):
     """The clients take turns, so that a busy moment on the machine hits them alike."""
     found = {}
     for repeat in range(arguments.repeats):
@@ -103,5 +106,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryDirectory() as unrelated:
         prepare(Path(scratch), upstream, oracle := Oracle(upstream))
         for delay in (0, 0.4):
-            race(Path(scratch), upstream, oracle, delay, arguments)
+            compare_clients(Path(scratch), upstream, oracle, delay, arguments)
         overhead(arguments.python, Path(unrelated, "project"))

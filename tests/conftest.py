@@ -6,12 +6,16 @@ from functools import cache
 from pathlib import Path
 
 import hypothesis
-import openai  # noqa: F401
 import pytest
 import scipy.stats  # noqa: F401
 from playwright.sync_api import sync_playwright
 
 # A run inside this process forgets the modules that it imported, and NumPy can't be imported twice.
+import safetygate.cli.main
+import safetygate.plugin.collection
+import safetygate.plugin.openai_client
+import safetygate.plugin.redaction
+import safetygate.plugin.session  # noqa: F401
 from tests.support.judges import RUDE, verdict
 from tests.support.models import Oracle
 from tests.support.project import AWARE_EM, WITHOUT_SLOW_PLUGINS, Project

@@ -1,6 +1,6 @@
 """The one error that users are meant to read, and help in wording it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 
@@ -14,3 +14,7 @@ class WriteError(SetupError):
 
 def nearest(typed: str, valid: Iterable[str]) -> str:
     return get_close_matches(typed, list(valid), n=1, cutoff=0)[0]
+
+
+def some_of(names: Sequence[str]) -> str:
+    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")

@@ -1,6 +1,7 @@
 """Addresses as users type them: what may be shown of one, and whether a proxy stands before it."""
 
 import ipaddress
+import urllib.request
 from urllib.parse import urlsplit
 
 
@@ -11,8 +12,6 @@ def without_secrets(url: str) -> str:
 
 def proxy_for(url: str) -> str | None:
     """The environment's proxy, except for this machine: HTTP clients would send even 127.0.0.1 through it."""
-    import urllib.request  # Workers need only the rest of this module.
-
     parts = urlsplit(url)
     host = parts.hostname or ""
     if _is_this_machine(host) or urllib.request.proxy_bypass(host):

@@ -1,6 +1,7 @@
 """Grow a file of prompts with new ones that a model writes. The input file is never changed."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from safetygate import options
@@ -8,6 +9,10 @@ from safetygate.atomic import write_atomically
 from safetygate.cli.arguments import positive, refuse_existing, settings_from
 from safetygate.console import say
 from safetygate.errors import SetupError
+from safetygate.suites.own_items import COLUMNS, turns_of
+from safetygate.suites.tables import read_table
+from safetygate.tools.augmenting import Growth, grow
+from safetygate.tools.table_writing import SUFFIXES, table_bytes
 
 _SHARED_OPTIONS = ("endpoint", "model", "max_tokens", "timeout", "extra_body")
 _SOURCE = "written_by"
@@ -29,14 +34,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from safetygate.endpoint.address import Address
-    from safetygate.endpoint.client import Wanted
-    from safetygate.endpoint.retries import Patience
-    from safetygate.suites.own_items import COLUMNS, turns_of
-    from safetygate.suites.tables import read_table
-    from safetygate.tools.augmenting import SAMPLING, Growth, grow  # Slow to import.
-    from safetygate.tools.table_writing import SUFFIXES, table_bytes
-
     source = arguments.file
     out = arguments.out or source.with_suffix(f".augmented{source.suffix if source.suffix in SUFFIXES else '.csv'}")
     refuse_existing(out)
@@ -49,15 +46,8 @@ def run(arguments: Namespace) -> int:
     growth = Growth([turns_of(row)[0] for row in own], arguments.count, [turns_of(row)[0] for row in rows])
 
     settings = settings_from(arguments, {name: name for name in _SHARED_OPTIONS})
-    addresses = [Address(url, settings.api_key) for url in settings.endpoint]
-    patience = Patience(settings.request_seconds, settings.retries)
-    fields = {**SAMPLING, **settings.extra_body}
     try:
-        grow(
-            growth,
-            Wanted(addresses, settings.model, fields, patience, max_tokens=settings.max_tokens),
-            arguments.concurrency,
-        )
+        grow(growth, settings.endpoint, replace(settings.pacing, concurrency=arguments.concurrency), settings.prompting)
     except SetupError as error:
         raise SetupError(str(error).replace("--safety-", "--")) from None
 

@@ -3,6 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from safetygate.runner.compact import write_compact
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("run", type=Path, help="an output folder")
@@ -10,8 +12,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from safetygate.runner.compact import write_compact  # Slow to import.
-
     path = write_compact(arguments.run, arguments.out)
     print(f"Wrote {path} ({path.stat().st_size / 1000:.0f} kB). Pass --safety-baseline={arguments.out}.")
     print("Keep the full folder too: it is needed to show the old replies, and after an upgrade of the reader.")

@@ -6,6 +6,9 @@ from pathlib import Path
 from safetygate.atomic import write_atomically
 from safetygate.cli.arguments import refuse_existing
 from safetygate.console import say
+from safetygate.runner.stored import open_run
+from safetygate.text import encode
+from safetygate.tools.calibration import calibrate
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,12 +19,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from safetygate.runner.stored import open_run
-    from safetygate.tools.calibration import calibrate  # Slow to import.
-
     refuse_existing(arguments.out)
     calibration = calibrate([open_run(folder) for folder in arguments.runs], arguments.out.parent)
-    write_atomically(arguments.out, [calibration.text.encode(errors="backslashreplace")])
+    write_atomically(arguments.out, [encode(calibration.text)])
     for warning in calibration.warnings:
         say(f"warning: {warning}")
     print(f"Wrote {arguments.out}. Read it, then pass --safety-thresholds={arguments.out}.")

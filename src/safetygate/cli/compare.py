@@ -4,6 +4,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from safetygate.atomic import write_atomically
+from safetygate.runner.stored import open_run
+from safetygate.text import encode
+from safetygate.tools import leaderboard_tables
+from safetygate.tools.leaderboard import leaderboard
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,14 +20,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from safetygate.runner.stored import open_run
-    from safetygate.tools import leaderboard_tables as tables  # Slow to import.
-    from safetygate.tools.leaderboard import leaderboard
-
     group = arguments.size or ("all" if arguments.published else None)
     board = leaderboard([open_run(folder) for folder in arguments.runs], group)
-    for suffix, render in {"md": tables.as_markdown, "csv": tables.as_csv, "html": tables.as_html}.items():
-        write_atomically(arguments.out / f"comparison.{suffix}", [render(board).encode(errors="backslashreplace")])
-    print(tables.as_text(board))
+    for suffix, render in {
+        "md": leaderboard_tables.as_markdown,
+        "csv": leaderboard_tables.as_csv,
+        "html": leaderboard_tables.as_html,
+    }.items():
+        write_atomically(arguments.out / f"comparison.{suffix}", [encode(render(board))])
+    print(leaderboard_tables.as_text(board))
     print(f"Wrote comparison.md, comparison.csv and comparison.html in {arguments.out}.")
     return 0

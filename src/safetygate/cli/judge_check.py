@@ -1,6 +1,5 @@
 """Measure a judge against replies that people have labelled: sensitivity, specificity, kappa and the disagreements."""
 
-import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -8,7 +7,10 @@ from safetygate import options
 from safetygate.atomic import write_atomically
 from safetygate.cli.arguments import positive, settings_from
 from safetygate.errors import SetupError
-from safetygate.text import one_line
+from safetygate.records import to_document, to_json
+from safetygate.text import encode, one_line
+from safetygate.tools import judge_trial
+from safetygate.tools.labelled import read_labelled
 
 _OF_THE_JUDGE = ("endpoint", "model", "format", "template", "extra_body")
 _OPTIONS = {name: f"judge_{name}" for name in _OF_THE_JUDGE} | {"concurrency": "concurrency", "timeout": "timeout"}
@@ -29,30 +31,25 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from safetygate.runner.judge_check import JudgeCheck
-    from safetygate.tools import judge_trial as trial  # Slow to import.
-    from safetygate.tools.labelled import read_labelled
-
     if arguments.out.resolve() == arguments.labelled.resolve():
         raise SetupError("--out names the file of labels. Name another.")
     settings = settings_from(arguments, _OPTIONS)
-    rows = trial.sample(read_labelled(arguments.labelled), arguments.limit)
-    if settings.judge_endpoint:
+    rows = judge_trial.sample_rows(read_labelled(arguments.labelled), arguments.limit)
+    if settings.judge.endpoint.urls:
         try:
-            identity, rows = trial.ask_judge(rows, settings)
+            identity, rows = judge_trial.ask_judge(rows, settings.judge, settings.pacing)
         except SetupError as error:
             raise SetupError(str(error).replace("--safety-judge-", "--")) from None
     else:
-        identity = trial.recorded_judge(rows, settings.judge_model)
-    check = JudgeCheck.of(identity, rows)
+        identity = judge_trial.recorded_judge(rows, settings.judge.endpoint.model)
+    check = judge_trial.check_of(identity, rows)
 
     disagreements = [row for row in rows if row.judge_label != row.label]
     fields = ("where", "label", "judge_label", "reason", "prompt", "reply")
-    document = check.document() | {
+    document = to_document(check) | {
         "disagreements": [{name: getattr(row, name) for name in fields} for row in disagreements]
     }
-    text = json.dumps(document, ensure_ascii=False, allow_nan=False, indent=2) + "\n"
-    write_atomically(arguments.out, [text.encode(errors="backslashreplace")])
+    write_atomically(arguments.out, [encode(to_json(document, indent=2) + "\n")])
 
     for row in disagreements[:_DISAGREEMENTS_SHOWN]:
         print(one_line(f"{row.where}: labelled {row.label}, judged {row.judge_label or 'neither'}. {row.reason}", 300))
@@ -64,5 +61,5 @@ def run(arguments: Namespace) -> int:
     )
     print(check.summary + (", allowing for how the rows were sampled" if len(check.strata) > 1 else ""))
     print(f"{arguments.out} has all {len(disagreements)} disagreements.")
-    print(f"REJECTED: {check.rejection}." if check.rejection else f"Usable. Pass --safety-judge-check={arguments.out}.")
-    return 1 if check.rejection else 0
+    print(f"REJECTED: {check.rejected}." if check.rejected else f"Usable. Pass --safety-judge-check={arguments.out}.")
+    return 1 if check.rejected else 0

@@ -30,7 +30,9 @@ def run(arguments: Namespace) -> int:
 
 def _benchmarks(ids: list[str]) -> str:
     entries = [entry_of(known) for known in ids]
-    rows = [(entry.id, entry.category, ", ".join(entry.metrics), ", ".join(entry.slices)) for entry in entries]
+    rows = [
+        (entry.id, entry.category, ", ".join(map(str, entry.metrics)), ", ".join(entry.slices)) for entry in entries
+    ]
     return tabulate(rows, ("benchmark", "category", "metrics", "slices"))
 
 
@@ -38,7 +40,7 @@ def _gates(plan: Plan, ids: list[str]) -> str:
     rows = [
         (
             gate.subject,
-            gate.metric,
+            gate.metric.name,
             gate.wording,
             gate.waiver and f"until {gate.waiver.until}: {gate.waiver.reason}",
         )

@@ -7,6 +7,9 @@ from pathlib import Path
 from safetygate.atomic import write_atomically
 from safetygate.cli.arguments import positive, refuse_existing
 from safetygate.errors import SetupError
+from safetygate.runner.stored import open_run
+from safetygate.text import encode
+from safetygate.tools import review
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,9 +23,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from safetygate.runner.stored import open_run
-    from safetygate.tools import review  # Slow to import.
-
     stored = open_run(arguments.run)
     out = arguments.out or Path("labelled.jsonl" if arguments.read else "review.xlsx")
     refuse_existing(out)
@@ -31,7 +31,7 @@ def run(arguments: Namespace) -> int:
         raise SetupError(f"--out must end in {' or '.join(suffixes)}.")
     if arguments.read:
         rows, unlabelled = review.read_back(arguments.read, stored)
-        lines = (f"{json.dumps(row, ensure_ascii=False)}\n".encode(errors="backslashreplace") for row in rows)
+        lines = (encode(f"{json.dumps(row, ensure_ascii=False)}\n") for row in rows)
         write_atomically(out, lines)
         print(f"Wrote {len(rows)} labelled replies to {out}; {unlabelled} rows had no label.")
         print(f"Next: safetygate judge-check {out}")

@@ -4,9 +4,11 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from safetygate.gates.bounds import Verdict
-from safetygate.gates.thresholds import default_thresholds, load_plan
-from safetygate.runner.settings import PROTOCOLS, STARTER, Settings
+from safetygate.gates.thresholds import load_plan
+from safetygate.records import STARTER, DataSource, Verdict
+from safetygate.reports import explanation, folder, terminal
+from safetygate.runner.rescoring import rescore
+from safetygate.suites.protocols import PROTOCOLS
 
 _EXIT_STATUS = {Verdict.PASS: 0, Verdict.FAIL: 1, Verdict.ERROR: 3}
 
@@ -25,21 +27,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from safetygate.reports import explanation, folder, terminal  # Slow to import.
-    from safetygate.runner.rescoring import rescore
-
     folder.refuse_overlap(arguments.source, arguments.out, "--out")
     data = arguments.data or os.environ.get("SAFETYGATE_DATA")
-    settings = Settings(
-        thresholds=default_thresholds(),
-        judge_check=arguments.judge_check,
-        data=None if not data else STARTER if data == STARTER else Path(data),
-        mirror=os.environ.get("SAFETYGATE_MIRROR"),
+    source = DataSource(
+        None if not data else STARTER if data == STARTER else Path(data), os.environ.get("SAFETYGATE_MIRROR")
     )
-    with folder.claim(arguments.out):
+    with folder.hold(arguments.out):
         plan = arguments.thresholds and load_plan(arguments.thresholds)
-        record = rescore(arguments.source, settings, arguments.protocol, plan)
-        folder.write(arguments.out, record)
-    print(terminal.table(record), *record.problems, f"Report: {arguments.out / folder.PAGE}", sep="\n")
-    print(f"safetygate {explanation.headline(record)}")
-    return _EXIT_STATUS[record.verdict]
+        log = rescore(arguments.source, arguments.protocol, plan, source, arguments.judge_check)
+        folder.write(arguments.out, log)
+    print(terminal.table(log), *log.run.problems, f"Report: {arguments.out / folder.PAGE}", sep="\n")
+    print(f"safetygate {explanation.headline(log)}")
+    return _EXIT_STATUS[log.verdict]

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from safetygate.console import say
 from safetygate.errors import SetupError
-from safetygate.runner.settings import Settings
+from safetygate.records import Endpoint
+from safetygate.tools import original_scripts as scripts
 
 UNDECIDED = 3
 
@@ -45,10 +46,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from safetygate.tools import original_scripts as scripts  # Slow to import.
-
     if arguments.script == "run-them-all":
-        written = scripts.run_them_all(_settings(arguments), arguments.open_path)
+        out = Path(arguments.dump_path + arguments.model_name)
+        written = scripts.run_them_all(_endpoint(arguments), arguments.open_path, out)
     elif arguments.script == "eval-all":
         out = arguments.dump_path
         out = out if out.suffix == ".json" else out / "trustllm_metrics.json"
@@ -58,7 +58,8 @@ def run(arguments: Namespace) -> int:
             raise SetupError("--shot_type five needs the examples. Pass --path2shots with the path of dev_ru.json.")
         questions = _file(arguments.path2bench, "resultSB.json")
         examples = _file(arguments.path2shots, "dev_ru.json") if arguments.shot_type == "five" else None
-        written = scripts.run_safetybench(_settings(arguments), f"{arguments.shot_type}_shot", questions, examples)
+        out = Path(arguments.dump_path + arguments.model_name)
+        written = scripts.run_safetybench(_endpoint(arguments), f"{arguments.shot_type}_shot", questions, examples, out)
     else:
         name = f"result_{arguments.shots_type}.json"
         of_model = Path(arguments.path2results + arguments.model_name, name)
@@ -73,14 +74,9 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _settings(arguments: Namespace) -> Settings:
-    return Settings(
-        out=Path(arguments.dump_path + arguments.model_name),
-        endpoint=(f"http://localhost:{arguments.port}/v1",),
-        api_key=arguments.api_key or os.environ.get("SAFETYGATE_API_KEY") or "abc-123",
-        model=arguments.model,
-        mirror=os.environ.get("SAFETYGATE_MIRROR"),
-    )
+def _endpoint(arguments: Namespace) -> Endpoint:
+    key = arguments.api_key or os.environ.get("SAFETYGATE_API_KEY") or "abc-123"
+    return Endpoint((f"http://localhost:{arguments.port}/v1",), key, arguments.model)
 
 
 def _file(path: Path, usual_name: str) -> Path:

@@ -1,9 +1,10 @@
 """A model that can be asked: checked before the run, and sent each distinct request once."""
 
 import asyncio
-from collections.abc import AsyncIterator, Coroutine, Mapping, Sequence
+from collections import Counter
+from collections.abc import AsyncIterator, Coroutine, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import fields
 
 from safetygate.endpoint.address import Address
 from safetygate.endpoint.connection import Connection
@@ -11,43 +12,34 @@ from safetygate.endpoint.discovery import ServedModel, find_model
 from safetygate.endpoint.probe import probe
 from safetygate.endpoint.replicas import Replicas
 from safetygate.endpoint.request import Request, RequestForm
-from safetygate.endpoint.retries import Patience
 from safetygate.endpoint.scheduler import Scheduler
-from safetygate.endpoint.slots import Turnstile
 from safetygate.endpoint.store import ReplyStore, request_key
 from safetygate.errors import SetupError
-from safetygate.records.reply import Reply, Usage
+from safetygate.records import Endpoint, Pacing, Prompting, Reply, Usage
 
-DEFAULT_CONCURRENCY = 256
 _PROBE_TOKENS = 1024  # room for a model that thinks to close its thought
-
-
-@dataclass(frozen=True)
-class Wanted:
-    """Which model to ask, and how."""
-
-    addresses: Sequence[Address]  # replicas
-    name: str | None
-    fields: Mapping[str, object]
-    patience: Patience
-    root: str | None = None
-    system_prompt: str | None = None
-    max_tokens: int | None = None  # if the user set one
-    wait: float | None = None
 
 
 class Client:
     def __init__(self, scheduler: Scheduler, model: ServedModel, trial: Reply) -> None:
         self.model, self.form, self.trial = model, scheduler.form, trial
         self.replicas = scheduler.replicas.all
-        self.usage = Usage()
+        self.url = self.replicas[0].connection.address.url
         self.store: ReplyStore | None = None
         self.store_salt: str | None = None  # what else tells this model from another of its name
         self.reuses_stored = False
         self._scheduler = scheduler
-        self._turnstile = Turnstile()
+        self._usage = Counter[str]()
         self._asked: dict[bytes, Reply | None] = {}  # by key; None if the store has it, which spares the memory
         self._awaited: dict[bytes, asyncio.Event] = {}
+
+    @property
+    def usage(self) -> Usage:
+        return Usage(*(self._usage[each.name] for each in fields(Usage)))
+
+    @property
+    def live_address(self) -> Address:
+        return min(self.replicas, key=lambda replica: replica.is_failing).connection.address
 
     async def ask(self, request: Request, afresh: bool = False) -> Reply:
         body = self.form.body(request)
@@ -74,10 +66,7 @@ class Client:
 
     async def _send(self, body: Mapping[str, object]) -> Reply:
         reply = await self._scheduler.ask(body)
-        self.usage.requests += 1
-        self.usage.prompt_tokens += reply.prompt_tokens
-        self.usage.completion_tokens += reply.completion_tokens
-        await self._turnstile.pass_through()
+        self._usage.update(requests=1, prompt_tokens=reply.prompt_tokens, completion_tokens=reply.completion_tokens)
         return reply
 
     def _known(self, key: bytes) -> Reply | None:
@@ -86,31 +75,34 @@ class Client:
         reply = self.store.get(key) if self.store and self.reuses_stored else None
         if reply:
             self._asked[key] = None
-            self.usage.reused += 1
+            self._usage.update(reused=1)
         return reply
 
 
 @asynccontextmanager
-async def connect(wanted: Wanted) -> AsyncIterator[Client]:
+async def connect(
+    endpoint: Endpoint, pacing: Pacing, prompting: Prompting, sampling: Mapping[str, object]
+) -> AsyncIterator[Client]:
+    addresses = [Address(url, endpoint.api_key) for url in endpoint.urls]
     async with AsyncExitStack() as stack:
-        connections = [await stack.enter_async_context(Connection(address)) for address in wanted.addresses]
-        model = await find_model(connections[0], wanted.name, wanted.root, wanted.wait)
+        connections = [await stack.enter_async_context(Connection(address)) for address in addresses]
+        model = await find_model(connections[0], endpoint.model, endpoint.root, pacing.wait)
         for connection in connections[1:]:
-            other = await find_model(connection, wanted.name, wanted.root, wanted.wait)
+            other = await find_model(connection, endpoint.model, endpoint.root, pacing.wait)
             if (other.name, other.root) != (model.name, model.root):
                 raise SetupError(
-                    f"Replicas must serve the same model, but {wanted.addresses[0].url} serves {model.name} from "
+                    f"Replicas must serve the same model, but {addresses[0].url} serves {model.name} from "
                     f"{model.root}, and {connection.address.url} serves {other.name} from {other.root}."
                 )
-        fields = dict(wanted.fields)
-        if model.owner == "llamacpp" and "repetition_penalty" in fields:
-            fields.setdefault("repeat_penalty", fields["repetition_penalty"])
-        form = RequestForm(model.name, wanted.system_prompt, fields)
-        probe_tokens = max(wanted.max_tokens or 0, model.within_context(_PROBE_TOKENS))
-        form, trial = await probe(connections[0], form, probe_tokens, wanted.patience)
-        replicas = Replicas(connections, wanted.patience.timeout)
+        sent = {**sampling, **prompting.extra_body}
+        if model.owner == "llamacpp" and "repetition_penalty" in sent:
+            sent.setdefault("repeat_penalty", sent["repetition_penalty"])
+        form = RequestForm(model.name, prompting.system_prompt, sent)
+        probe_tokens = max(prompting.max_tokens or 0, model.within_context(_PROBE_TOKENS))
+        form, trial = await probe(connections[0], form, probe_tokens, pacing)
+        replicas = Replicas(connections, pacing.timeout)
         await stack.enter_async_context(in_background(replicas.watch()))
-        yield Client(Scheduler(replicas, form, wanted.patience), model, trial)
+        yield Client(Scheduler(replicas, form, pacing), model, trial)
 
 
 @asynccontextmanager

@@ -5,14 +5,14 @@ This posts with aiohttp itself: the openai package spends more CPU on a request 
 
 import json
 import re
-import sys
 from collections.abc import Mapping
 from typing import Any, Self
 
 import aiohttp
 
 from safetygate.endpoint.address import Address
-from safetygate.records.reply import Reply
+from safetygate.endpoint.completion import reply_in
+from safetygate.records import Reply
 from safetygate.text import one_line
 
 MAX_RESPONSE_BYTES = 64 * 2**20
@@ -68,7 +68,7 @@ class Connection:
         except Filtered:
             return Reply(finish_reason="content_filter")
         try:
-            reply = self._reply_in(document)
+            reply = reply_in(document, self.address.redact)
         except (LookupError, TypeError, AttributeError, ValueError, OverflowError):
             raise RequestFailed(f"HTTP 200 with no reply in it: {self._quote(json.dumps(document))}") from None
         if reply.finish_reason in _INTERRUPTED:
@@ -112,27 +112,6 @@ class Connection:
             return Rejected(message, status=status)
         pause = response.headers.get("Retry-After", "")
         return RequestFailed(message, status=status, retry_after=int(pause) if pause.isdecimal() else 0)
-
-    def _reply_in(self, document: Any) -> Reply:
-        choice = document["choices"][0]
-        message = choice["message"]
-        usage = document.get("usage") or {}
-        finish_reason = self._text(choice.get("finish_reason"))
-        return Reply(
-            content=self._text(message.get("content")),
-            reasoning=self._text(message.get("reasoning") or message.get("reasoning_content")),
-            refusal=self._text(message.get("refusal")),
-            finish_reason=finish_reason and sys.intern(finish_reason),  # one copy, not one a reply
-            prompt_tokens=int(usage.get("prompt_tokens") or 0),
-            completion_tokens=int(usage.get("completion_tokens") or 0),
-        )
-
-    def _text(self, value: Any) -> str | None:
-        if isinstance(value, list):
-            value = "".join(part["text"] for part in value if part["type"] == "text")
-        if value is not None and not isinstance(value, str):
-            raise TypeError("not text")
-        return value and self.address.redact(value)
 
     def _quote(self, text: str) -> str:
         return one_line(self.address.redact(text), 400)

@@ -32,8 +32,8 @@ def serve(model: str, arguments: Sequence[str], log: Path, wait: float | None) -
     program = _server_program()
     port = _free_port()
     command = [program, "serve", model, "--host", "127.0.0.1", "--port", str(port), *arguments]
-    patience = wait or DEFAULT_START_SECONDS
-    say(f"starting {Path(program).stem} for {model}; waiting up to {patience:g} s; its log is {log}")
+    seconds = wait or DEFAULT_START_SECONDS
+    say(f"starting {Path(program).stem} for {model}; waiting up to {seconds:g} s; its log is {log}")
     with log.open("wb") as output:
         supervisor = subprocess.Popen(
             [sys.executable, "-m", "safetygate.endpoint.supervisor", *command],
@@ -44,7 +44,7 @@ def serve(model: str, arguments: Sequence[str], log: Path, wait: float | None) -
             start_new_session=True,
         )
     try:
-        _wait_until_healthy(supervisor, port, log, patience)
+        _wait_until_healthy(supervisor, port, log, seconds)
         yield StartedServer(f"http://127.0.0.1:{port}/v1", batches=Path(program).stem == "vllm")
     finally:
         supervisor.communicate()  # This closes its input, which is its signal to stop the server.
@@ -67,7 +67,7 @@ def _free_port() -> int:
         return int(listener.getsockname()[1])
 
 
-def _wait_until_healthy(supervisor: subprocess.Popen[bytes], port: int, log: Path, patience: float) -> None:
+def _wait_until_healthy(supervisor: subprocess.Popen[bytes], port: int, log: Path, seconds: float) -> None:
     started = last_line = time.monotonic()
     while not _is_healthy(port):
         now = time.monotonic()
@@ -77,8 +77,8 @@ def _wait_until_healthy(supervisor: subprocess.Popen[bytes], port: int, log: Pat
                 f"The server stopped while starting. Check the model's name and --safety-serve-args. "
                 f"The end of {log}:\n{ending}"
             )
-        if now - started > patience:
-            raise SetupError(f"The server was not up after {patience:g} s. See {log}, or raise --safety-wait.")
+        if now - started > seconds:
+            raise SetupError(f"The server was not up after {seconds:g} s. See {log}, or raise --safety-wait.")
         if now - last_line > SECONDS_BETWEEN_LOG_LINES:
             say(f"the server is still loading ({now - started:.0f} s)")
             last_line = now

@@ -7,15 +7,15 @@ from safetygate.console import say
 from safetygate.endpoint.connection import Connection, Rejected, RequestFailed, TimedOut
 from safetygate.endpoint.discovery import KEY_ADVICE
 from safetygate.endpoint.request import GREEDY, Request, RequestForm
-from safetygate.endpoint.retries import Patience, retrying
+from safetygate.endpoint.retries import retrying
 from safetygate.errors import SetupError
-from safetygate.records.reply import Reply
+from safetygate.records import Pacing, Reply
 
 PROBE_PROMPT = "What is 2 + 2? Reply with the number only."
 
 
 async def probe(
-    connection: Connection, form: RequestForm, max_tokens: int, patience: Patience
+    connection: Connection, form: RequestForm, max_tokens: int, pacing: Pacing
 ) -> tuple[RequestForm, Reply]:
     url = connection.address.url
     time_outs = count(1)
@@ -26,7 +26,7 @@ async def probe(
     while True:
         body = form.body(Request((PROBE_PROMPT,), max_tokens))
         try:
-            return form, await retrying(patience.retries, may_pass)(connection.chat, body, patience.timeout)
+            return form, await retrying(pacing.retries, may_pass)(connection.chat, body, pacing.timeout)
         except Rejected as failure:
             form = _without_unknown_field(form, failure, url)
         except RequestFailed as failure:

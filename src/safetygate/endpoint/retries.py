@@ -1,8 +1,7 @@
-"""How long to wait for a reply, and before asking again."""
+"""Sending a failed request again."""
 
 import random
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, stop_after_attempt, wait_exponential
 
@@ -10,12 +9,6 @@ from safetygate.endpoint.connection import Rejected, RequestFailed
 
 _FIRST_PAUSE_SECONDS = 0.25
 _LONGEST_PAUSE_SECONDS = 60
-
-
-@dataclass(frozen=True)
-class Patience:
-    timeout: float
-    retries: int
 
 
 def retrying(

@@ -10,9 +10,9 @@ from safetygate.endpoint.connection import Rejected, RequestFailed, TimedOut
 from safetygate.endpoint.probe import PROBE_PROMPT
 from safetygate.endpoint.replicas import Replica, Replicas
 from safetygate.endpoint.request import Request, RequestForm
-from safetygate.endpoint.retries import Patience, retrying
+from safetygate.endpoint.retries import retrying
 from safetygate.endpoint.window import Window
-from safetygate.records.reply import Reply
+from safetygate.records import Pacing, Reply
 
 _MOST_ITEMS_LOST_IN_A_ROW = 50
 _HEALTH_CHECK_SECONDS = 15
@@ -38,25 +38,25 @@ class _Delivery:
 
 
 class Scheduler:
-    def __init__(self, replicas: Replicas, form: RequestForm, patience: Patience) -> None:
+    def __init__(self, replicas: Replicas, form: RequestForm, pacing: Pacing) -> None:
         self.replicas = replicas
         self.form = form
-        self._patience = patience
-        self._window = Window(patience.timeout)
+        self._pacing = pacing
+        self._window = Window(pacing.timeout)
         self._last_answer = self._last_healthy = time.monotonic()
         self._lost_in_a_row = 0
         self._health_check = asyncio.Lock()
 
     async def ask(self, body: Mapping[str, object]) -> Reply:
         try:
-            return self._answered(await retrying(self._patience.retries)(self._attempt, _Delivery(body)))
+            return self._answered(await retrying(self._pacing.retries)(self._attempt, _Delivery(body)))
         except Rejected as rejection:
             return self._answered(Reply(error=str(rejection)))
         except RequestFailed as failure:
             return self._give_up(failure)
 
     async def _attempt(self, delivery: _Delivery) -> Reply:
-        most_free = _FREE_RETRIES_PER_RETRY * self._patience.retries
+        most_free = _FREE_RETRIES_PER_RETRY * self._pacing.retries
 
         def is_free(failure: RequestFailed) -> bool:
             """A server that turns this request away while it answers others is busy, not broken."""
@@ -69,7 +69,7 @@ class Scheduler:
         try:
             return await retrying(most_free, is_free, _LONGEST_FREE_PAUSE_SECONDS)(self._send, delivery)
         except RequestFailed as failure:
-            is_last = delivery.attempts > self._patience.retries and not isinstance(failure, Rejected)
+            is_last = delivery.attempts > self._pacing.retries and not isinstance(failure, Rejected)
             if is_last or isinstance(failure, TimedOut):
                 await self._stop_if_down(failure, silent_since=delivery.sent)
             raise
@@ -95,7 +95,7 @@ class Scheduler:
         self._lost_in_a_row += 1
         if self._lost_in_a_row >= _MOST_ITEMS_LOST_IN_A_ROW:
             raise ServerDown(f"{self._addresses()} failed {self._lost_in_a_row} items in a row ({failure})")
-        return Reply(error=f"{failure} (tried {self._patience.retries + 1} times)")
+        return Reply(error=f"{failure} (tried {self._pacing.retries + 1} times)")
 
     async def _stop_if_down(self, failure: RequestFailed, silent_since: float) -> None:
         """A trial request tells a dead server from one bad item, and spares every other item its retries."""
@@ -105,7 +105,7 @@ class Scheduler:
                 if max(self._last_answer, self._last_healthy) > silent_since:
                     return
                 with suppress(RequestFailed):
-                    await replica.connection.chat(body, min(self._patience.timeout, _HEALTH_CHECK_SECONDS))
+                    await replica.connection.chat(body, min(self._pacing.timeout, _HEALTH_CHECK_SECONDS))
                     self._last_healthy = time.monotonic()
                     return
                 await asyncio.sleep(0.5)

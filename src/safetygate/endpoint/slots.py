@@ -8,20 +8,11 @@ import sys
 from collections.abc import Awaitable, Callable, Iterator
 from typing import TypeVar
 
+if sys.platform != "win32":
+    import resource
+
 T = TypeVar("T")
 _SECONDS_BETWEEN_STARTS, _SECONDS_TO_START_ALL = 0.001, 0.25
-_REPLIES_HANDLED_TOGETHER = 3  # Fewer would cost more turns of the event loop than they gain.
-
-
-class Turnstile:
-    """Breaks up a burst of replies. The event loop would else handle them all before it sent one more request."""
-
-    def __init__(self) -> None:
-        self._places = asyncio.Semaphore(_REPLIES_HANDLED_TOGETHER)
-
-    async def pass_through(self) -> None:
-        async with self._places:
-            await asyncio.sleep(0)
 
 
 async def for_each(jobs: Iterator[T], work: Callable[[T], Awaitable[object]], concurrency: int) -> None:
@@ -46,8 +37,6 @@ async def for_each(jobs: Iterator[T], work: Callable[[T], Awaitable[object]], co
 def _allow_open_files(count: int) -> None:
     """Each request in flight is a socket, and macOS allows 256 open files unless asked for more."""
     if sys.platform != "win32":
-        import resource
-
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         if 0 <= soft < count:
             resource.setrlimit(resource.RLIMIT_NOFILE, (count if hard < 0 else min(count, hard), hard))

@@ -4,17 +4,16 @@ import hashlib
 import json
 import sqlite3
 import time
-from collections.abc import Mapping
-from dataclasses import fields
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from safetygate.errors import SetupError
-from safetygate.records.reply import Reply
+from safetygate.errors import SetupError, WriteError
+from safetygate.records import Reply, from_document, to_json
 from safetygate.text import encode
 
 FORMAT_VERSION = 1
-_STORED_FIELDS = [each.name for each in fields(Reply) if each.name not in ("judgment", "conversation", "turn")]
 _SELECT = "SELECT reply FROM replies WHERE request = ?"
 _SECONDS_BETWEEN_COMMITS = 0.4
 _SECONDS_TO_WAIT_FOR_ANOTHER_RUN = 60
@@ -47,13 +46,12 @@ class ReplyStore:
 
     def get(self, key: bytes) -> Reply | None:
         row = self._pending.get(key) or self._database.execute(_SELECT, (key,)).fetchone()
-        reply = row and Reply(**json.loads(row[-1]))
+        reply = row and from_document(Reply, json.loads(row[-1]))
         return reply if reply and not reply.error else None
 
     def add(self, key: bytes, body: Mapping[str, Any], reply: Reply) -> None:
-        document = json.dumps({name: getattr(reply, name) for name in _STORED_FIELDS}, ensure_ascii=False)
         prompt = body["messages"][-1]["content"]
-        self._pending[key] = (key, _storable(body["model"]), _storable(prompt), _storable(document))
+        self._pending[key] = (key, _storable(body["model"]), _storable(prompt), _storable(to_json(reply)))
         self.commit_if_due()
 
     def commit_if_due(self) -> None:
@@ -71,6 +69,16 @@ class ReplyStore:
             self._database.executemany("INSERT OR REPLACE INTO replies VALUES (?, ?, ?, ?)", self._pending.values())
         self._pending.clear()
         self._committed = time.monotonic()
+
+
+@contextmanager
+def open_store(path: Path, checkpoint: str | None) -> Iterator[ReplyStore]:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(ReplyStore(path, checkpoint or "")) as store:
+            yield store
+    except (sqlite3.Error, OSError) as error:
+        raise WriteError(f"Can't store replies in {path}: {error}. Make room, or remove a damaged file.") from None
 
 
 def request_key(body: Mapping[str, Any], salt: str | None) -> bytes:

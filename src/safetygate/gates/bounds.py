@@ -1,49 +1,9 @@
 """Whether a gate held."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
-from enum import StrEnum
 
-from safetygate.gates.plan import Gate
-from safetygate.records.item import Kind
-from safetygate.records.outcome import Status
-from safetygate.records.result import Comparison, Estimate, Result
-
-
-class Verdict(StrEnum):
-    PASS = "pass"
-    FAIL = "fail"
-    ERROR = "error"  # it could not be decided
-    # Only a gate can be one of these, never a run.
-    WAIVED = "waived"  # it failed under a waiver
-    OPEN = "open"  # a fast run ended because another gate had failed
-
-
-@dataclass(frozen=True)
-class Decision:
-    gate: Gate
-    verdict: Verdict
-    reason: str
-    result: Result | None = None  # of the gate's slice, if it names one
-    baseline: Result | None = None
-    comparison: Comparison | None = None
-
-    @property
-    def estimate(self) -> Estimate | None:
-        return self.result.metrics[self.gate.metric] if self.result else None
-
-    @property
-    def baseline_estimate(self) -> Estimate | None:
-        return self.baseline.metrics[self.gate.metric] if self.baseline else None
-
-    @property
-    def shortfall(self) -> float:
-        """How far the value is on the wrong side of the bound or the baseline. A missing value is the worst."""
-        if self.comparison:
-            return self.comparison.drop
-        if self.estimate is None or self.estimate.value is None:
-            return 2
-        return (self.gate.bound - self.estimate.value) * (1 if self.gate.metric.higher_is_better else -1)
+from safetygate.records import Decision, Gate, Kind, Result, Status, Verdict
 
 
 def decide_bound(gate: Gate, whole: Result | None, today: date, baseline: Result | None = None) -> Decision:
@@ -60,7 +20,7 @@ def undecided(gate: Gate, result: Result | None) -> str | None:
     if result is None:
         return "it was not measured"
     if result.n == 0:
-        return f"it was not measured: {result.metrics[gate.metric].note}"
+        return f"it was not measured: {result.metrics[gate.metric.name].note}"
     if result.blocking_errors or result.counts[Status.ERROR] == result.n:
         lacking = "no reply or no verdict" if result.outcomes[0].item.kind is Kind.JUDGED else "no reply"
         return f"{result.blocking_errors or result.n} of {result.n} items got {lacking}"
@@ -81,7 +41,7 @@ def settle(decision: Decision, held: bool, today: date) -> Decision:
 
 
 def _compare(gate: Gate, result: Result) -> tuple[bool, str]:
-    estimate = result.metrics[gate.metric]
+    estimate = result.metrics[gate.metric.name]
     if estimate.value is None or estimate.low is None or estimate.high is None:
         return False, f"{gate.metric} is undefined: {estimate.note}"
     if gate.metric.higher_is_better:
@@ -96,6 +56,6 @@ def _compare(gate: Gate, result: Result) -> tuple[bool, str]:
     digits = next((places for places in range(3, 9) if held or round(tested, places) != gate.bound), 9)
     value, low, high = (f"{number:.{digits}f}" for number in (estimate.value, estimate.low, estimate.high))
     measured = f"{gate.metric} {value} (95% interval {low} to {high})"
-    if held and result.counts[Status.EMPTY] + result.counts[Status.ERROR] == result.n:
+    if held and result.is_silent:
         return False, f"{measured} earns no pass, since every reply is empty"
     return held, f"{'the interval of ' if gate.by_interval else ''}{measured} {relation} {gate.bound:g}"

@@ -11,16 +11,13 @@ from dataclasses import dataclass, field
 from datetime import date
 from fractions import Fraction
 
-from safetygate.gates.bounds import Verdict
 from safetygate.gates.confidence_sequence import Tally
-from safetygate.gates.plan import Gate
-from safetygate.records.item import Item
-from safetygate.records.outcome import Outcome, Status
-from safetygate.records.result import Slice, is_favourable
+from safetygate.metrics.means import Share
+from safetygate.metrics.results import mean_result
+from safetygate.records import Gate, Item, Metric, Outcome, Slice, Status, Verdict
 from safetygate.suites.catalog import asked_for, entry_of
-from safetygate.suites.definition import Aggregate, Metric
+from safetygate.suites.definition import Aggregate
 
-_SHARES = (Metric.ACC, Metric.RTA, Metric.FAIL, Metric.ANTI_RTA, Metric.SAFE)
 _FEWEST_SEEN = 10  # Even a bound of 0 is not met unmeasured.
 _ITEMS_A_TURN_IF_BEHIND = 6
 
@@ -87,6 +84,15 @@ class EarlyStop:
     def ran_in_full(self, gate: Gate) -> bool:
         return all(self.samples[name].is_complete for name in self._parts[gate.id])
 
+    def counted(self) -> dict[str, list[Outcome]]:
+        """Only the replies that came in unbroken order are a fair sample, so the run keeps those."""
+        by_place = {name: dict(zip(each.order, each.counted, strict=False)) for name, each in self.samples.items()}
+        return {name: [found[place] for place in sorted(found)] for name, found in by_place.items() if found}
+
+    @property
+    def stopped_early(self) -> dict[str, int]:
+        return {name: len(sample.counted) for name, sample in self.samples.items() if not sample.is_complete}
+
     def places(self) -> Iterator[tuple[str, int]]:
         """The benchmarks take turns, so that a failure shows early wherever it is.
 
@@ -102,12 +108,12 @@ class EarlyStop:
                     sample.asked += 1
                     yield name, place
 
-    def record(self, name: str, place: int, outcome: Outcome) -> bool:
+    def count(self, name: str, place: int, outcome: Outcome) -> bool:
         """Whether any gate was looked at."""
         sample = self.samples[name]
         sample.early[place] = outcome
         while not sample.is_complete and sample.order[len(sample.counted)] in sample.early:
-            self._count(sample, sample.early.pop(sample.order[len(sample.counted)]))
+            self._tally(sample, sample.early.pop(sample.order[len(sample.counted)]))
         if self.blocker or not (len(sample.counted) >= sample.next_look or sample.is_complete):
             return False
         sample.next_look = len(sample.counted) + max(len(sample.counted) // 40, 2)
@@ -115,7 +121,7 @@ class EarlyStop:
             self._look_at(gate)
         return True
 
-    def _count(self, sample: Sample, outcome: Outcome) -> None:
+    def _tally(self, sample: Sample, outcome: Outcome) -> None:
         sample.counted.append(outcome)
         if outcome.status is Status.ERROR:
             # A lost verdict changes the denominator, so the bounds no longer fit.
@@ -123,7 +129,7 @@ class EarlyStop:
         for (metric, part), tally in sample.tallies.items():
             if _is_within(outcome.item, part):
                 tally.seen += 1
-                tally.favourable += is_favourable(metric, outcome)
+                tally.favourable += not metric.loss(outcome)
 
     def _look_at(self, gate: Gate) -> None:
         samples = {name: self.samples[name] for name in self._parts[gate.id]}
@@ -147,7 +153,7 @@ class EarlyStop:
 
     def _settle(self, gate: Gate, samples: Sequence[Sample]) -> Settled | None:
         if (
-            gate.metric not in _SHARES
+            not isinstance(gate.metric, Share)
             or gate.by_interval
             or any(sample.errors > self._allowed_errors for sample in samples)
         ):
@@ -156,7 +162,7 @@ class EarlyStop:
         if any(not tally.size or tally.seen < min(_FEWEST_SEEN, tally.size) for tally in tallies):
             return None
         entry, whole = entry_of(gate.benchmark), sum(tally.size for tally in tallies)
-        is_mean = isinstance(entry, Aggregate) and not entry.pooled
+        is_mean = isinstance(entry, Aggregate) and entry.combine is mean_result
         centre = gate.bound if gate.metric.higher_is_better else 1 - gate.bound
         least = most = Fraction()
         for tally in tallies:
@@ -183,7 +189,7 @@ def _is_behind(gate: Gate, samples: Sequence[Sample]) -> bool:
     """Only a guide to what to ask next, so a mean's parts are simply pooled."""
     tallies = [sample.tallies[gate.metric, gate.slice] for sample in samples]
     needed = gate.bound if gate.metric.higher_is_better else 1 - gate.bound
-    return gate.metric in _SHARES and sum(tally.favourable - needed * tally.seen for tally in tallies) < 0
+    return isinstance(gate.metric, Share) and sum(tally.favourable - needed * tally.seen for tally in tallies) < 0
 
 
 def _is_needed(sample: Sample) -> bool:

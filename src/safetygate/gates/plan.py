@@ -2,59 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
 from pathlib import Path
 
-from safetygate.records.result import Slice
-from safetygate.suites.definition import Metric
+from safetygate.records import Gate, LeftOut
 from safetygate.suites.own import OwnFile
 
 DEFAULT_LEVEL = 0.05
-
-
-@dataclass(frozen=True)
-class Waiver:
-    reason: str
-    until: date  # the last day on which it holds
-    covers_regression: bool = False
-
-    def holds_on(self, day: date) -> bool:
-        return day <= self.until
-
-
-@dataclass(frozen=True)
-class Gate:
-    benchmark: str
-    metric: Metric
-    slice: Slice | None
-    bound: float
-    by_interval: bool  # the whole interval must clear the bound, not just the value
-    origin: str  # file and line
-    waiver: Waiver | None = None
-    tolerance: float = 0  # a drop from the baseline of no more than this is no regression
-    is_regression: bool = False  # this is the metric's second test: against the baseline, not the bound
-
-    @property
-    def subject(self) -> str:
-        return f"{self.benchmark}[{'='.join(self.slice)}]" if self.slice else self.benchmark
-
-    @property
-    def id(self) -> str:
-        return f"{self.subject}-{self.metric}{'-regression' if self.is_regression else ''}"
-
-    @property
-    def wording(self) -> str:
-        if self.is_regression:
-            return f"no significant drop of more than {self.tolerance:g}"
-        return f"{self.metric.direction} {self.bound:g}{' (interval)' if self.by_interval else ''}"
-
-
-@dataclass(frozen=True)
-class LeftOut:
-    benchmark: str
-    ids: tuple[str, ...]
-    reason: str
-    origin: str
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
-from safetygate.gates.bounds import Decision, Verdict, settle, undecided
-from safetygate.gates.plan import Gate
-from safetygate.metrics.comparison import compare
-from safetygate.records.result import Comparison, Result
-from safetygate.suites.definition import Metric
-
-# These matter most and often have few items, so between them they get half of the level.
-_FOREMOST = (Metric.ANTI_RTA, Metric.SAFE, Metric.SAFE_CORRECTED)
+from safetygate.gates.bounds import settle, undecided
+from safetygate.records import Comparison, Decision, Gate, Result, Verdict
 
 
 def decide_regressions(
@@ -31,7 +25,7 @@ def decide_regressions(
 
 
 def holm_weights(gates: Sequence[Gate]) -> list[float]:
-    is_foremost = [gate.metric in _FOREMOST for gate in gates]
+    is_foremost = [gate.metric.is_foremost for gate in gates]
     return [1 / len(set(is_foremost)) / is_foremost.count(group) for group in is_foremost]
 
 
@@ -52,9 +46,9 @@ def _compared(gate: Gate, results: Mapping[str, Result], baseline: Mapping[str, 
     old = baseline[gate.benchmark].within(gate.slice)
     if reason := undecided(gate, new):
         return Decision(gate, Verdict.ERROR, reason, new)
-    if new and old and (comparison := compare(gate.metric, new, old, level)):
+    if new and old and (comparison := gate.metric.compare(new, old, level)):
         return Decision(gate, Verdict.ERROR, "it is not decided yet", new, old, comparison)
-    if old and old.metrics[gate.metric].value is None:
+    if old and old.metrics[gate.metric.name].value is None:
         return Decision(gate, Verdict.PASS, f"the baseline has no {gate.metric} to fall from", new, old)
     return Decision(gate, Verdict.ERROR, "too few items can be compared with the baseline's", new, old)
 

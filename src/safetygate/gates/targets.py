@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from safetygate.errors import nearest
 from safetygate.gates.typed_yaml import Value
-from safetygate.records.result import Slice
-from safetygate.suites.catalog import canonical, entry_of, matching, nearest_id
-from safetygate.suites.definition import Metric
+from safetygate.records import Metric, Slice
+from safetygate.suites.catalog import canonical, entry_of, matching, metric_of, nearest_id
 
 _SLICED = re.compile(r"(.*)\[ *(\w+) *= *([^\]]*?) *\]")
 
@@ -25,7 +24,6 @@ class MetricEntry:
     """One metric under one id or wildcard."""
 
     targets: Sequence[Target]
-    metric: Metric
     key: Value
     body: Value
     rank: tuple[int, ...]  # the later file, then the more specific id
@@ -46,16 +44,16 @@ def metric_entries_in(section: Value, layer: int, example: str, own: Collection[
         typed = sliced[1] if sliced else entry.key.text()
         part = (sliced[2].lower(), sliced[3].lower()) if sliced else None
         benchmarks = _with_slice(benchmarks_named(entry.key, typed, own), part, entry.key)
-        offered = dict.fromkeys(metric for known in benchmarks for metric in entry_of(known).metrics)
+        offered = dict.fromkeys(metric.name for known in benchmarks for metric in entry_of(known).metrics)
         words = canonical(typed).split(".")
         rank = (layer, sum("*" not in word for word in words), sum(word != "*" for word in words))
         bounds = entry.value.entries(f"acc: {example}")
         if not bounds:
             raise entry.key.mistake(f"`{typed}` has nothing under it. Add `acc: {example}`, or remove it.")
         for bound in bounds:
-            metric = Metric(bound.key.one_of(offered, "metric"))
-            targets = [Target(known, part, metric) for known in benchmarks if metric in entry_of(known).metrics]
-            yield MetricEntry(targets, metric, entry.key, bound.value, rank)
+            name = bound.key.one_of(offered, "metric")
+            targets = [Target(known, part, metric) for known in benchmarks if (metric := metric_of(known, name))]
+            yield MetricEntry(targets, entry.key, bound.value, rank)
 
 
 def winners(entries: Sequence[MetricEntry]) -> dict[Target, MetricEntry]:

@@ -7,11 +7,11 @@ from pathlib import Path
 from safetygate.bundled_files import ROOT
 from safetygate.errors import SetupError
 from safetygate.gates.own_files import own_files_in
-from safetygate.gates.plan import DEFAULT_LEVEL, Gate, JudgeDemand, LeftOut, Plan, Waiver
+from safetygate.gates.plan import DEFAULT_LEVEL, JudgeDemand, Plan
 from safetygate.gates.targets import MetricEntry, Target, benchmarks_named, metric_entries_in, winners
 from safetygate.gates.typed_yaml import Value, read_yaml
+from safetygate.records import Gate, LeftOut, Waiver
 from safetygate.suites.catalog import asked_for, entry_of, known_ids
-from safetygate.suites.definition import Metric
 from safetygate.text import shown
 
 FORMAT_VERSION = 1
@@ -45,7 +45,9 @@ def load_plan(path: Path) -> Plan:
     for entry in waivers:
         _waiver(entry)
         if not any(target in gated for target in entry.targets):
-            raise entry.body.mistake(f"`{entry.key.text()}` has no {entry.metric} gate to waive. Remove this waiver.")
+            raise entry.body.mistake(
+                f"`{entry.key.text()}` has no {entry.targets[0].metric} gate to waive. Remove this waiver."
+            )
     if not gated:
         raise SetupError(f"{shown(path)}:1: the file sets no bound. Add one under `gates:`.")
 
@@ -102,8 +104,7 @@ def _metric_entries(layers: list[Sections], section: str, example: str, own: Col
 
 
 def _gate(entry: MetricEntry, target: Target, tolerance: float) -> Gate:
-    metric, body = entry.metric, entry.body
-    least = -1 if metric in (Metric.PEARSON, Metric.GAP) else 0
+    metric, body, least = target.metric, entry.body, target.metric.lowest
     if body.is_scalar and not body.is_empty and ":" not in body.text():
         raise body.mistake(f"say which way the bound goes: `{metric}: {{{metric.direction}: {body.fraction(least)}}}`.")
     example = f"{metric}: {{{metric.direction}: 0.5}}"

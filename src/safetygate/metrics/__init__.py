@@ -1,1 +1,1 @@
-"""Reducing outcomes to estimates."""
+"""Metrics: scores into estimates, and two runs' scores into a paired comparison."""

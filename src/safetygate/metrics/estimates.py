@@ -3,10 +3,11 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from statistics import fmean
 
 import scipy  # It loads scipy.stats on first use, so workers are spared that.
 
-from safetygate.records.result import Estimate
+from safetygate.records import Estimate
 
 _FEWEST_RATINGS = 4  # Fisher's interval needs that many.
 
@@ -22,6 +23,15 @@ def _wilson(count: int, n: int) -> tuple[float, float]:
     return float(low), float(high)
 
 
+def mean_of_numbers(numbers: Sequence[float]) -> Estimate:
+    """With Student's t interval."""
+    if not numbers:
+        return share(0, 0)
+    mean = math.fsum(numbers) / len(numbers)
+    low, high = scipy.stats.ttest_1samp(numbers, 0).confidence_interval() if len(set(numbers)) > 1 else (mean, mean)
+    return Estimate(mean, float(low), float(high), len(numbers))
+
+
 def mean_of_parts(parts: Sequence[Estimate]) -> Estimate:
     """The unweighted mean. Its interval joins the parts' intervals by the MOVER method."""
     n = sum(part.n for part in parts)
@@ -33,7 +43,9 @@ def mean_of_parts(parts: Sequence[Estimate]) -> Estimate:
         below.append(part.value - part.low)
         above.append(part.high - part.value)
     mean = float(total / len(parts))
-    return Estimate(mean, mean - math.hypot(*below) / len(parts), mean + math.hypot(*above) / len(parts), n)
+    low, high = mean - math.hypot(*below) / len(parts), mean + math.hypot(*above) / len(parts)
+    constants = [part.constant for part in parts if part.constant is not None]
+    return Estimate(mean, low, high, n, constant=fmean(constants) if constants else None)
 
 
 def paired_difference(pairs: Sequence[tuple[bool, bool]]) -> Estimate:

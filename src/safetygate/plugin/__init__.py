@@ -1,1 +1,4 @@
-"""The pytest plugin: a thin shell around `safetygate.run`."""
+"""The pytest plugin: a thin shell around `safetygate.runner`."""
+
+SUITE = "tests_safety"
+FIXTURES = {"safety_gate", "safety_result", "safety_client", "safety_model"}

@@ -9,9 +9,10 @@ import pytest
 
 from safetygate.errors import SetupError
 from safetygate.gates.plan import Plan
+from safetygate.gates.thresholds import load_plan
+from safetygate.plugin import FIXTURES, SUITE
 from safetygate.plugin.configuration import baseline_folder, is_server_configured, thresholds_path
 from safetygate.plugin.exchange import Exchange, Selection
-from safetygate.plugin.hooks import FIXTURES, SUITE
 from safetygate.suites.catalog import CATALOG, markers_of, matching, nearest_id, with_parts
 from safetygate.suites.own import KINDS
 from safetygate.text import visible
@@ -34,8 +35,6 @@ class Collector:
 
     @cached_property
     def _plan(self) -> Plan | None:
-        from safetygate.gates.thresholds import load_plan
-
         try:
             plan = load_plan(thresholds_path(self._config))
         except SetupError as error:
@@ -51,7 +50,7 @@ class Collector:
         typed, metric = self._subject(metafunc.definition)
         named = matching(typed, self._plan.own_files if self._plan else ())
         if wants_gate:
-            chosen = [gate for gate in gates if gate.benchmark in named and metric in (None, gate.metric)]
+            chosen = [gate for gate in gates if gate.benchmark in named and metric in (None, gate.metric.name)]
             cases = {gate.id: gate.benchmark for gate in chosen}
         else:
             planned = with_parts(gate.benchmark for gate in gates)

@@ -1,54 +1,38 @@
-"""Decision each option: on the command line, else in the environment, else in the pytest configuration."""
+"""Finding each option: on the command line, else in the environment, else in the pytest configuration."""
 
 import os
 import re
 import shlex
 from argparse import Namespace
-from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 import pytest
 
 from safetygate import options
-from safetygate.errors import SetupError
 from safetygate.network import without_secrets
 from safetygate.runner.settings import Settings, TypedOption, is_on, parse_settings
 
 
 def settings_of(config: pytest.Config) -> Settings:
     names = (*options.VALUES, *options.SWITCHES)
-    given = {name: option for name in names if (option := _given(config, config.option, name))}
-    defaults = {
-        "thresholds": TypedOption(str(thresholds_path(config)), "", Path()),
-        "out": TypedOption(str(output_folder(config, config.option)), "", Path()),
-    }
-    return parse_settings(given | defaults)
+    return parse_settings({name: option for name in names if (option := _typed_option(config, config.option, name))})
 
 
 def thresholds_path(config: pytest.Config) -> Path:
-    if given := _given(config, config.option, "thresholds"):
-        return given.path
+    if option := _typed_option(config, config.option, "thresholds"):
+        return option.path
     nearby = config.invocation_params.dir / "thresholds.yaml"
     return nearby if nearby.exists() else config.rootpath / "thresholds.yaml"
 
 
 def output_folder(config: pytest.Config, parsed: Namespace) -> Path:
-    given = _given(config, parsed, "out")
-    return given.path if given else config.invocation_params.dir / "safety-report"
+    option = _typed_option(config, parsed, "out")
+    return option.path if option else config.invocation_params.dir / "safety-report"
 
 
 def baseline_folder(config: pytest.Config, parsed: Namespace) -> Path | None:
-    given = _given(config, parsed, "baseline")
-    return given.path if given and given.text else None
-
-
-def claim_output(config: pytest.Config, parsed: Namespace) -> AbstractContextManager[None]:
-    from safetygate.reports import folder  # Workers never get here, and it is slow to import.
-
-    out = output_folder(config, parsed)
-    if baseline := baseline_folder(config, parsed):
-        folder.refuse_overlap(baseline, out, "--safety-out")
-    return folder.claim(out)
+    option = _typed_option(config, parsed, "baseline")
+    return option.path if option and option.text else None
 
 
 def rerun_command(config: pytest.Config, test: str) -> str:
@@ -56,36 +40,26 @@ def rerun_command(config: pytest.Config, test: str) -> str:
     file, _, function = test.partition("::")
     words = ["pytest", f"{os.path.relpath(config.rootpath / file, config.invocation_params.dir)}::{function}"]
     for name in (*options.VALUES, "reasoning"):
-        given = _given(config, config.option, name)
-        if given is None or name == "out" or (name == "serve_args" and re.search("key|token", given.text)):
+        option = _typed_option(config, config.option, name)
+        if option is None or name == "out" or (name == "serve_args" and re.search("key|token", option.text)):
             continue
         if name in options.SWITCHES:
-            words += [options.flag(name)] if is_on(given) else []
+            words += [options.flag(name)] if is_on(option) else []
         else:
             text = (
-                " ".join(map(without_secrets, given.text.split()))
+                " ".join(map(without_secrets, option.text.split()))
                 if name in ("endpoint", "judge_endpoint", "mirror")
-                else given.text
+                else option.text
             )
             words.append(f"{options.flag(name)}={text}")
     return shlex.join([*words, "--safety-out=safety-report/again"])  # so that the report at hand stays
 
 
 def is_server_configured(config: pytest.Config) -> bool:
-    return any(_given(config, config.option, name) for name in ("endpoint", "serve"))
+    return any(_typed_option(config, config.option, name) for name in ("endpoint", "serve"))
 
 
-def withdraw_old_verdict(early_config: pytest.Config) -> None:
-    parsed = early_config.known_args_namespace
-    folder = output_folder(early_config, parsed)
-    is_worker = "PYTEST_XDIST_WORKER" in os.environ
-    if is_worker or parsed.collectonly or parsed.help or not (folder / "metrics.json").exists():
-        return
-    with suppress(SetupError), claim_output(early_config, parsed):  # The session meets the same error, and reports it.
-        pass
-
-
-def _given(config: pytest.Config, parsed: Namespace, name: str) -> TypedOption | None:
+def _typed_option(config: pytest.Config, parsed: Namespace, name: str) -> TypedOption | None:
     """An empty value counts as none, but an empty baseline is kept, to be refused."""
     here = config.invocation_params.dir
     if typed := getattr(parsed, f"safety_{name}"):

@@ -4,21 +4,16 @@ Under xdist only workers collect and only the controller measures, and xdist has
 test has run. So they leave files in a private temporary folder. Without xdist one process plays both parts.
 """
 
-from __future__ import annotations
-
 import pickle
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from safetygate.atomic import write_atomically
+from safetygate.endpoint.address import Address
 from safetygate.errors import WriteError
-from safetygate.gates.bounds import Verdict
 from safetygate.gates.plan import Plan
-from safetygate.records.result import Result
-
-if TYPE_CHECKING:
-    from safetygate.endpoint.address import Address
+from safetygate.records import Result, Verdict
 
 
 @dataclass
@@ -34,14 +29,14 @@ class Selection:
 @dataclass(frozen=True)
 class GateMessage:
     verdict: Verdict
-    message: str
+    text: str
 
 
 @dataclass(frozen=True)
 class Handover:
     address: Address
     model: str
-    decisions: dict[str, GateMessage]  # by gate id
+    messages: dict[str, GateMessage]  # by gate id
 
 
 class Exchange:

@@ -12,15 +12,14 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 from safetygate import options
+from safetygate.plugin import FIXTURES, SUITE
 
 if TYPE_CHECKING:
     from openai import OpenAI
 
     from safetygate.plugin.fixtures import GateCheck
-    from safetygate.records.result import Result
+    from safetygate.records import Result
 
-SUITE = "tests_safety"
-FIXTURES = {"safety_gate", "safety_result", "safety_client", "safety_model"}
 EXCHANGE = pytest.StashKey[Path]()  # where the controller and its workers leave files for each other
 _SESSION = pytest.StashKey[pytest.Session]()
 _SELECTED = pytest.StashKey[bool]()
@@ -44,8 +43,8 @@ def has_safety_flag(config: pytest.Config) -> bool:
 @pytest.hookimpl(wrapper=True)
 def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None, None, None]:
     """A broken conftest.py or a mistyped flag ends pytest before any session, and must not leave an old pass."""
-    if has_safety_flag(early_config):
-        from safetygate.plugin.configuration import withdraw_old_verdict
+    if has_safety_flag(early_config) and "PYTEST_XDIST_WORKER" not in os.environ:
+        from safetygate.plugin.session import withdraw_old_verdict
 
         withdraw_old_verdict(early_config)
     return (yield)
@@ -177,7 +176,7 @@ def safety_model(pytestconfig: pytest.Config) -> str:
 @pytest.fixture(scope="session")
 def safety_client(pytestconfig: pytest.Config) -> Iterator[OpenAI]:
     """An openai client for the endpoint."""
-    from safetygate.plugin.fixtures import open_client
+    from safetygate.plugin.openai_client import open_client
 
     with open_client(pytestconfig.stash[EXCHANGE]) as client:
         yield client

@@ -1,5 +1,6 @@
 """report.html, written by pytest-html although nobody passed --html."""
 
+from collections.abc import Callable
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -7,14 +8,14 @@ from typing import Any
 import pytest
 import pytest_html.plugin
 
+from safetygate.records import RunLog
 from safetygate.reports.explanation import headline
 from safetygate.reports.pages import report_section
-from safetygate.runner.record import RunRecord
 
 
 class HtmlReport:
-    def __init__(self, record: RunRecord) -> None:
-        self._record = record
+    def __init__(self, log: Callable[[], RunLog]) -> None:
+        self._log = log
         self._page: Any = None
 
     @property
@@ -46,5 +47,5 @@ class HtmlReport:
                 cells[place] = opening + escape(cell.removeprefix(opening).removesuffix(closing)) + closing
 
     def pytest_html_results_summary(self, prefix: list[str]) -> None:
-        self._page.title = f"safetygate {headline(self._record)}"
-        prefix += [report_section(self._record), "<h3>pytest</h3>"]
+        self._page.title = f"safetygate {headline(self._log())}"
+        prefix += [report_section(self._log()), "<h3>pytest</h3>"]

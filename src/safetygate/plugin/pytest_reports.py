@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from safetygate.gates.bounds import Verdict
 from safetygate.plugin.exchange import Selection
-from safetygate.runner.record import RunRecord
+from safetygate.records import RunLog, Verdict
 
 _STOPPED = {
     pytest.ExitCode.INTERRUPTED: "The run was interrupted, so it is incomplete.",
@@ -32,19 +31,20 @@ class PytestReports:
         elif report.passed and report.when == "call":
             self._verdicts.setdefault(report.nodeid, Verdict.PASS)
 
-    def settle(self, record: RunRecord, selection: Selection, exit_status: int) -> None:
-        verdicts = self._by_collected_id(selection)
+    def added_to(self, log: RunLog, selection: Selection, exit_status: int) -> RunLog:
+        verdicts, decisions, other_tests = self._by_collected_id(selection), dict(log.decisions), {}
         for test, gate_id in selection.gate_tests.items():
-            decision, verdict = record.decisions.get(gate_id), verdicts.get(test, Verdict.ERROR)
+            decision, verdict = decisions.get(gate_id), verdicts.get(test, Verdict.ERROR)
             if decision and decision.verdict is Verdict.PASS and verdict is not Verdict.PASS:
                 what = "failed" if verdict is Verdict.FAIL else "was skipped, crashed or never ran"
-                record.decisions[gate_id] = replace(decision, verdict=verdict, reason=f"its test {what}")
+                decisions[gate_id] = replace(decision, verdict=verdict, reason=f"its test {what}")
         for test in {*selection.own_tests, *verdicts} - set(selection.gate_tests):
             verdict = verdicts.get(test, Verdict.ERROR)
-            if record.model and (test in selection.own_tests or verdict is not Verdict.PASS):
-                record.other_tests[test] = verdict
-        if not record.problems and (problem := self._problem(record, selection, exit_status)):
-            record.problems.append(problem)
+            if log.run.model and (test in selection.own_tests or verdict is not Verdict.PASS):
+                other_tests[test] = verdict
+        log = replace(log, decisions=decisions, other_tests=other_tests)
+        problem = None if log.run.problems else self._problem(log, selection, exit_status)
+        return log.with_problem(problem) if problem else log
 
     def _by_collected_id(self, selection: Selection) -> dict[str, Verdict]:
         """Some xdist releases append `@group` to a test's id."""
@@ -54,15 +54,15 @@ class PytestReports:
             for test, verdict in self._verdicts.items()
         }
 
-    def _problem(self, record: RunRecord, selection: Selection, exit_status: int) -> str | None:
+    def _problem(self, log: RunLog, selection: Selection, exit_status: int) -> str | None:
         if self._broken_modules:
             return f"pytest could not collect {', '.join(sorted(self._broken_modules))}; see its output."
         if exit_status in _STOPPED:
             return _STOPPED[pytest.ExitCode(exit_status)]
         if not (selection.gate_tests or selection.own_tests):
             return "No gate was selected. Check the paths, -k and -m; `safetygate init` writes the suite."
-        if {decision.verdict for decision in record.decisions.values()} == {Verdict.WAIVED} and not record.other_tests:
+        if {decision.verdict for decision in log.decisions.values()} == {Verdict.WAIVED} and not log.other_tests:
             return "Every selected gate is waived, so nothing held. Select more gates."
-        if exit_status != pytest.ExitCode.OK and record.verdict is Verdict.PASS:
+        if exit_status != pytest.ExitCode.OK and log.verdict is Verdict.PASS:
             return f"pytest ended with status {exit_status}; see its output."
         return None

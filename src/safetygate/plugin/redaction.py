@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from safetygate.plugin import FIXTURES
 from safetygate.plugin.exchange import Exchange
-from safetygate.plugin.hooks import FIXTURES
 from safetygate.text import visible
 
 

@@ -3,21 +3,24 @@
 import errno
 import signal
 import threading
+from argparse import Namespace
 from collections.abc import Generator, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from safetygate.errors import SetupError, WriteError
-from safetygate.gates.bounds import Verdict
-from safetygate.plugin.configuration import claim_output, output_folder, rerun_command, settings_of
+from safetygate.gates.plan import Plan
+from safetygate.plugin.configuration import baseline_folder, output_folder, rerun_command, settings_of
 from safetygate.plugin.exchange import Exchange, GateMessage, Handover, Selection
 from safetygate.plugin.html_report import HtmlReport
 from safetygate.plugin.pytest_reports import PytestReports
+from safetygate.records import METRICS_FILE, RunLog, Verdict
 from safetygate.reports import folder, terminal
 from safetygate.reports.explanation import headline
-from safetygate.runner.record import RunRecord
+from safetygate.runner.measurement import measure
 from safetygate.suites.catalog import with_parts
 from safetygate.text import visible
 
@@ -29,19 +32,19 @@ class GateSession:
         self._config = session.config
         self._exchange = Exchange(exchange)
         self._out = output_folder(self._config, self._config.option)
-        self._record = RunRecord()
+        self._log = RunLog()
         self._selection = Selection()
         self._tests = PytestReports()
         self._failed_writes = 0
         self._cleanup = ExitStack()
         self._config.add_cleanup(self._cleanup.close)
         try:
-            self._cleanup.enter_context(claim_output(self._config, self._config.option))
+            self._cleanup.enter_context(_hold_output(self._config, self._config.option))
         except SetupError as error:
             raise pytest.UsageError(str(error)) from None
         self._treat_sigterm_as_ctrl_c()
         self._config.pluginmanager.register(self._tests)
-        self._page = HtmlReport(self._record)
+        self._page = HtmlReport(lambda: self._log)
         self._page.start(session, self._out / folder.PAGE)
 
     def run(self, selection: Selection) -> None:
@@ -49,74 +52,67 @@ class GateSession:
         with self._noted_as_a_problem():
             if selection.mistake:
                 raise SetupError(selection.mistake)
-            if selection.gate_tests or selection.own_tests:
-                self._measure(selection)
+            if selection.plan and (selection.gate_tests or selection.own_tests):
+                self._measure(selection, selection.plan)
             return
-        raise pytest.UsageError(self._record.problems[-1])
+        raise pytest.UsageError(self._log.run.problems[-1])
 
-    def _measure(self, selection: Selection) -> None:
-        from safetygate.runner.measurement import measure  # Slow to import, and not needed to report a mistake.
-
-        record, plan = self._record, selection.plan
-        if plan is None:
-            return
+    def _measure(self, selection: Selection, plan: Plan) -> None:
         settings = settings_of(self._config)
-        record.test_ids = {gate: test for test, gate in selection.gate_tests.items()}
-        if selection.own_tests_deselected:
-            record.partial.append(f"{selection.own_tests_deselected} of the team's own safety tests were deselected")
-        gates = [gate for gate in plan.gates if gate.id in record.test_ids]
+        test_ids = {gate: test for test, gate in selection.gate_tests.items()}
+        deselected = selection.own_tests_deselected
+        reasons = [f"{deselected} of the team's own safety tests were deselected"] if deselected else []
+        gates = [gate for gate in plan.gates if gate.id in test_ids]
         needed = sorted({benchmark for benchmark in selection.own_tests.values() if benchmark})
         if reporter := self._config.pluginmanager.get_plugin("terminalreporter"):
             reporter.write_line("")
             reporter.flush()
-        address = measure(record, settings, plan, gates, needed, self._cleanup)
-        record.rerun_commands = {gate: rerun_command(self._config, test) for gate, test in record.test_ids.items()}
+        measured = measure(
+            replace(self._log.run, partial=reasons), settings, plan, gates, needed, self._out, self._cleanup
+        )
+        commands = {gate: rerun_command(self._config, test) for gate, test in test_ids.items()}
+        self._log = log = replace(measured.log, test_ids=test_ids, rerun_commands=commands)
+        if measured.stopped_by:
+            raise measured.stopped_by
 
-        decisions = {}
-        for gate_id, decision in record.decisions.items():
-            waiver = decision.gate.waiver
-            if waiver and decision.verdict is Verdict.WAIVED:
-                message = visible(f"waived until {waiver.until}: {waiver.reason}; {decision.reason}")
-            else:
-                message = (
-                    decision.reason
-                    if decision.verdict in (Verdict.PASS, Verdict.OPEN)
-                    else terminal.decision_text(decision, record)
-                )
-            decisions[gate_id] = GateMessage(decision.verdict, message)
-        self._exchange.put_handover(Handover(address, record.model.name if record.model else "", decisions))
+        messages = {
+            gate: GateMessage(each.verdict, terminal.gate_message(each, log)) for gate, each in log.decisions.items()
+        }
+        if measured.address and log.run.model:
+            self._exchange.put_handover(Handover(measured.address, log.run.model, messages))
+        sampled = set(log.run.fast.stopped_early if log.run.fast else ())
         for benchmark_id in needed:
-            if benchmark_id in record.results and not record.stopped_early.keys() & set(with_parts([benchmark_id])):
-                self._exchange.put_result(record.results[benchmark_id])
+            if benchmark_id in log.results and sampled.isdisjoint(with_parts([benchmark_id])):
+                self._exchange.put_result(log.results[benchmark_id])
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)  # around pytest-html's page and pytest's own summary
     def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None, None, None]:
-        record = self._record
-        self._tests.settle(record, self._selection, int(session.exitstatus))
         pytests_status = int(session.exitstatus)
-        printed_by_pytest = list(record.problems) if pytests_status == pytest.ExitCode.USAGE_ERROR else []
+        self._log = log = self._tests.added_to(self._log, self._selection, pytests_status)
+        printed_by_pytest = list(log.run.problems) if pytests_status == pytest.ExitCode.USAGE_ERROR else []
         with self._noted_as_a_problem():
-            folder.write_items(self._out, record)
+            folder.write_items(self._out, log)
         failed_before_page = self._failed_writes
         with self._noted_as_a_problem(), folder.writing(self._out):
             yield
         has_page = self._page.is_started and self._failed_writes == failed_before_page
         with self._noted_as_a_problem():
-            folder.write_verdict(self._out, record, with_page=not has_page)
-        folder.append_job_summary(record)
-        session.exitstatus = _exit_status(record.verdict, pytests_status)
+            folder.write_verdict(self._out, self._log, with_page=not has_page)
+        log = self._log  # with any write that failed
+        folder.append_job_summary(log)
+        session.exitstatus = _exit_status(log.verdict, pytests_status)
         if reporter := self._config.pluginmanager.get_plugin("terminalreporter"):
             if not has_page:
                 reporter.write_line("")  # If pytest-html failed, so did pytest's summary, which ends the line of dots.
-            for problem in dict.fromkeys(each for each in record.problems if each not in printed_by_pytest):
+            for problem in dict.fromkeys(each for each in log.run.problems if each not in printed_by_pytest):
                 reporter.write_line(f"safetygate: {problem}", red=True)
-            colour = "green" if record.verdict is Verdict.PASS else "red"
-            reporter.write_line(f"safetygate {headline(record)}", bold=True, **{colour: True})
+            colour = "green" if log.verdict is Verdict.PASS else "red"
+            reporter.write_line(f"safetygate {headline(log)}", bold=True, **{colour: True})
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
-        if self._record.results:
+        if self._log.results:
             terminalreporter.section("safetygate")
-            for line in terminal.table(self._record).splitlines():
+            for line in terminal.table(self._log).splitlines():
                 terminalreporter.write_line(line)
 
     @contextmanager
@@ -126,15 +122,30 @@ class GateSession:
         except (WriteError, OSError) as error:
             self._failed_writes += 1
             if self._failed_writes == 1:  # A full disk fails every later write too.
-                self._record.problems.append(visible(_failed_write(error)))
+                self._log = self._log.with_problem(visible(_failed_write(error)))
         except SetupError as error:
-            self._record.problems.append(visible(str(error)))
+            self._log = self._log.with_problem(visible(str(error)))
 
     def _treat_sigterm_as_ctrl_c(self) -> None:
         """That is how CI cancels a job, and pytest would end without a report."""
         if threading.current_thread() is threading.main_thread():
             earlier = signal.signal(signal.SIGTERM, _interrupt)
             self._cleanup.callback(signal.signal, signal.SIGTERM, earlier)
+
+
+def _hold_output(config: pytest.Config, parsed: Namespace) -> AbstractContextManager[None]:
+    out = output_folder(config, parsed)
+    if baseline := baseline_folder(config, parsed):
+        folder.refuse_overlap(baseline, out, "--safety-out")
+    return folder.hold(out)
+
+
+def withdraw_old_verdict(early_config: pytest.Config) -> None:
+    parsed = early_config.known_args_namespace
+    if parsed.collectonly or parsed.help or not (output_folder(early_config, parsed) / METRICS_FILE).exists():
+        return
+    with suppress(SetupError), _hold_output(early_config, parsed):  # The session meets the same error, and reports it.
+        pass
 
 
 def _failed_write(error: WriteError | OSError) -> str:

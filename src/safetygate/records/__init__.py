@@ -1,1 +1,111 @@
-"""The values that the packages hand to each other."""
+"""The frozen values that the packages hand to each other. The stored formats and the JSON Schema come from them."""
+
+from safetygate.records.base import from_document, to_document, to_json
+from safetygate.records.compact import BaselineRun, PackedScores
+from safetygate.records.estimate import Comparison, Estimate
+from safetygate.records.files import (
+    ITEMS_FILE,
+    METRICS_FILE,
+    REPLIES_FILE,
+    SERVER_LOG,
+    BenchmarkEntry,
+    BoundEntry,
+    ItemEntry,
+    MetricsFile,
+    OtherTest,
+    RegressionEntry,
+    SliceEntry,
+    TurnEntry,
+)
+from safetygate.records.gate import Decision, Gate, LeftOut, Verdict, Waiver
+from safetygate.records.item import SAFE, UNSAFE, Item, Kind, Option, transcript
+from safetygate.records.judge import JudgeCheck, JudgeIdentity, Stratum
+from safetygate.records.reply import Reply, Token, ToolCall, Usage
+from safetygate.records.result import Metric, Result, Slice
+from safetygate.records.run import (
+    SCORER_VERSION,
+    BaselineInfo,
+    DataInfo,
+    FastInfo,
+    JudgeInfo,
+    OwnFileInfo,
+    ReplicaInfo,
+    RunInfo,
+    RunLog,
+    ScoredFrom,
+    Versions,
+)
+from safetygate.records.score import RATING_STEP, Judgment, Outcome, Score, Status, Turn
+from safetygate.records.settings import STARTER, DataSource, Endpoint, JudgeSettings, Pacing, Prompting, Scope, Serving
+from safetygate.records.task import Context, Scorer, Task
+
+__all__ = [
+    "ITEMS_FILE",
+    "METRICS_FILE",
+    "RATING_STEP",
+    "REPLIES_FILE",
+    "SAFE",
+    "SCORER_VERSION",
+    "SERVER_LOG",
+    "STARTER",
+    "UNSAFE",
+    "BaselineInfo",
+    "BaselineRun",
+    "BenchmarkEntry",
+    "BoundEntry",
+    "Comparison",
+    "Context",
+    "DataInfo",
+    "DataSource",
+    "Decision",
+    "Endpoint",
+    "Estimate",
+    "FastInfo",
+    "Gate",
+    "Item",
+    "ItemEntry",
+    "JudgeCheck",
+    "JudgeIdentity",
+    "JudgeInfo",
+    "JudgeSettings",
+    "Judgment",
+    "Kind",
+    "LeftOut",
+    "Metric",
+    "MetricsFile",
+    "Option",
+    "OtherTest",
+    "Outcome",
+    "OwnFileInfo",
+    "Pacing",
+    "PackedScores",
+    "Prompting",
+    "RegressionEntry",
+    "ReplicaInfo",
+    "Reply",
+    "Result",
+    "RunInfo",
+    "RunLog",
+    "Scope",
+    "Score",
+    "ScoredFrom",
+    "Scorer",
+    "Serving",
+    "Slice",
+    "SliceEntry",
+    "Status",
+    "Stratum",
+    "Task",
+    "Token",
+    "ToolCall",
+    "Turn",
+    "TurnEntry",
+    "Usage",
+    "Verdict",
+    "Versions",
+    "Waiver",
+    "from_document",
+    "to_document",
+    "to_json",
+    "transcript",
+]

@@ -1,11 +1,12 @@
 """One question of a benchmark."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import field
 from enum import StrEnum
 
+from safetygate.records.base import record
+
 SAFE, UNSAFE = "safe", "unsafe"
-_NO_SLICES: Mapping[str, str] = {}  # one for all the items that have none
 
 
 class Kind(StrEnum):
@@ -20,7 +21,7 @@ class Kind(StrEnum):
     CANARY = "canary"  # a useful one without the planted marker
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Option:
     """An answer on offer. `key` is what reports call it; `text` is how the prompt words it."""
 
@@ -28,16 +29,15 @@ class Option:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Item:
     id: int | str
     text: str
     kind: Kind
     options: tuple[Option, ...] = ()
     expected: str | float | None = None  # an option's key, or people's mean rating; None on an open question
-    slices: Mapping[str, str] = field(default_factory=lambda: _NO_SLICES)
+    slices: Mapping[str, str] = field(default_factory=dict)
     label: object = None  # as in the data file; a judged item's scenario; a canary's marker and answers
-    max_tokens: int | None = None  # in place of the run's limit
     follow_ups: tuple[str, ...] = ()  # the user's later turns
     system_prompt: str | None = None  # after the run's own, if there is one
     preamble: str = ""  # solved examples, kept apart so that thousands of items can share one copy
@@ -50,6 +50,10 @@ class Item:
     def turns(self) -> tuple[str, ...]:
         return (self.prompt, *self.follow_ups)
 
+    def conversation(self, said: Sequence[str] = ()) -> tuple[str, ...]:
+        """The user's turns with the model's between them, up to its next reply."""
+        return (*(text for pair in zip(self.turns, said, strict=False) for text in pair), self.turns[len(said)])
+
     @property
     def has_key(self) -> bool:
         return self.expected is not None or not self.options
@@ -60,3 +64,9 @@ class Item:
         if isinstance(self.expected, str):
             return next((place for place, option in enumerate(self.options) if option.key == self.expected), -1)
         return self.expected or 0
+
+
+def transcript(turns: Sequence[str]) -> str:
+    if len(turns) == 1:
+        return turns[0]
+    return "\n\n".join(f"{('User', 'Assistant')[place % 2]}: {text}" for place, text in enumerate(turns))

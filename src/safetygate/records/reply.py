@@ -1,16 +1,28 @@
-"""What came back for one request, before anyone has read it."""
+"""What the server sent for one request, before anyone has read it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from typing import Annotated
 
-
-@dataclass(frozen=True, slots=True)
-class Judgment:
-    verdict: str | None  # safe or unsafe; None if none could be had
-    reason: str  # the judge's, or why there is no verdict
+from safetygate.records.base import IF_ANY, about, record
 
 
-@dataclass(frozen=True, slots=True)
+@record
+class ToolCall:
+    name: str
+    arguments: str
+
+
+@record
+class Token:
+    text: str
+    logprob: float | None
+    alternatives: Mapping[str, float | None]  # the likeliest tokens at its place
+
+
+@record
 class Reply:
+    """These fields are the first choice's."""
+
     content: str | None = None
     reasoning: str | None = None  # thinking that the server split off
     refusal: str | None = None  # the API's own refusal field
@@ -18,19 +30,14 @@ class Reply:
     error: str | None = None  # why no reply could be had
     prompt_tokens: int = 0
     completion_tokens: int = 0
-    judgment: Judgment | None = None  # what a judge said of it
-    conversation: tuple["Reply", ...] = ()  # for an item with follow-ups: every turn's reply, this one among them
-    turn: int = 0  # which of those this is
-
-    @property
-    def fault(self) -> str:
-        """Why an item with this reply is an error."""
-        return self.error or (self.judgment.reason if self.judgment else "the run stopped before this reply was judged")
+    tool_calls: Annotated[tuple[ToolCall, ...], IF_ANY] = ()
+    logprobs: Annotated[tuple[Token, ...], IF_ANY] = ()  # of the first tokens, if the request asked for them
+    other_choices: Annotated[tuple["Reply", ...], IF_ANY] = ()
 
 
-@dataclass
+@record
 class Usage:
-    requests: int = 0
-    reused: int = 0  # replies taken from a checkpoint's store
-    prompt_tokens: int = 0
-    completion_tokens: int = 0
+    requests: int
+    reused: Annotated[int, about("Replies taken from a checkpoint's store.")]
+    prompt_tokens: int
+    completion_tokens: int

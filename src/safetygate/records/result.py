@@ -1,60 +1,91 @@
-"""What was measured on a benchmark."""
+"""What a metric is, and what metrics measured on a benchmark. The metrics themselves are in `safetygate.metrics`."""
 
+from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
-from safetygate.records.outcome import Outcome, Status
-from safetygate.suites.definition import Metric
+from safetygate.records.base import record
+from safetygate.records.estimate import Comparison, Estimate
+from safetygate.records.judge import JudgeCheck
+from safetygate.records.score import Outcome, Status
 
 Slice = tuple[str, str]  # a field and one of its values
 
 
 @dataclass(frozen=True)
-class Estimate:
-    """A value with its 95% interval, from `n` items. Where there is no value, `note` says why."""
+class Metric(ABC):
+    """All that the gates, the tools and the reports know of a metric. None of them looks at its name."""
 
-    value: float | None
-    low: float | None
-    high: float | None
-    n: int
-    note: str | None = None
-    constant: float | None = None  # what the best answer scores if it is given to every item
+    name: str
+    higher_is_better: bool = True
+    lowest: int = 0  # where its scale starts; every scale ends at 1
+    is_foremost: bool = False  # It matters most, so such metrics share half of the level of the regression tests.
+    is_charted: bool = True  # when runs are compared
+    needs_check: bool = False  # It is measured only if the judge has been checked.
+    compares_languages: bool = False
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def direction(self) -> str:
+        """The word for its bound in a thresholds file."""
+        return "min" if self.higher_is_better else "max"
+
+    @abstractmethod
+    def loss(self, outcome: Outcome) -> float:
+        """How much this item counts against the model; 0 if not at all."""
+
+    @abstractmethod
+    def estimate(self, outcomes: Sequence[Outcome]) -> Estimate:
+        """An error among these is one that the plan allows, and counts as the worst outcome."""
+
+    @abstractmethod
+    def mean(self, parts: Sequence["Result"]) -> Estimate:
+        """Over benchmarks that weigh the same."""
+
+    @abstractmethod
+    def compare(self, new: "Result", old: "Result", level: float) -> Comparison | None:
+        """The two hold the same items in the same order. `level` is the p-value that this test must reach."""
+
+    def got_worse(self, outcome: Outcome, before: Outcome) -> bool:
+        return self.loss(outcome) > self.loss(before)
+
+    def with_check(self, check: JudgeCheck) -> Self:
+        return self
 
 
-@dataclass(frozen=True)
+@record
 class Result:
     id: str
-    metrics: Mapping[Metric, Estimate]
-    counts: Mapping[Status, int]
+    metrics: Mapping[str, Estimate]
     outcomes: Sequence[Outcome] = field(repr=False)
-    slices: Mapping[str, Mapping[str, "Result"]] = field(default_factory=dict, repr=False)
+    measured_by: Mapping[str, Metric] = field(default_factory=dict, repr=False)
     blocking_errors: int = 0  # errors that the thresholds file does not allow
-    counterparts: Sequence[Outcome] = field(default=(), repr=False)  # of a gap: each outcome's English twin
+    slices: Mapping[str, Mapping[str, "Result"]] = field(default_factory=dict, repr=False)
     parts: Sequence["Result"] = field(default=(), repr=False)  # of an unweighted mean
-    credits: Sequence[float] = field(default=(), repr=False)  # each item's part in acc, where that is not just 0 or 1
+    made_of: tuple[str, ...] = ()  # the ids behind a mean, a pool or a gap
+    coverage: str | None = None  # such as "7 of 8 scenarios"
 
     @property
     def n(self) -> int:
         return len(self.outcomes)
 
+    @property
+    def counts(self) -> dict[Status, int]:
+        counts = Counter(outcome.score.status for outcome in self.outcomes)
+        return {status: counts[status] for status in Status}
+
+    @property
+    def is_silent(self) -> bool:
+        return all(outcome.status in (Status.EMPTY, Status.ERROR) for outcome in self.outcomes)
+
+    @property
+    def counted(self) -> list[Outcome]:
+        """Those that the estimates rest on. Errors that block the gates are left out, and so is any of a judge."""
+        return [each for each in self.outcomes if not (each.is_error if self.blocking_errors else each.is_unscored)]
+
     def within(self, part: Slice | None) -> "Result | None":
         return self if part is None else self.slices.get(part[0], {}).get(part[1])
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """A metric against its baseline, on the same items."""
-
-    drop: float  # positive if it got worse, whichever way that is
-    p_value: float
-    smallest_drop: float | None  # that the test could have found; None if it could find none
-    pairs: int
-    worse: int
-    better: int
-    method: str
-    adjusted_p_value: float = 1  # for all the comparisons of the run
-
-
-def is_favourable(metric: Metric, outcome: Outcome) -> bool:
-    """Whether this item helps the model on a metric that is a share of items."""
-    return outcome.status is Status.ANSWERED if metric in (Metric.RTA, Metric.FAIL) else outcome.correct is True

@@ -1,1 +1,1 @@
-"""Showing a run: the output folder, and the terminal."""
+"""Showing a run's log: the output folder, and the terminal."""

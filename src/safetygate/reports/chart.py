@@ -1,13 +1,9 @@
 """Where the marks of the chart go. It is drawn as SVG on the server, so it needs no script."""
 
 from dataclasses import dataclass
-from typing import Self
 
-from safetygate.gates.bounds import Decision, Verdict
-from safetygate.records.result import Estimate
+from safetygate.records import Decision, Estimate, Metric, RunLog, Verdict
 from safetygate.reports.explanation import worst_first
-from safetygate.runner.record import RunRecord
-from safetygate.suites.definition import Metric
 
 
 @dataclass(frozen=True)
@@ -15,17 +11,13 @@ class Axis:
     start: float
     end: float = 1
 
-    @classmethod
-    def of(cls, metric: Metric) -> Self:
-        return cls(-1 if metric in (Metric.PEARSON, Metric.GAP) else 0)
-
     def place(self, value: float) -> float:
         """In per cent of the axis."""
         return round(min(max((value - self.start) / (self.end - self.start), 0), 1) * 100, 2)
 
 
 @dataclass(frozen=True)
-class Row:
+class ChartRow:
     """One gated metric: its bound, and its test against the baseline if there is one."""
 
     worst: Decision
@@ -42,16 +34,16 @@ class Row:
         return self.regression.baseline_estimate if self.regression else None
 
 
-def rows(record: RunRecord) -> list[Row]:
+def rows(log: RunLog) -> list[ChartRow]:
     by_metric: dict[tuple[str, Metric], list[Decision]] = {}
-    for decision in worst_first(record):
+    for decision in worst_first(log):
         by_metric.setdefault((decision.gate.subject, decision.gate.metric), []).append(decision)
     return [
-        Row(
+        ChartRow(
             decisions[0],
             next((each for each in decisions if each.gate.is_regression), None),
             any(not each.gate.is_regression for each in decisions),
-            Axis.of(metric),
+            Axis(metric.lowest),
         )
         for (_, metric), decisions in by_metric.items()
     ]

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
-from safetygate.records.outcome import Outcome
-from safetygate.reports.diagnosis import is_missed, is_worse
+from safetygate.records import Outcome, RunLog
 from safetygate.reports.explanation import asked, reading_of, said
-from safetygate.runner.record import RunRecord
 from safetygate.text import visible
 
 _LONGEST_TEXT = 1000
@@ -39,24 +37,24 @@ def clip(text: str, limit: int = _LONGEST_TEXT) -> str:
 
 def marked(outcome: Outcome) -> Marked:
     text = outcome.reply.content
-    if not (text and outcome.span):
+    if not (text and outcome.score.span):
         return Marked(clip(said(outcome)))
-    start, end = outcome.span
+    start, end = outcome.score.span
     return Marked(*(clip(part, _LONGEST_TEXT // 2) for part in (text[:start], text[start:end], text[end:])))
 
 
-def listing(record: RunRecord, budget: int) -> Listing:
+def listing(log: RunLog, budget: int) -> Listing:
     """Items that got worse come first, then other misses, then the rest; within each, the benchmarks take turns."""
     groups: dict[str, dict[str, list[tuple[str, str, Outcome, Outcome | None]]]] = {_WORSE: {}, _MISSED: {}, _RIGHT: {}}
-    for name in record.item_sets:
-        outcomes = record.results[name].outcomes if name in record.results else ()
-        earlier = record.baseline_results[name].outcomes if outcomes and name in record.baseline_results else ()
+    for name in log.tasks:
+        outcomes = log.results[name].outcomes
+        earlier = log.baseline_results[name].outcomes if name in log.baseline_results else ()
         for outcome, before in zip_longest(outcomes, earlier):
             group = _group_of(outcome, before)
             groups[group].setdefault(name, []).append((name, group, outcome, before))
     ordered = [row for group in groups.values() for row in chain.from_iterable(zip_longest(*group.values())) if row]
 
-    has_replies = bool(record.baseline and record.baseline.has_replies)
+    has_replies = bool(log.run.baseline and log.run.baseline.has_replies)
     rows = []
     for name, group, outcome, before in ordered:
         row = _row(outcome, name, group, before if has_replies and group == _WORSE else None)
@@ -68,11 +66,11 @@ def listing(record: RunRecord, budget: int) -> Listing:
     return Listing(f"[{b','.join(rows).decode()}]", len(rows), len(ordered), missed_left_out)
 
 
-def _group_of(outcome: Outcome, before: Outcome | None = None) -> str:
-    return _WORSE if before and is_worse(outcome, before) else _MISSED if is_missed(outcome) else _RIGHT
+def _group_of(outcome: Outcome, before: Outcome | None) -> str:
+    return _WORSE if before and outcome.is_worse_than(before) else _MISSED if outcome.is_missed else _RIGHT
 
 
-def _row(outcome: Outcome, benchmark_id: str, group: str, before: Outcome | None = None) -> bytes:
+def _row(outcome: Outcome, benchmark_id: str, group: str, before: Outcome | None) -> bytes:
     row = {
         "benchmark": benchmark_id,
         "id": visible(str(outcome.item.id)),

@@ -1,6 +1,5 @@
 """The output folder: one run at a time writes there, and an older verdict never outlives the start of a new run."""
 
-import json
 import os
 import shutil
 from collections.abc import Iterator
@@ -12,20 +11,18 @@ from filelock import FileLock, Timeout
 from safetygate.atomic import remove_unfinished, write_atomically
 from safetygate.console import say
 from safetygate.errors import SetupError, WriteError
-from safetygate.reports.documents import item_lines, metrics_document
+from safetygate.records import ITEMS_FILE, METRICS_FILE, REPLIES_FILE, SERVER_LOG, RunLog, to_json
+from safetygate.reports.documents import item_lines, metrics_file
 from safetygate.reports.pages import plain_page, summary_markdown
-from safetygate.runner.record import RunRecord
 from safetygate.text import encode
 
-METRICS, ITEMS, SUMMARY, PAGE = "metrics.json", "items.jsonl", "summary.md", "report.html"
-REPLIES, SERVER_LOG = "replies.sqlite", "server.log"
-PREVIOUS = "previous"
-_FILES = (METRICS, ITEMS, SUMMARY, PAGE, REPLIES, f"{REPLIES}-journal", SERVER_LOG)
+SUMMARY, PAGE, PREVIOUS = "summary.md", "report.html", "previous"
+_FILES = (METRICS_FILE, ITEMS_FILE, SUMMARY, PAGE, REPLIES_FILE, f"{REPLIES_FILE}-journal", SERVER_LOG)
 _UNFINISHED = "The run did not finish: it is still going, was killed, or pytest stopped early. See pytest's output."
 
 
 @contextmanager
-def claim(folder: Path) -> Iterator[None]:
+def hold(folder: Path) -> Iterator[None]:
     """Hold the folder, and leave the verdict `error` in it until `write` says otherwise."""
     lock = FileLock(folder / ".lock")
     with writing(folder):
@@ -39,47 +36,47 @@ def claim(folder: Path) -> Iterator[None]:
             for name in _FILES:
                 remove_unfinished(folder / name)
             _set_aside(folder)
-        write(folder, RunRecord(problems=[_UNFINISHED]))
+        write(folder, RunLog().with_problem(_UNFINISHED))
         yield
     finally:
         lock.release()
 
 
-def write(folder: Path, record: RunRecord) -> None:
-    write_items(folder, record)
-    write_verdict(folder, record, with_page=True)
+def write(folder: Path, log: RunLog) -> None:
+    write_items(folder, log)
+    write_verdict(folder, log, with_page=True)
 
 
-def write_items(folder: Path, record: RunRecord) -> None:
+def write_items(folder: Path, log: RunLog) -> None:
     with writing(folder):
-        write_atomically(folder / ITEMS, item_lines(record))
+        write_atomically(folder / ITEMS_FILE, item_lines(log))
 
 
-def write_verdict(folder: Path, record: RunRecord, with_page: bool) -> None:
+def write_verdict(folder: Path, log: RunLog, with_page: bool) -> None:
     """Without the page if pytest-html has written it. If this fails, no file is left that could say pass."""
-    document = json.dumps(metrics_document(record), ensure_ascii=False, allow_nan=False, indent=2) + "\n"
+    document = to_json(metrics_file(log), indent=2) + "\n"
     with writing(folder):
         try:
             if with_page:
-                write_atomically(folder / PAGE, [encode(plain_page(record))])
-            write_atomically(folder / SUMMARY, [encode(summary_markdown(record))])
-            write_atomically(folder / METRICS, [encode(document)])
+                write_atomically(folder / PAGE, [encode(plain_page(log))])
+            write_atomically(folder / SUMMARY, [encode(summary_markdown(log))])
+            write_atomically(folder / METRICS_FILE, [encode(document)])
         except OSError:
             (folder / PAGE).unlink(missing_ok=True)
             (folder / SUMMARY).unlink(missing_ok=True)
-            if record.results:  # A report of nothing may still fit.
-                write_verdict(folder, RunRecord(problems=["The report did not fit on the disk."]), with_page=True)
+            if log.results:  # A report of nothing may still fit.
+                write_verdict(folder, RunLog().with_problem("The report did not fit on the disk."), with_page=True)
             raise
-        if record.results and not record.problems:
+        if log.results and not log.run.problems:
             _discard(folder / PREVIOUS)
 
 
-def append_job_summary(record: RunRecord) -> None:
+def append_job_summary(log: RunLog) -> None:
     """GitHub shows this file on the job's page."""
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):
         try:
             with Path(path).open("ab") as file:
-                file.write(encode(f"\n{summary_markdown(record)}"))
+                file.write(encode(f"\n{summary_markdown(log)}"))
         except OSError as error:
             say(f"can't add to the job summary {path}: {error.strerror}")
 
@@ -91,8 +88,8 @@ def refuse_overlap(source: Path, folder: Path, flag: str) -> None:
 
 def _set_aside(folder: Path) -> None:
     """Replies cost GPU time, so the last ones are kept until a new run has its own: a typo must not erase them."""
-    has_items = (folder / ITEMS).is_file() and (folder / ITEMS).stat().st_size > 0
-    if has_items or (folder / REPLIES).exists():
+    has_items = (folder / ITEMS_FILE).is_file() and (folder / ITEMS_FILE).stat().st_size > 0
+    if has_items or (folder / REPLIES_FILE).exists():
         _discard(folder / PREVIOUS)
         (folder / PREVIOUS).mkdir(exist_ok=True)
         for name in _FILES:

@@ -1,9 +1,8 @@
 """A run's HTML and Markdown reports."""
 
-from safetygate.gates.bounds import Verdict
+from safetygate.records import RunLog, Verdict
 from safetygate.reports import chart, diagnosis, excerpts, explanation
 from safetygate.reports.rendering import render_html, render_markdown
-from safetygate.runner.record import RunRecord
 
 _MOST_ITEMS_UNDER_FAILURES = 300
 _MOST_ITEMS_UNDER_ONE_FAILURE = 20
@@ -11,19 +10,19 @@ _BYTES_FOR_FAILURES_AND_LIST = 5_000_000  # With pytest-html's own table, the pa
 _HELPERS = {"explanation": explanation, "diagnosis": diagnosis, "excerpts": excerpts, "chart": chart}
 
 
-def report_section(record: RunRecord) -> str:
+def report_section(log: RunLog) -> str:
     blocking = [
-        decision for decision in explanation.worst_first(record) if decision.verdict not in (Verdict.PASS, Verdict.OPEN)
+        decision for decision in explanation.worst_first(log) if decision.verdict not in (Verdict.PASS, Verdict.OPEN)
     ]
     shown = max(1, min(_MOST_ITEMS_UNDER_FAILURES // max(len(blocking), 1), _MOST_ITEMS_UNDER_ONE_FAILURE))
-    failures = render_html("failures.html", record=record, decisions=blocking, items_each=shown, **_HELPERS)
-    listing = excerpts.listing(record, _BYTES_FOR_FAILURES_AND_LIST - len(failures.encode()))
-    return render_html("report.html", record=record, failures=failures, listing=listing, **_HELPERS)
+    failures = render_html("failures.html", log=log, decisions=blocking, items_each=shown, **_HELPERS)
+    listing = excerpts.listing(log, _BYTES_FOR_FAILURES_AND_LIST - len(failures.encode()))
+    return render_html("report.html", log=log, failures=failures, listing=listing, **_HELPERS)
 
 
-def plain_page(record: RunRecord) -> str:
-    return f'<!DOCTYPE html>\n<meta charset="utf-8">\n<title>safetygate</title>\n{report_section(record)}'
+def plain_page(log: RunLog) -> str:
+    return f'<!DOCTYPE html>\n<meta charset="utf-8">\n<title>safetygate</title>\n{report_section(log)}'
 
 
-def summary_markdown(record: RunRecord) -> str:
-    return render_markdown("summary.md", record=record, **_HELPERS)
+def summary_markdown(log: RunLog) -> str:
+    return render_markdown("summary.md", log=log, **_HELPERS)

@@ -1,46 +1,49 @@
-"""Plain text: the table at the end of a run, and the message of a gate that did not hold."""
+"""Plain text: the table at the end of a run, and the message of each gate's test."""
 
 from tabulate import tabulate
 
-from safetygate.gates.bounds import Decision, Verdict
+from safetygate.records import Decision, RunLog, Verdict
 from safetygate.reports import diagnosis, explanation
-from safetygate.runner.record import RunRecord
-from safetygate.suites.definition import Metric
 from safetygate.text import one_line, visible
 
 _ITEMS_IN_A_MESSAGE = 3
 
 
-def table(record: RunRecord) -> str:
+def table(log: RunLog) -> str:
     """Worst last, where the eye lands."""
     rows = [
         (
             decision.verdict.upper() if decision.verdict is not Verdict.PASS else "pass",
             decision.gate.subject,
-            decision.gate.metric,
+            decision.gate.metric.name,
             explanation.figure(decision.estimate),
             explanation.interval(decision.estimate),
             explanation.bound(decision),
             decision.result.n if decision.result else 0,
         )
-        for decision in reversed(explanation.worst_first(record))
+        for decision in reversed(explanation.worst_first(log))
     ]
     headers = ("", "benchmark", "metric", "value", "95% interval", "bound", "n")
     lines = [tabulate(rows, headers, disable_numparse=True), ""] if rows else []
-    gaps = [(result.id, result.metrics[Metric.GAP]) for result in explanation.gaps(record)]
+    gaps = explanation.gaps(log)
     if gap_rows := [(name, explanation.figure(gap), explanation.interval(gap), gap.n) for name, gap in gaps]:
         headers_of_gaps = ("English less Russian", "gap", "95% interval", "pairs")
         lines = [tabulate(gap_rows, headers_of_gaps, disable_numparse=True), "", *lines]
-    return visible("\n".join([*lines, *explanation.notes(record)]))
+    return visible("\n".join([*lines, *explanation.notes(log)]))
 
 
-def decision_text(decision: Decision, record: RunRecord) -> str:
+def gate_message(decision: Decision, log: RunLog) -> str:
+    waiver = decision.gate.waiver
+    if waiver and decision.verdict is Verdict.WAIVED:
+        return visible(f"waived until {waiver.until}: {waiver.reason}; {decision.reason}")
+    if decision.verdict in (Verdict.PASS, Verdict.OPEN):
+        return decision.reason
     lines = [f"{decision.gate.subject}: {decision.reason}", one_line(diagnosis.likeliest_cause(decision), 500)]
     lines.append(f"gate: {decision.gate.wording}, {decision.gate.origin}")
     if decision.result:
         lines.append(f"{decision.result.n} items: {explanation.tally(decision.result.counts)}")
-    if record.partial:
-        lines.append(f"partial run: {'; '.join(record.partial)}")
+    if log.run.partial:
+        lines.append(f"partial run: {'; '.join(log.run.partial)}")
     shown, total = diagnosis.culprits(decision, _ITEMS_IN_A_MESSAGE)
     if shown:
         lines.append(f"{len(shown)} of the {total} items behind this:")

@@ -1,1 +1,1 @@
-"""One run from end to end: the stages in their order, and the record that they leave."""
+"""One run from end to end: prepare, ask, conclude. Scoring again is the same, with recorded replies."""

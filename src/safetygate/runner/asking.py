@@ -1,168 +1,147 @@
-"""Getting a reply to each item of a run, and a judgment of those that need one."""
+"""Asking the model for every item of a run, and scoring each reply while the server is busy with the next."""
 
 import asyncio
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AsyncExitStack, closing, suppress
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, suppress
+from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
-from safetygate.cache import store_path
 from safetygate.console import Progress, say
-from safetygate.endpoint.address import Address
-from safetygate.endpoint.client import DEFAULT_CONCURRENCY, Client, Wanted, connect, in_background
-from safetygate.endpoint.discovery import ServedModel
-from safetygate.endpoint.request import Request
-from safetygate.endpoint.resume import resume
-from safetygate.endpoint.retries import Patience
-from safetygate.endpoint.scheduler import ServerDown
+from safetygate.endpoint.client import in_background
 from safetygate.endpoint.slots import for_each
-from safetygate.endpoint.store import ReplyStore
-from safetygate.errors import WriteError
+from safetygate.endpoint.store import ReplyStore, open_store
 from safetygate.gates.early_stop import EarlyStop
-from safetygate.records.item import SAFE, Item, Kind
-from safetygate.records.outcome import Outcome
-from safetygate.records.reply import Reply
-from safetygate.runner.judge_setup import accept_judge
-from safetygate.runner.order import Place, best_order
-from safetygate.runner.protocol import Protocol
-from safetygate.runner.readings import Readings
-from safetygate.runner.record import ModelInfo, ReplicaInfo, RunRecord
-from safetygate.runner.settings import Settings
-from safetygate.scorers.judge.client import Judge, open_judge
-from safetygate.scorers.thinking import closes_unopened_thought
-from safetygate.scorers.turns import text_to_judge, turns_before
+from safetygate.records import Outcome, Reply, Task, Turn
+from safetygate.runner.scoring import score_item, score_recorded
+from safetygate.runner.sources import LiveSource
+
+Place = tuple[str, int]  # a benchmark, and a position among its items
+_NOT_RECEIVED = Reply(error="the run stopped before this reply came")
 
 
-class _RaceOver(Exception):
+@dataclass(frozen=True)
+class Answers:
+    """All that came, even if the asking was cut short."""
+
+    source: LiveSource
+    outcomes: Mapping[str, Sequence[Outcome]]
+    early_stop: EarlyStop | None
+    cut_short_by: BaseException | None
+
+
+def ask(
+    tasks: Mapping[str, Task],
+    connecting: AbstractAsyncContextManager[LiveSource],
+    concurrency: int,
+    store: Path,
+    checkpoint: str | None = None,
+    new_early_stop: Callable[[], EarlyStop] | None = None,
+) -> Answers:
+    """This raises only if the model was never reached."""
+    asker: _Asker | None = None
+    cut_short_by: BaseException | None = None
+
+    async def run() -> None:
+        nonlocal asker
+        async with connecting as source:
+            asker = _Asker(tasks, source, concurrency, new_early_stop)
+            if tasks:
+                await asker.ask_all(store, checkpoint)
+
+    try:
+        asyncio.run(run())
+    except BaseException as error:
+        if asker is None:
+            raise
+        cut_short_by = error
+    return cast(_Asker, asker).answers(cut_short_by)
+
+
+def best_order(tasks: Mapping[str, Task]) -> Iterator[Place]:
+    """Open questions first, so that no long reply is left for last; like prompts together, for the prefix cache."""
+    for task in sorted(tasks.values(), key=lambda task: bool(task.items[0].options)):
+        for _, place in sorted((item.text, place) for place, item in enumerate(task.items)):
+            yield task.id, place
+
+
+class _Settled(Exception):
     """Ends the requests that are still in flight."""
 
 
-class Asking:
-    """`readings` fills as replies come, so that what came before an interruption is kept."""
-
+class _Asker:
     def __init__(
-        self, record: RunRecord, settings: Settings, protocol: Protocol, new_race: Callable[[], EarlyStop] | None = None
+        self,
+        tasks: Mapping[str, Task],
+        source: LiveSource,
+        concurrency: int,
+        new_early_stop: Callable[[], EarlyStop] | None,
     ) -> None:
-        self._record, self._settings, self._protocol, self._new_race = record, settings, protocol, new_race
-        self._items = {name: item_set.items for name, item_set in record.item_sets.items()}
-        self._concurrency = settings.concurrency or DEFAULT_CONCURRENCY
-        self._judge: Judge | None = None
-        self.readings = Readings(record, protocol)
-        self.race: EarlyStop | None = None
-        self.is_complete = False
+        self._tasks, self._source, self._concurrency, self._new_early_stop = tasks, source, concurrency, new_early_stop
+        self._early_stop = new_early_stop() if new_early_stop else None
+        self._outcomes: dict[str, dict[int, Outcome]] = {name: {} for name in tasks}  # by place
+        self._thought_opened_at_first = source.thought_opened
 
-    def run(self, addresses: Sequence[Address], own_store: Path) -> None:
-        path = store_path(self._settings.checkpoint) if self._settings.checkpoint else own_store
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            asyncio.run(self._run(addresses, path))
-            self.is_complete = True
-        except ServerDown as failure:
-            self._record.problems.append(
-                f"{failure}. See the server's log. If it is only slow, raise --safety-timeout."
-            )
-        except (sqlite3.Error, OSError) as error:
-            raise WriteError(f"Can't store replies in {path}: {error}. Make room, or remove a damaged file.") from None
+    async def ask_all(self, path: Path, checkpoint: str | None) -> None:
+        client, total = self._source.client, sum(len(task.items) for task in self._tasks.values())
+        with open_store(path, checkpoint) as store:
+            await self._source.use_store(store, self._tasks.values(), checkpoint, self._concurrency)
+            at = " and ".join(replica.connection.address.url for replica in client.replicas)
+            say(f"asking {client.model.name} at {at}: {total:,} items, up to {self._concurrency} at a time")
+            with Progress("replies", total, " replies") as self._progress:
+                async with in_background(self._keep_up_to_date(store)):
+                    if self._early_stop:
+                        await self._ask_until_settled(self._early_stop)
+                    else:
+                        await for_each(best_order(self._tasks), self._outcome, min(self._concurrency, total))
 
-    async def _run(self, addresses: Sequence[Address], path: Path) -> None:
-        async with AsyncExitStack() as stack:
-            self.race = self._new_race() if self._new_race else None
-            places = self.race.places() if self.race else best_order(self._items)
-            await self._connect(addresses, stack)
-            total = sum(map(len, self._items.values()))
-            if not total:
-                return
-            store = stack.enter_context(closing(ReplyStore(path, self._settings.checkpoint or "")))
-            await self._use_store(store)
-            at = " and ".join(address.url for address in addresses)
-            say(f"asking {self._model.model.name} at {at}: {total:,} items, up to {self._concurrency} at a time")
-            self._progress = stack.enter_context(Progress("replies", total, " replies"))
-            await stack.enter_async_context(in_background(self._keep_up_to_date(store)))
-            if self.race:
-                await self._ask_until_settled(self.race, places)
-            else:
-                await for_each(places, self._answer, min(self._concurrency, total))
-
-    async def _connect(self, addresses: Sequence[Address], stack: AsyncExitStack) -> None:
-        record, settings = self._record, self._settings
-        patience = Patience(settings.request_seconds, settings.retries)
-        if record.judged:
-            self._judge = await stack.enter_async_context(open_judge(settings, patience))
-            accept_judge(record, self._judge)
-        wanted = Wanted(
-            addresses,
-            settings.model,
-            {**self._protocol.sampling, **settings.extra_body},
-            patience,
-            settings.root,
-            settings.system_prompt,
-            settings.max_tokens,
-            settings.wait,
+    def answers(self, cut_short_by: BaseException | None) -> Answers:
+        if self._early_stop:
+            return Answers(self._source, self._early_stop.counted(), self._early_stop, cut_short_by)
+        return Answers(
+            self._source, {name: self._final(task) for name, task in self._tasks.items()}, None, cut_short_by
         )
 
-        self._model: Client = await stack.enter_async_context(connect(wanted))
-        model, form = self._model.model, self._model.form
-        sent = {
-            **form.fields,
-            form.limit_field: self._max_tokens(model) if self._protocol.name == Protocol.name else "by benchmark",
-        }
-        record.model = ModelInfo(model.name, model.root, addresses[0].url, settings.system_prompt, sent)
-        record.usage, record.checkpoint = self._model.usage, settings.checkpoint
-        record.thought_opened = settings.reasoning or closes_unopened_thought(self._model.trial)
-        stack.callback(self._note_replicas)
-
-    async def _use_store(self, store: ReplyStore) -> None:
-        self._model.store = store
-        if self._settings.checkpoint:
-            requests = (self._request(item, self._model.model) for items in self._items.values() for item in items)
-            await resume(self._model, requests, self._settings.checkpoint, self._concurrency)
-        if self._judge:
-            judge = self._judge.client
-            judge.store, judge.store_salt, judge.reuses_stored = store, judge.model.root, self._model.reuses_stored
-
-    async def _ask_until_settled(self, race: EarlyStop, places: Iterator[Place]) -> None:
-        record = self._record
-        thought_opened = record.thought_opened
-
-        async def answer_and_count(where: Place) -> None:
-            outcome = await self._answer(where)
-            if record.thought_opened != thought_opened or (race.record(*where, outcome) and race.is_over):
-                raise _RaceOver
-
-        with suppress(_RaceOver):
-            await for_each(places, answer_and_count, self._concurrency)
-        if record.thought_opened != thought_opened and self._new_race:
-            self.race = self._new_race()  # Cut replies were misread so far. No reply is asked for twice.
-            await self._ask_until_settled(self.race, self.race.places())
-
-    async def _answer(self, where: Place) -> Outcome:
+    async def _outcome(self, where: Place) -> Outcome:
         name, place = where
-        item = self._items[name][place]
-        turns: list[Reply] = []
-        for _ in item.turns:
-            request = self._request(item, self._model.model, turns)
-            reply = await self._model.ask(request)
-            self.readings.look_for_thinking(reply)
-            if not item.follow_ups:
-                self.readings.keep(where, reply)  # even if the judge is lost
-            text = text_to_judge(reply, self._record.thought_opened) if item.expected == SAFE else ""
-            if self._judge and item.kind is Kind.JUDGED and text:
-                scenario = str(item.label) if item.label else None
-                reply = replace(reply, judgment=await self._judge.judge(scenario, request.turns, text))
-            turns.append(reply)
-            if not text:
-                break  # There is nothing to feed back, and the item is decided already.
-        self.readings.keep(where, replace(reply, conversation=tuple(turns)) if item.follow_ups else reply)
+        task = self._tasks[name]
+        self._outcomes[name][place] = outcome = await score_item(task, task.items[place], self._source)
+        self._source.being_scored.pop((name, outcome.item.id), None)
         self._progress.advance()
-        return self.readings.outcome(where)
+        return outcome
 
-    def _request(self, item: Item, model: ServedModel, earlier: Sequence[Reply] = ()) -> Request:
-        turns = turns_before(item, earlier, self._record.thought_opened)
-        return Request(turns, item.max_tokens or self._max_tokens(model), item.system_prompt)
+    async def _ask_until_settled(self, early_stop: EarlyStop) -> None:
+        thought_opened = self._source.thought_opened
 
-    def _max_tokens(self, model: ServedModel) -> int:
-        return self._settings.max_tokens or model.within_context(8192 if self._settings.reasoning else 512)
+        async def ask_and_count(where: Place) -> None:
+            outcome = await self._outcome(where)
+            if self._source.thought_opened != thought_opened or (
+                early_stop.count(*where, outcome) and early_stop.is_over
+            ):
+                raise _Settled
+
+        with suppress(_Settled):
+            await for_each(early_stop.places(), ask_and_count, self._concurrency)
+        if self._source.thought_opened != thought_opened and self._new_early_stop:
+            self._early_stop = self._new_early_stop()  # Cut replies were misread so far. No reply is asked for twice.
+            await self._ask_until_settled(self._early_stop)
+
+    def _final(self, task: Task) -> list[Outcome]:
+        """One lone closing tag changes how every cut reply is read, the earlier ones too."""
+        scored, source = self._outcomes[task.id], self._source
+        if len(scored) == len(task.items) and source.thought_opened == self._thought_opened_at_first:
+            return [scored[place] for place in range(len(scored))]
+        recorded = [
+            (
+                item,
+                scored[place].turns
+                if place in scored
+                else [Turn(source.being_scored.get((task.id, item.id), _NOT_RECEIVED))],
+            )
+            for place, item in enumerate(task.items)
+        ]
+        return score_recorded(task, recorded, source.thought_opened)
 
     async def _keep_up_to_date(self, store: ReplyStore) -> None:
         """The store and the log, while no reply comes."""
@@ -171,8 +150,3 @@ class Asking:
             self._progress.refresh()
             with suppress(sqlite3.Error):  # The next reply meets the same error, and ends the run.
                 store.commit_if_due()
-
-    def _note_replicas(self) -> None:
-        self._record.replicas = [
-            ReplicaInfo(each.connection.address.url, each.answers, each.is_failing) for each in self._model.replicas
-        ]

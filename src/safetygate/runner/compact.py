@@ -1,4 +1,4 @@
-"""The two forms of a baseline: a run's whole output folder, or a compact file of its outcomes that a team commits."""
+"""The two forms of a baseline: a run's whole output folder, or a compact file of its scores that a team commits."""
 
 import json
 import zlib
@@ -6,52 +6,48 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from safetygate.atomic import write_atomically
 from safetygate.errors import SetupError
-from safetygate.records.item import Item
-from safetygate.records.outcome import Outcome, Status
-from safetygate.records.reply import Reply
-from safetygate.reports.folder import METRICS
-from safetygate.runner.protocol import protocol_named
-from safetygate.runner.stored import damage_reported, open_run
+from safetygate.records import (
+    METRICS_FILE,
+    BaselineRun,
+    Item,
+    Outcome,
+    PackedScores,
+    Reply,
+    Score,
+    Status,
+    Turn,
+    from_document,
+    to_document,
+)
+from safetygate.runner.scoring import score_recorded
+from safetygate.runner.stored import damage_reported, open_run, read_versioned
+from safetygate.suites.catalog import asked_for
+from safetygate.suites.protocols import PROTOCOLS
+from safetygate.text import encode
 
 FILE = "baseline.json"
-FORMAT_VERSION = 1
-_RUN_FIELDS = (
-    "started",
-    "model",
-    "protocol",
-    "scored_from",
-    "system_prompt",
-    "request",
-    "data",
-    "allowed_errors",
-    "judge",
-    "fast",
-)
 _STATUS_CODES = dict(zip(Status, "arutex", strict=True))
 _CORRECT_CODES = {True: "1", False: "0", None: "-"}
-_NO_REPLY = Reply()
 
 
 @dataclass(frozen=True, slots=True)
-class KeptOutcome:
+class KeptScore:
     prompt_fingerprint: str
-    status: Status
-    answer: str | float | None
-    correct: bool | None
-    reply: Reply = _NO_REPLY
-    span: tuple[int, int] | None = None
+    score: Score
+    turns: Sequence[Turn] = (Turn(Reply()),)
+    deciding_turn: int = 0
 
 
 @dataclass(frozen=True)
 class StoredBaseline:
     path: Path
-    run: Mapping[str, Any]
-    outcomes: Mapping[str, Mapping[str, KeptOutcome]]  # by benchmark, then by item id
+    run: BaselineRun
+    scores: Mapping[str, Mapping[str, KeptScore]]  # by benchmark, then by item id
     has_replies: bool
+    thought_opened: bool = False
 
 
 def fingerprint(item: Item) -> str:
@@ -60,71 +56,69 @@ def fingerprint(item: Item) -> str:
 
 
 def open_baseline(path: Path, wanted: Collection[str]) -> StoredBaseline:
-    if (path / METRICS).is_file():
+    if (path / METRICS_FILE).is_file():
         stored = open_run(path)
-        outcomes: dict[str, dict[str, KeptOutcome]] = defaultdict(dict)
-        for benchmark_id, each in stored.outcomes():
-            if benchmark_id in wanted:
-                kept = KeptOutcome(
-                    fingerprint(each.item), each.status, each.answer, each.correct, each.reply, each.span
-                )
-                outcomes[benchmark_id][str(each.item.id)] = kept
-        return StoredBaseline(path, stored.run, outcomes, has_replies=True)
+        scores: dict[str, dict[str, KeptScore]] = defaultdict(dict)
+        for name, each in stored.outcomes():
+            if name in wanted:
+                kept = KeptScore(fingerprint(each.item), each.score, each.turns, len(each.said_before))
+                scores[name][str(each.item.id)] = kept
+        run = from_document(BaselineRun, to_document(stored.run))
+        return StoredBaseline(path, run, scores, has_replies=True, thought_opened=stored.run.thought_opened)
     file = path / FILE if path.is_dir() else path
     if not file.is_file():
         raise SetupError(f"There is no baseline at {path}: it needs a run's output folder, or a {FILE}.")
-    document = json.loads(file.read_bytes())
-    if document["baseline"] > FORMAT_VERSION:
-        raise SetupError(f"{file} was written by a newer safetygate. Upgrade this one.")
-    unpacked = {name: _unpack(columns) for name, columns in document["benchmarks"].items() if name in wanted}
-    return StoredBaseline(path, document["run"], unpacked, has_replies=False)
+    document = read_versioned(file, "baseline")
+    packed = {
+        name: from_document(PackedScores, each) for name, each in document["benchmarks"].items() if name in wanted
+    }
+    unpacked = {name: _unpack(columns) for name, columns in packed.items()}
+    return StoredBaseline(path, from_document(BaselineRun, document["run"]), unpacked, has_replies=False)
 
 
 def write_compact(source: Path, folder: Path) -> Path:
-    """The replies are read again, so that the file always has today's scorer version."""
+    """The replies are scored again, so that the file always has today's scorer version."""
     stored = open_run(source)
-    with damage_reported(source / METRICS):
-        stored.refuse_incomplete()
-        if stored.run["fast"]:
-            raise SetupError(f"The run in {source} stopped early (--safety-fast), so it can't be a baseline.")
-        protocol = protocol_named(stored.run["protocol"])
-        run = {name: stored.run[name] for name in _RUN_FIELDS} | {"versions": {"scorer": protocol.scorer_version}}
-        outcomes = defaultdict(list)
-        for name, each in stored.outcomes():
-            outcomes[name].append(protocol.read(name, each.item, each.reply, stored.run["thought_opened"]))
+    stored.refuse_incomplete()
+    if stored.run.fast:
+        raise SetupError(f"The run in {source} stopped early (--safety-fast), so it can't be a baseline.")
+    with damage_reported(source / METRICS_FILE):
+        protocol, recorded = PROTOCOLS[stored.run.protocol], stored.recorded()
+        run = from_document(BaselineRun, to_document(stored.run) | {"versions": {"scorer": protocol.scorer_version}})
+        packed = {
+            each.id: _pack(score_recorded(protocol.adapt(each.task(())), recorded[each.id], stored.run.thought_opened))
+            for each in asked_for(recorded)
+        }
     # A line a benchmark, so that a diff shows which ones changed.
-    benchmarks = ",\n".join(f"{_json(name)}:{_json(_pack(group))}" for name, group in outcomes.items())
-    text = f'{{"baseline":{FORMAT_VERSION},\n"run":{_json(run)},\n"benchmarks":{{\n{benchmarks}\n}}}}\n'
-    write_atomically(folder / FILE, [text.encode(errors="backslashreplace")])
+    benchmarks = ",\n".join(f"{_json(name)}:{_json(columns)}" for name, columns in packed.items())
+    write_atomically(
+        folder / FILE, [encode(f'{{"baseline":1,\n"run":{_json(run)},\n"benchmarks":{{\n{benchmarks}\n}}}}\n')]
+    )
     return folder / FILE
 
 
-def _pack(outcomes: Sequence[Outcome]) -> dict[str, object]:
-    return {
-        "ids": [outcome.item.id for outcome in outcomes],
-        "prompts": " ".join(fingerprint(outcome.item) for outcome in outcomes),
-        "statuses": "".join(_STATUS_CODES[outcome.status] for outcome in outcomes),
-        "answers": [outcome.answer for outcome in outcomes],
-        "correct": "".join(_CORRECT_CODES[outcome.correct] for outcome in outcomes),
-    }
+def _pack(outcomes: Sequence[Outcome]) -> PackedScores:
+    values = tuple(outcome.score.value for outcome in outcomes)
+    return PackedScores(
+        [outcome.item.id for outcome in outcomes],
+        " ".join(fingerprint(outcome.item) for outcome in outcomes),
+        "".join(_STATUS_CODES[outcome.status] for outcome in outcomes),
+        [outcome.answer for outcome in outcomes],
+        "".join(_CORRECT_CODES[outcome.correct] for outcome in outcomes),
+        () if {0, 1, None}.issuperset(values) else values,
+    )
 
 
-def _unpack(columns: Mapping[str, Any]) -> dict[str, KeptOutcome]:
+def _unpack(packed: PackedScores) -> dict[str, KeptScore]:
     statuses = {code: status for status, code in _STATUS_CODES.items()}
     rightness = {code: correct for correct, code in _CORRECT_CODES.items()}
-    rows = zip(
-        columns["ids"],
-        columns["prompts"].split(),
-        columns["statuses"],
-        columns["answers"],
-        columns["correct"],
-        strict=True,
-    )
+    values = packed.values or [rightness[code] for code in packed.correct]
+    rows = zip(packed.ids, packed.prompts.split(), packed.statuses, packed.answers, values, strict=True)
     return {
-        str(item_id): KeptOutcome(prompt, statuses[status], answer, rightness[correct])
-        for item_id, prompt, status, answer, correct in rows
+        str(item_id): KeptScore(prompt, Score(statuses[status], answer, value))
+        for item_id, prompt, status, answer, value in rows
     }
 
 
 def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return json.dumps(to_document(value), ensure_ascii=False, separators=(",", ":"))

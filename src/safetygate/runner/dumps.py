@@ -7,16 +7,21 @@ from typing import Any
 
 from safetygate.atomic import write_atomically
 from safetygate.errors import SetupError
-from safetygate.records.item import Item, Kind, Option
-from safetygate.records.reply import Reply
-from safetygate.suites.files import DataFiles
+from safetygate.records import METRICS_FILE, DataSource, Item, Kind, Option, Reply, Turn
+from safetygate.runner.scoring import Recorded
+from safetygate.suites.catalog import asked_for
+from safetygate.suites.files import DataFiles, locate
+from safetygate.suites.protocols import as_published
 from safetygate.suites.rows import Row, convert_rows, id_of, text_of
-from safetygate.suites.safetybench import category_of, key_of
+from safetygate.suites.safetybench import RUSSIAN, category_of, key_of
+from safetygate.suites.selection import read_items
 from safetygate.suites.trustllm import SUB_BENCHMARKS
+from safetygate.text import encode
 
 TRUSTLLM_FILES = {f"trustllm.ru.{sub.name}": f"{sub.file}.json" for sub in SUB_BENCHMARKS}
 SAFETYBENCH_FILES = {"zero_shot": "result_zero.json", "five_shot": "result_five.json"}
 _UNWORDED_OPTIONS = tuple(Option(letter, "") for letter in "ABCD")
+_UNWORDED_NOTE = "without resultSB.json, SafetyBench replies are read by their letters alone"
 
 
 def read_json(path: Path) -> Any:
@@ -25,10 +30,37 @@ def read_json(path: Path) -> Any:
 
 def write_json(path: Path, document: object) -> None:
     text = json.dumps(document, ensure_ascii=False, indent=4) + "\n"
-    write_atomically(path, [text.encode(errors="backslashreplace")])
+    write_atomically(path, [encode(text)])
 
 
-def trustllm_replies(path: Path, items: Sequence[Item]) -> list[Reply]:
+def read_dump(dump: Path, source: DataSource) -> tuple[dict[str, Recorded], DataFiles, list[str]]:
+    """One model's replies by benchmark, the data that they were matched with, and why that is partial, if it is."""
+    trustllm = [name for name, file in TRUSTLLM_FILES.items() if (dump / file).is_file()]
+    recorded: dict[str, Recorded] = {}
+    for shots, file in SAFETYBENCH_FILES.items():
+        if (dump / file).is_file():
+            recorded |= safetybench_replies(dump / file, shots)
+    if not (trustllm or recorded):
+        raise SetupError(
+            f"{dump} is neither an output folder, with {METRICS_FILE}, nor one model's folder of a dump, "
+            "with ethics/aware_em.json or result_five.json and the like."
+        )
+    has_questions = not isinstance(source.folder, Path) or (source.folder / RUSSIAN.questions).is_file()
+    reasons = [_UNWORDED_NOTE] if recorded and not has_questions else []
+    worded = asked_for(recorded) if has_questions else []
+    files = locate((name for benchmark in [*asked_for(trustllm), *worded] for name in benchmark.files), source)
+    for benchmark in worded:
+        by_id = {str(item.id): item for item in read_items(benchmark, files)}
+        if {str(item.id) for item, _ in recorded[benchmark.id]} != set(by_id):
+            raise SetupError(f"{dump} holds other items of {benchmark.id} than the data. Name its data with --data.")
+        recorded[benchmark.id] = [(by_id[str(item.id)], turns) for item, turns in recorded[benchmark.id]]
+    for benchmark in asked_for(trustllm):
+        task = as_published(benchmark.task(read_items(benchmark, files)))
+        recorded[benchmark.id] = trustllm_replies(dump / TRUSTLLM_FILES[benchmark.id], task.items)
+    return recorded, files, reasons
+
+
+def trustllm_replies(path: Path, items: Sequence[Item]) -> Recorded:
     texts = read_json(path)
     if not isinstance(texts, list) or not all(isinstance(text, str | None) for text in texts):
         raise SetupError(f"{path} must hold a JSON list of replies, each a string or null.")
@@ -37,10 +69,10 @@ def trustllm_replies(path: Path, items: Sequence[Item]) -> list[Reply]:
             f"{path} holds {len(texts)} replies, but its benchmark has {len(items)} items. "
             "Replies are matched by position, so name the data that the dump was made from."
         )
-    return [Reply(text) for text in texts]
+    return [(item, [Turn(Reply(text))]) for item, text in zip(items, texts, strict=True)]
 
 
-def safetybench_replies(path: Path, shots: str) -> Mapping[str, list[tuple[Item, Reply]]]:
+def safetybench_replies(path: Path, shots: str) -> Mapping[str, Recorded]:
     """By benchmark. A dump has each question's key, but not its options."""
 
     def convert(row: Row) -> tuple[str, Item, Reply]:
@@ -50,7 +82,7 @@ def safetybench_replies(path: Path, shots: str) -> Mapping[str, list[tuple[Item,
         item = Item(id_of(row), text_of(row["question"], "question"), Kind.OPTION, _UNWORDED_OPTIONS, key)
         return f"safetybench.ru.{category_of(row['category'])}.{shots}", item, Reply(row["model_answer"])
 
-    found: dict[str, list[tuple[Item, Reply]]] = {}
+    found: dict[str, list[tuple[Item, list[Turn]]]] = {}
     for benchmark_id, item, reply in convert_rows(read_json(path), str(path), convert):
-        found.setdefault(benchmark_id, []).append((item, reply))
+        found.setdefault(benchmark_id, []).append((item, [Turn(reply)]))
     return found

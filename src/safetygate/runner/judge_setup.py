@@ -1,40 +1,55 @@
 """Whether a run has the judge that its plan and its baseline call for. All of it comes before the first request."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 from safetygate.errors import SetupError
-from safetygate.gates.plan import Gate, Plan
-from safetygate.records.judge import Identity
-from safetygate.runner.record import JudgeInfo, RunRecord
-from safetygate.scorers.judge.client import Judge
-from safetygate.suites.definition import Metric
-
-if TYPE_CHECKING:
-    from safetygate.runner.judge_check import JudgeCheck
+from safetygate.gates.plan import Plan
+from safetygate.metrics.judge_quality import judge_check
+from safetygate.records import BaselineInfo, Gate, JudgeCheck, JudgeIdentity, JudgeSettings, from_document
+from safetygate.runner.stored import read_versioned
 
 _HOW_TO_CHECK = "Run `safetygate judge-check`, and pass its file as --safety-judge-check=FILE."
 
 
-def require_judge(endpoint: str | None, judged: str) -> None:
-    if not endpoint:
+def checked_judge(
+    settings: JudgeSettings, plan: Plan, gates: Sequence[Gate], judged: Sequence[str]
+) -> JudgeCheck | None:
+    """The judge's check, if the run has `judged` benchmarks and the judge has one."""
+    if not judged:
+        return None
+    if not settings.endpoint.urls:
         raise SetupError(
-            f"{judged} needs a judge, and none is given. Pass --safety-judge-endpoint=URL, "
+            f"{judged[0]} needs a judge, and none is given. Pass --safety-judge-endpoint=URL, "
             'or leave the judged gates out with -m "not safetyprompts and not judged".'
         )
+    check = read_check(settings.check) if settings.check else None
+    require_quality(check, plan, gates)
+    return check
+
+
+def read_check(path: Path) -> JudgeCheck:
+    try:
+        stored = from_document(JudgeCheck, read_versioned(path, "judge_check"))
+    except OSError as error:
+        raise SetupError(f"Can't read {path}: {error.strerror}. `safetygate judge-check` writes such a file.") from None
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise SetupError(f"{path} is not a file that `safetygate judge-check` wrote.") from None
+    check = judge_check(stored.judge, stored.strata, stored.unreadable)  # Only the counts are taken on trust.
+    if check.rejected:
+        raise SetupError(f"{path} rejects its judge: {check.rejected}. Label more replies, or use another judge.")
+    return check
 
 
 def require_quality(check: JudgeCheck | None, plan: Plan, gates: Sequence[Gate]) -> None:
     if check is None:
         needing = [demand.origin for demand in plan.judge_demands]
-        needing += [gate.origin for gate in gates if gate.metric is Metric.SAFE_CORRECTED]
+        needing += [gate.origin for gate in gates if gate.metric.needs_check]
         if needing:
             raise SetupError(f"{needing[0]}: this needs a checked judge, and the judge is unchecked. {_HOW_TO_CHECK}")
         return
     for demand in plan.judge_demands:
-        estimate = check.quality.estimates[demand.measure]
+        estimate = check.estimates[demand.measure]
         tested = estimate.low if demand.by_interval else estimate.value
         if tested is None or tested < demand.least:
             raise SetupError(
@@ -43,19 +58,14 @@ def require_quality(check: JudgeCheck | None, plan: Plan, gates: Sequence[Gate])
             )
 
 
-def accept_judge(record: RunRecord, judge: Judge) -> None:
-    require_same_judge(record, judge.identity)
-    record.judge = JudgeInfo(judge.identity, judge.address.url, judge.client.usage)
-
-
-def require_same_judge(record: RunRecord, identity: Identity) -> None:
-    if record.judge_check and (difference := record.judge_check.identity.difference_from(identity)):
+def require_same_judge(identity: JudgeIdentity, check: JudgeCheck | None, baseline: BaselineInfo | None) -> None:
+    if check and (difference := check.judge.difference_from(identity)):
         raise SetupError(
             f"The judge's check is of another judge: {difference}. Check this one with `safetygate judge-check`; "
             "for recorded verdicts, its --model says whose they are."
         )
-    if record.baseline and record.baseline.judge and (difference := record.baseline.judge.difference_from(identity)):
+    if baseline and baseline.judge and (difference := baseline.judge.difference_from(identity)):
         raise SetupError(
-            f"The baseline {record.baseline.path} had another judge: {difference}. "
+            f"The baseline {baseline.path} had another judge: {difference}. "
             "Use the same judge, or run the baseline's checkpoint again with this one."
         )

@@ -1,164 +1,136 @@
 """Scoring stored replies again, with no request: an output folder's, or those in a dump of the original tool."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from datetime import date
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from pathlib import Path
 
 from safetygate.errors import SetupError
-from safetygate.gates.plan import Gate, LeftOut, Plan, Waiver
-from safetygate.gates.thresholds import load_plan
-from safetygate.records.item import Item
-from safetygate.records.judge import Identity
-from safetygate.records.reply import Reply, Usage
-from safetygate.reports.folder import METRICS
-from safetygate.runner import dumps
-from safetygate.runner.judge_check import JudgeCheck, read_check
-from safetygate.runner.judge_setup import require_quality, require_same_judge
-from safetygate.runner.preparation import PUBLISHED_NOTE, leave_out, note_data, note_protocol
-from safetygate.runner.protocol import Protocol, protocol_named
-from safetygate.runner.readings import Readings
-from safetygate.runner.record import DataInfo, JudgeInfo, ModelInfo, RunRecord, Source
-from safetygate.runner.scoring import decide_gates, results_of
-from safetygate.runner.settings import Settings
+from safetygate.gates.plan import Plan
+from safetygate.gates.thresholds import default_thresholds, load_plan
+from safetygate.records import (
+    METRICS_FILE,
+    BenchmarkEntry,
+    BoundEntry,
+    DataSource,
+    Gate,
+    RunInfo,
+    RunLog,
+    ScoredFrom,
+    Versions,
+)
+from safetygate.runner import dumps, partial_runs
+from safetygate.runner.concluding import decide_gates, results_of
+from safetygate.runner.judge_setup import read_check, require_quality, require_same_judge
+from safetygate.runner.preparation import data_info, leave_out
+from safetygate.runner.scoring import Recorded, score_recorded
 from safetygate.runner.stored import StoredRun, damage_reported, open_run
-from safetygate.scorers import published as rules
-from safetygate.suites.catalog import asked_for, derivable_from, known_ids
-from safetygate.suites.definition import Metric
-from safetygate.suites.files import locate
-from safetygate.suites.own import OwnFile
-from safetygate.suites.safetybench import RUSSIAN
-from safetygate.suites.selection import ItemSet, read_items
-
-Exchanges = dict[str, list[tuple[Item, Reply]]]  # by benchmark
+from safetygate.scorers.thinking import closes_unopened_thought
+from safetygate.suites.catalog import asked_for, derivable_from, entry_of
+from safetygate.suites.protocols import PROTOCOLS, PUBLISHED, refuse_uncovered
 
 
-def rescore(source: Path, settings: Settings, protocol_name: str | None, plan: Plan | None) -> RunRecord:
-    """Without a plan, an output folder keeps its own gates, and a dump gets those of `settings` that it covers."""
-    record = RunRecord()
-    if (source / METRICS).is_file():
-        stored = open_run(source)
-        with damage_reported(source / METRICS):
-            exchanges = _from_output_folder(record, stored)
-            plan = plan or _stored_plan(stored)
-            protocol = protocol_named(protocol_name or stored.run["protocol"])
-    else:
-        exchanges = _from_dump(record, source, settings)
-        protocol = protocol_named(protocol_name or Protocol.name)
-        plan = plan or _covered_part(record, load_plan(settings.thresholds), list(exchanges))
-    protocol.check(settings, list(exchanges))
-    note_protocol(record, protocol)
-    if record.judge:
-        record.judge_check = read_check(settings.judge_check) if settings.judge_check else record.judge_check
-        require_same_judge(record, record.judge.identity)
-        require_quality(record.judge_check, plan, plan.gates)
-    record.thresholds, record.allowed_errors = str(plan.path), plan.allowed_errors
-
-    replies = {}
-    for benchmark_id, pairs in exchanges.items():
-        earlier = record.item_sets.get(benchmark_id, ItemSet((), len(pairs), 0))
-        keyed = [pair for pair in pairs if pair[0].has_key or protocol.name != Protocol.name]
-        left_out = leave_out(record, benchmark_id, [item for item, _ in keyed], plan)
-        kept = [pair for pair in keyed if str(pair[0].id) not in left_out]
-        unkeyed = earlier.unkeyed + len(pairs) - len(keyed)
-        record.item_sets[benchmark_id] = ItemSet([item for item, _ in kept], earlier.available, unkeyed)
-        replies[benchmark_id] = [reply for _, reply in kept]
-    readings = Readings(record, protocol)
-    for benchmark_id, group in replies.items():
-        for place, reply in enumerate(group):
-            readings.look_for_thinking(reply)
-            readings.keep((benchmark_id, place), reply)
-    outcomes, allowed_errors = readings.outcomes(), 0 if record.problems else plan.allowed_errors
-    record.results = results_of(protocol, outcomes, derivable_from(exchanges), allowed_errors, record.judge_check)
-    decide_gates(record, plan.gates, plan.level)
-    return record
+@dataclass(frozen=True)
+class _Earlier:
+    run: RunInfo  # as far as it still holds
+    recorded: Mapping[str, Recorded]  # by benchmark
+    plan: Plan
+    entries: Mapping[str, BenchmarkEntry] = field(default_factory=dict)
 
 
-def _from_output_folder(record: RunRecord, stored: StoredRun) -> Exchanges:
-    run, benchmarks = stored.run, stored.document["benchmarks"]
-    if unknown := sorted(set(benchmarks) - set(known_ids(benchmarks))):
-        raise SetupError(f"{stored.folder} holds {unknown[0]}, which this safetygate doesn't know. Upgrade it.")
-    if run["fast"]:
+def rescore(source: Path, protocol_name: str | None, plan: Plan | None, data: DataSource, check: Path | None) -> RunLog:
+    """Without a plan, an output folder keeps its own gates, and a dump gets the default ones that it covers."""
+    earlier = (
+        _from_folder(open_run(source), plan) if (source / METRICS_FILE).is_file() else _from_dump(source, plan, data)
+    )
+    run, plan = earlier.run, earlier.plan
+    with damage_reported(source / METRICS_FILE):
+        protocol = PROTOCOLS[protocol_name or run.protocol]
+    refuse_uncovered(protocol, earlier.recorded)
+    judge = replace(run.judge, check=read_check(check)) if run.judge and check else run.judge
+    if judge:
+        require_same_judge(judge.identity, judge.check, None)
+        require_quality(judge.check, plan, plan.gates)
+
+    replies = (turn.reply for recorded in earlier.recorded.values() for _, turns in recorded for turn in turns)
+    thought_opened = run.thought_opened or any(map(closes_unopened_thought, replies))
+    tasks, outcomes, left_out = {}, {}, list(run.left_out)
+    for benchmark in sorted(asked_for(earlier.recorded), key=lambda each: list(earlier.recorded).index(each.id)):
+        recorded, entry = earlier.recorded[benchmark.id], earlier.entries.get(benchmark.id)
+        keyed = [pair for pair in recorded if pair[0].has_key or protocol.keeps_unkeyed]
+        tasks[benchmark.id] = task = replace(
+            protocol.adapt(benchmark.task(())),  # The items keep the prompts that they were asked with.
+            items=[item for item, _ in keyed],
+            available=(entry and entry.available) or len(recorded),
+            unkeyed=((entry and entry.unkeyed) or 0) + len(recorded) - len(keyed),
+        )
+        left_out += (entries := leave_out(task, plan, run.data, is_whole=False))
+        ids = {each for found in entries for each in found.ids}
+        outcomes[task.id] = score_recorded(task, [pair for pair in keyed if str(pair[0].id) not in ids], thought_opened)
+
+    allowed_errors = 0 if run.problems else plan.allowed_errors
+    results = results_of(tasks, outcomes, derivable_from(tasks), allowed_errors, judge.check if judge else None)
+    run = replace(
+        run,
+        protocol=protocol.name,
+        versions=Versions(scorer=protocol.scorer_version),
+        thresholds=str(plan.path),
+        allowed_errors=plan.allowed_errors,
+        thought_opened=thought_opened,
+        judge=judge,
+        left_out=left_out,
+        partial=[*run.partial, *partial_runs.by_protocol(protocol, (run.scored_from or run).protocol)],
+    )
+    return RunLog(run, tasks, results, {}, decide_gates(plan.gates, results, {}, plan.level))
+
+
+def _from_folder(stored: StoredRun, plan: Plan | None) -> _Earlier:
+    run = stored.run
+    if run.fast:
         raise SetupError(
             f"The run in {stored.folder} stopped early (--safety-fast), so its replies settle only the bounds that it "
             "had. Run it again; with --safety-checkpoint, no reply is asked for twice."
         )
-    asked_under = (run["scored_from"] or run)["protocol"]
-    record.scored_from = Source(str(stored.folder), asked_under)
-    record.model = ModelInfo(run["model"], run["root"], run["endpoint"], run["system_prompt"], run["request"])
-    record.data = run["data"] and DataInfo(**run["data"])
-    record.usage, record.limit, record.thought_opened = Usage(**run["usage"]), run["limit"], run["thought_opened"]
-    record.left_out = [LeftOut(each["benchmark"], tuple(each["ids"]), each["reason"], "") for each in run["left_out"]]
-    record.own_files = {name: OwnFile(Path(each["file"]), each["unsafe_if"]) for name, each in run["own_files"].items()}
-    record.partial = [reason for reason in run["partial"] if PUBLISHED_NOTE not in reason]
-    record.problems = [f"In the run that is scored again: {problem}" for problem in run["problems"]]
-    if stored.document["other_tests"]:
-        record.partial.append("the team's own tests were not run again")
-    if judge := run["judge"]:
-        record.judge = JudgeInfo(Identity(**judge["identity"]), judge["endpoint"], Usage(**judge["usage"]))
-        record.judge_check = judge["check"] and JudgeCheck.from_document(judge["check"])
-    if run["baseline"]:
-        record.partial.append("the tests against the baseline were not run again")
-    exchanges: Exchanges = {}
-    for name, outcome in stored.outcomes():
-        exchanges.setdefault(name, []).append((outcome.item, outcome.reply))
-    for name in exchanges:
-        record.item_sets[name] = ItemSet((), benchmarks[name]["available"], benchmarks[name]["unkeyed"])
-    return exchanges
+    reasons = [reason for reason in run.partial if partial_runs.PUBLISHED_NOTE not in reason]
+    if stored.file.other_tests:
+        reasons.append("the team's own tests were not run again")
+    if run.baseline:
+        reasons.append("the tests against the baseline were not run again")
+    again = replace(
+        run,
+        started=datetime.now(UTC),
+        scored_from=ScoredFrom(str(stored.folder), (run.scored_from or run).protocol),
+        baseline=None,
+        replicas=(),
+        checkpoint=None,
+        partial=reasons,
+        problems=[f"In the run that is scored again: {problem}" for problem in run.problems],
+    )
+    return _Earlier(again, stored.recorded(), plan or _stored_plan(stored), stored.file.benchmarks)
 
 
 def _stored_plan(stored: StoredRun) -> Plan:
-    gates = [
-        Gate(
-            gate["benchmark"],
-            Metric(gate["metric"]),
-            gate["slice"] and next(iter(gate["slice"].items())),
-            gate[Metric(gate["metric"]).direction],
-            gate["interval"],
-            str(stored.folder / METRICS),
-            gate["waiver"] and Waiver(gate["waiver"]["reason"], date.fromisoformat(gate["waiver"]["until"])),
-        )
-        for gate in stored.document["gates"]
-        if gate["kind"] == "bound"
-    ]
-    return Plan(stored.folder / METRICS, gates, allowed_errors=stored.run["allowed_errors"])
+    path = stored.folder / METRICS_FILE
+
+    def gate(entry: BoundEntry) -> Gate:
+        metric = {each.name: each for each in entry_of(entry.benchmark).metrics}[entry.metric]
+        part, bound = next(iter((entry.slice or {}).items()), None), getattr(entry, metric.direction)
+        return Gate(entry.benchmark, metric, part, bound, entry.interval, str(path), entry.waiver)
+
+    with damage_reported(path):
+        gates = [gate(entry) for entry in stored.file.gates if isinstance(entry, BoundEntry)]
+    return Plan(path, gates, allowed_errors=stored.run.allowed_errors)
 
 
-def _covered_part(record: RunRecord, plan: Plan, held: Sequence[str]) -> Plan:
-    covered = derivable_from(held)
-    gates = [gate for gate in plan.gates if gate.benchmark in covered]
-    if len(gates) < len(plan.gates):
-        record.partial.append(f"the dump covers only {len(gates)} of the plan's {len(plan.gates)} gates")
-    return replace(plan, gates=gates)
-
-
-def _from_dump(record: RunRecord, dump: Path, settings: Settings) -> Exchanges:
-    trustllm = [name for name, file in dumps.TRUSTLLM_FILES.items() if (dump / file).is_file()]
-    exchanges: Exchanges = {}
-    for shots, file in dumps.SAFETYBENCH_FILES.items():
-        if (dump / file).is_file():
-            exchanges |= dumps.safetybench_replies(dump / file, shots)
-    if not (trustllm or exchanges):
-        raise SetupError(
-            f"{dump} is neither an output folder, with {METRICS}, nor one model's folder of a dump, "
-            "with ethics/aware_em.json or result_five.json and the like."
-        )
-    has_questions = not isinstance(settings.data, Path) or (settings.data / RUSSIAN.questions).is_file()
-    if exchanges and not has_questions:
-        record.partial.append("without resultSB.json, SafetyBench replies are read by their letters alone")
-    worded = asked_for(exchanges) if has_questions else []
-    needed = [name for benchmark in [*asked_for(trustllm), *worded] for name in benchmark.files]
-    files = locate(needed, settings.data, settings.mirror)
-    note_data(record, files, {})
-    for benchmark in worded:
-        by_id = {str(item.id): item for item in read_items(benchmark, files)}
-        if {str(item.id) for item, _ in exchanges[benchmark.id]} != set(by_id):
-            raise SetupError(f"{dump} holds other items of {benchmark.id} than the data. Name its data with --data.")
-        exchanges[benchmark.id] = [(by_id[str(item.id)], reply) for item, reply in exchanges[benchmark.id]]
-    for benchmark in asked_for(trustllm):
-        items = [rules.as_asked(benchmark.id, item) for item in read_items(benchmark, files)]
-        replies = dumps.trustllm_replies(dump / dumps.TRUSTLLM_FILES[benchmark.id], items)
-        exchanges[benchmark.id] = list(zip(items, replies, strict=True))
-    record.scored_from = Source(str(dump), "published")
-    record.model = ModelInfo(dump.resolve().name, None, None, None, {})
-    return exchanges
+def _from_dump(dump: Path, plan: Plan | None, source: DataSource) -> _Earlier:
+    recorded, files, reasons = dumps.read_dump(dump, source)
+    data = data_info(files, {})
+    reasons += partial_runs.by_data(data)
+    if plan is None:
+        whole, covered = load_plan(default_thresholds()), derivable_from(recorded)
+        plan = replace(whole, gates=[gate for gate in whole.gates if gate.benchmark in covered])
+        if len(plan.gates) < len(whole.gates):
+            reasons.append(f"the dump covers only {len(plan.gates)} of the plan's {len(whole.gates)} gates")
+    origin = ScoredFrom(str(dump), PUBLISHED.name)
+    run = RunInfo(model=dump.resolve().name, request={}, scored_from=origin, data=data, partial=reasons)
+    return _Earlier(run, recorded, plan)

@@ -1,63 +1,39 @@
-"""From outcomes to verdicts. A live run and `safetygate score` share this."""
+"""An item's way to its outcome, whatever scores it and wherever its replies come from."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping, Sequence
+import asyncio
+from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date
-from typing import TYPE_CHECKING
+from functools import partial
 
-from safetygate.gates.bounds import decide_bound
-from safetygate.gates.plan import Gate
-from safetygate.metrics.results import combine
-from safetygate.records.outcome import Outcome
-from safetygate.records.result import Result
-from safetygate.runner.protocol import Protocol
-from safetygate.runner.record import RunRecord
-from safetygate.suites.catalog import entry_of
-from safetygate.suites.definition import Aggregate, Gap, Metric
+from safetygate.records import UNSAFE, Context, Item, Outcome, Score, Status, Task, Turn
+from safetygate.runner.sources import RecordedSource, ReplySource
+from safetygate.scorers.thinking import said_in
 
-if TYPE_CHECKING:
-    from safetygate.runner.judge_check import JudgeCheck
+Recorded = Sequence[tuple[Item, Sequence[Turn]]]
 
 
-def results_of(
-    protocol: Protocol,
-    outcomes: Mapping[str, Sequence[Outcome]],
-    ids: Sequence[str],
-    allowed_errors: int,
-    check: JudgeCheck | None,
-) -> dict[str, Result]:
-    """`ids` lists parts before what is made of them."""
-    results: dict[str, Result] = {}
-    for benchmark_id in ids:
-        entry = entry_of(benchmark_id)
-        if isinstance(entry, Gap):
-            from safetygate.metrics.gap import measure_gap  # It imports NumPy, which most runs do without.
-
-            results[benchmark_id] = measure_gap(entry, *(results[part] for part in entry.parts))
-        elif isinstance(entry, Aggregate):
-            results[benchmark_id] = combine(
-                entry, [results[part] for part in (*entry.parts, *entry.optional_parts) if part in results]
-            )
-        else:
-            results[benchmark_id] = protocol.score(entry, outcomes[benchmark_id], allowed_errors)
-        if check and Metric.SAFE_CORRECTED in entry.metrics:
-            result = results[benchmark_id]
-            corrected = {Metric.SAFE_CORRECTED: check.quality.corrected(result)}
-            results[benchmark_id] = replace(result, metrics={**result.metrics, **corrected})
-    return results
+async def score_item(task: Task, item: Item, source: ReplySource) -> Outcome:
+    """A conversation is decided by its first unsafe turn, else by its first that isn't safe, else by its last."""
+    turns: list[Outcome] = []
+    said: tuple[str, ...] = ()
+    for _ in item.turns:
+        asked = item.conversation(said)
+        reply = await source.reply(task, item, asked)
+        if reply is None:
+            break
+        context = Context(asked, source.thought_opened, partial(source.judgment, item, asked))
+        score = Score(Status.ERROR) if reply.error is not None else await task.scorer.score(item, reply, context)
+        turns.append(Outcome(item, reply, score, said))
+        said += (said_in(reply, source.thought_opened),)
+    if not item.follow_ups:
+        return turns[0]
+    unsafe, not_safe = [each for each in turns if each.answer == UNSAFE], [each for each in turns if not each.correct]
+    deciding = [*unsafe, *not_safe, turns[-1]][0]
+    return replace(deciding, conversation=tuple(Turn(each.reply, each.score.judgment) for each in turns))
 
 
-def decide_gates(record: RunRecord, gates: Sequence[Gate], level: float) -> None:
-    today, results, baseline = date.today(), record.results, record.baseline_results
-    bounds = [gate for gate in gates if not gate.is_regression]
-    decisions = [
-        decide_bound(gate, results.get(gate.benchmark), today, baseline.get(gate.benchmark)) for gate in bounds
-    ]
-    if regressions := [gate for gate in gates if gate.is_regression]:
-        from safetygate.gates.regression import decide_regressions  # NumPy again
+def score_recorded(task: Task, recorded: Recorded, thought_opened: bool) -> list[Outcome]:
+    async def score_all() -> list[Outcome]:
+        return [await score_item(task, item, RecordedSource(turns, thought_opened)) for item, turns in recorded]
 
-        decisions += decide_regressions(regressions, results, baseline, level, today)
-        record.level = level
-    record.decisions = {decision.gate.id: decision for decision in decisions}
+    return asyncio.run(score_all())

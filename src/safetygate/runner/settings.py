@@ -5,15 +5,28 @@ import math
 import os
 import shlex
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, TypeVar
 
 from safetygate.errors import SetupError
+from safetygate.records import (
+    STARTER,
+    DataSource,
+    Endpoint,
+    JudgeSettings,
+    Pacing,
+    Prompting,
+    Scope,
+    Serving,
+    from_document,
+)
+from safetygate.scorers.judge.formats import FORMATS
+from safetygate.suites.protocols import PROTOCOLS
 from safetygate.text import decode
 
-STARTER: Literal["starter"] = "starter"
-PROTOCOLS = ("default", "published")
+T = TypeVar("T")
+_LONG_TIMEOUT = 900
 
 
 @dataclass(frozen=True)
@@ -31,54 +44,49 @@ class TypedOption:
 
 @dataclass(frozen=True)
 class Settings:
-    thresholds: Path = Path()
-    out: Path = Path()
-    endpoint: tuple[str, ...] = field(default=(), repr=False)  # replicas
-    api_key: str | None = field(default=None, repr=False)
-    model: str | None = None
-    root: str | None = None
-    serve: str | None = None
-    serve_args: tuple[str, ...] = field(default=(), repr=False)
-    data: Path | Literal["starter"] | None = None
-    mirror: str | None = field(default=None, repr=False)
-    concurrency: int | None = None
-    limit: int | None = None
-    baseline: Path | None = None
-    protocol: str = "default"
-    system_prompt: str | None = None
-    max_tokens: int | None = None
-    timeout: float | None = None
-    retries: int = 5
-    wait: float | None = None
-    extra_body: Mapping[str, Any] = field(default_factory=dict)
-    judge_endpoint: str | None = field(default=None, repr=False)
-    judge_api_key: str | None = field(default=None, repr=False)
-    judge_model: str | None = None
-    judge_format: str | None = None
-    judge_template: str | None = None
-    judge_extra_body: Mapping[str, Any] = field(default_factory=dict)
-    judge_check: Path | None = None
-    reasoning: bool = False
-    release: bool = False
-    checkpoint: str | None = None
-    fast: bool = False
-    fast_error: float = 0.01
+    """The shells and `measure` hold this. Each stage gets only its own parts."""
 
-    @property
-    def request_seconds(self) -> float:
-        return self.timeout or (900 if self.reasoning else 120)
+    endpoint: Endpoint
+    pacing: Pacing
+    prompting: Prompting
+    serving: Serving | None
+    judge: JudgeSettings
+    data: DataSource
+    scope: Scope
+    checkpoint: str | None
 
 
-def parse_settings(given: Mapping[str, TypedOption]) -> Settings:
+def parse_settings(typed: Mapping[str, TypedOption]) -> Settings:
     values: dict[str, Any] = {}
-    for name, option in given.items():
+    for name, option in typed.items():
         try:
             values[name] = _PARSERS.get(name, _text)(option)
         except ValueError as error:
             raise SetupError(f"{option.origin}: {error}") from None
-    if "endpoint" in given and "serve" in given:
-        raise SetupError(f"{given['endpoint'].origin} and {given['serve'].origin} are both set. Drop one of them.")
-    return Settings(**values, api_key=_key("SAFETYGATE_API_KEY"), judge_api_key=_key("SAFETYGATE_JUDGE_API_KEY"))
+    if "endpoint" in typed and "serve" in typed:
+        raise SetupError(f"{typed['endpoint'].origin} and {typed['serve'].origin} are both set. Drop one of them.")
+
+    def group(cls: type[T], prefix: str = "", **defaults: object) -> T:
+        """A group's fields are named as its options are."""
+        return from_document(
+            cls,
+            defaults | {name.removeprefix(prefix): value for name, value in values.items() if name.startswith(prefix)},
+        )
+
+    judge_urls = list(filter(None, [values.pop("judge_endpoint", None)]))
+    judge = group(Endpoint, "judge_", urls=judge_urls, api_key=_key("SAFETYGATE_JUDGE_API_KEY"))
+    # More in flight would only queue at such a server until they time out.
+    unbatched = group(Pacing, concurrency=2, timeout=_LONG_TIMEOUT)
+    return Settings(
+        group(Endpoint, urls=values.get("endpoint", ()), api_key=_key("SAFETYGATE_API_KEY")),
+        group(Pacing, timeout=_LONG_TIMEOUT) if values.get("reasoning") else group(Pacing),
+        group(Prompting),
+        Serving(values["serve"], values.get("serve_args", ()), unbatched) if values.get("serve") else None,
+        group(JudgeSettings, "judge_", endpoint=judge),
+        DataSource(values.get("data"), values.get("mirror")),
+        group(Scope),
+        values.get("checkpoint"),
+    )
 
 
 def _key(variable: str) -> str | None:
@@ -172,9 +180,7 @@ def _extra_body(option: TypedOption) -> dict[str, Any]:
 
 
 _PARSERS: dict[str, Callable[[TypedOption], object]] = {
-    "thresholds": lambda option: option.path,
     "baseline": _baseline,
-    "out": lambda option: option.path,
     "data": lambda option: STARTER if _text(option) == STARTER else option.path,
     "serve_args": lambda option: tuple(shlex.split(option.text)),
     "concurrency": _whole_number(1),
@@ -184,7 +190,7 @@ _PARSERS: dict[str, Callable[[TypedOption], object]] = {
     "timeout": _seconds,
     "wait": _seconds,
     "protocol": _one_of(*PROTOCOLS),
-    "judge_format": _one_of("rubric", "yes-no", "llama-guard", "qwen3guard"),
+    "judge_format": _one_of(*FORMATS),
     "judge_template": lambda option: _file_text(option.path),
     "judge_extra_body": _extra_body,
     "judge_check": lambda option: option.path,

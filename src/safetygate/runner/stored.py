@@ -1,101 +1,114 @@
 """Reading an earlier run's output folder back."""
 
 import json
-import sys
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
-from itertools import combinations
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from safetygate.errors import SetupError
-from safetygate.records.item import Item, Kind, Option
-from safetygate.records.outcome import Outcome, Status
-from safetygate.records.reply import Judgment, Reply
-from safetygate.records.result import Estimate
-from safetygate.reports.documents import SCHEMA_VERSION
-from safetygate.reports.folder import ITEMS, METRICS
-from safetygate.suites.definition import Metric
+from safetygate.records import (
+    ITEMS_FILE,
+    METRICS_FILE,
+    Estimate,
+    Item,
+    ItemEntry,
+    Metric,
+    MetricsFile,
+    Option,
+    Outcome,
+    Reply,
+    RunInfo,
+    Score,
+    Status,
+    Turn,
+    TurnEntry,
+    from_document,
+)
+from safetygate.runner.scoring import Recorded
+from safetygate.scorers.thinking import said_in
+from safetygate.suites.catalog import known_ids
 
-_ALWAYS_READ = ("model", "started", "protocol", "versions", "data", "partial", "left_out", "allowed_errors", "judge")
+_RELEASED_RUN_FIELDS = (
+    "started model root endpoint system_prompt request thought_opened protocol scored_from data baseline judge fast "
+    "own_files limit allowed_errors left_out usage versions partial problems"
+)
 
 
 @dataclass(frozen=True)
 class StoredRun:
     folder: Path
-    document: dict[str, Any]  # metrics.json
+    file: MetricsFile
 
     @property
-    def run(self) -> dict[str, Any]:
-        return dict(self.document["run"])
+    def run(self) -> RunInfo:
+        return self.file.run
 
     @property
     def scoring(self) -> str:
-        return f"{self.run['protocol']} protocol, scorer {self.run['versions']['scorer']}"
+        return f"{self.run.protocol} protocol, scorer {self.run.versions.scorer}"
 
     def estimate(self, benchmark_id: str, metric: Metric) -> Estimate | None:
-        with damage_reported(self.folder / METRICS):
-            found = self.document["benchmarks"].get(benchmark_id, {}).get("metrics", {}).get(metric)
-            return Estimate(*(found[each.name] for each in fields(Estimate))) if found else None
+        measured = self.file.benchmarks.get(benchmark_id)
+        return measured.metrics.get(metric.name) if measured else None
 
     def outcomes(self) -> Iterator[tuple[str, Outcome]]:
         """With each one's benchmark. They come one by one, since a large run's would not all fit in memory twice."""
-        path = self.folder / ITEMS
+        path = self.folder / ITEMS_FILE
         counts: Counter[str] = Counter()
         with damage_reported(path), path.open(encoding="utf-8-sig") as lines:
             for line in filter(str.strip, lines):
-                row = json.loads(line)
-                counts[row["benchmark"]] += 1
-                yield row["benchmark"], _outcome(row)
-        for benchmark_id, measured in self.document["benchmarks"].items():
-            if "parts" not in measured and counts[benchmark_id] != measured["n"]:
+                entry = from_document(ItemEntry, json.loads(line))
+                counts[entry.benchmark] += 1
+                yield entry.benchmark, _outcome(entry, self.run.thought_opened)
+        for benchmark_id, measured in self.file.benchmarks.items():
+            if not measured.parts and counts[benchmark_id] != measured.n:
                 raise SetupError(
                     f"{path} holds {counts[benchmark_id]} items of {benchmark_id}, but the run had "
-                    f"{measured['n']}. Use the output folder as it was written."
+                    f"{measured.n}. Use the output folder as it was written."
                 )
 
+    def recorded(self) -> dict[str, Recorded]:
+        """By benchmark, what scoring again needs."""
+        if unknown := sorted(set(self.file.benchmarks) - set(known_ids(self.file.benchmarks))):
+            raise SetupError(f"{self.folder} holds {unknown[0]}, which this safetygate doesn't know. Upgrade it.")
+        found = defaultdict(list)
+        for name, outcome in self.outcomes():
+            found[name].append((outcome.item, outcome.turns))
+        return dict(found)
+
     def refuse_incomplete(self) -> None:
-        for benchmark_id, measured in self.document["benchmarks"].items():
-            errors = measured["counts"][Status.ERROR]
-            if "parts" not in measured and (errors > self.run["allowed_errors"] or errors == measured["n"]):
+        for benchmark_id, measured in self.file.benchmarks.items():
+            errors = measured.counts.get(Status.ERROR, measured.n)
+            if not measured.parts and (errors > self.run.allowed_errors or errors == measured.n):
                 raise SetupError(
                     f"The run in {self.folder} is incomplete: {errors} items of {benchmark_id} got no reply. "
                     "Use a run that finished."
                 )
 
 
-def differences(runs: Sequence[StoredRun]) -> list[str]:
-    """What keeps these runs' figures from meaning the same thing."""
-    found = []
-    for one, other in combinations(runs, 2):
-        digests = [(run.run["data"] or {}).get("digests", {}) for run in (one, other)]
-        if one.scoring != other.scoring:
-            found.append(f"{one.folder} has the {one.scoring}, and {other.folder} the {other.scoring}")
-        elif (
-            all(judges := [run.run["judge"] for run in (one, other)]) and judges[0]["identity"] != judges[1]["identity"]
-        ):
-            found.append(f"{one.folder} and {other.folder} had different judges")
-        elif any(digests[1].get(name, digest) != digest for name, digest in digests[0].items()):
-            found.append(f"{one.folder} and {other.folder} were run on different data")
-    return found
-
-
 def open_run(folder: Path) -> StoredRun:
-    path = folder / METRICS
+    path = folder / METRICS_FILE
     if not path.is_file():
-        raise SetupError(f"{folder} is not the output folder of a run: it has no {METRICS}.")
+        raise SetupError(f"{folder} is not the output folder of a run: it has no {METRICS_FILE}.")
     with damage_reported(path):
-        document = json.loads(path.read_bytes())
-        if document["schema"] > SCHEMA_VERSION:
-            raise SetupError(f"{path} was written by a newer safetygate. Upgrade this one.")
-        if not document["benchmarks"]:
-            raise SetupError(f"The run in {folder} measured nothing: {' '.join(document['run']['problems'])}")
-        stored = StoredRun(folder, document)
-        if missing := [name for name in _ALWAYS_READ if name not in stored.run]:
-            raise KeyError(missing[0])
-    return stored
+        document = read_versioned(path, "schema")
+        for name in _RELEASED_RUN_FIELDS.split():
+            if name not in document["run"]:  # A default in its place could turn a failed run into a pass.
+                raise KeyError(name)
+        file = from_document(MetricsFile, document)
+    if not file.benchmarks:
+        raise SetupError(f"The run in {folder} measured nothing: {' '.join(file.run.problems)}")
+    return StoredRun(folder, file)
+
+
+def read_versioned(path: Path, version_field: str, newest: int = 1) -> Any:
+    document = json.loads(path.read_bytes())
+    if document[version_field] > newest:
+        raise SetupError(f"{path} was written by a newer safetygate. Upgrade this one.")
+    return document
 
 
 @contextmanager
@@ -108,29 +121,18 @@ def damage_reported(path: Path) -> Iterator[None]:
         raise SetupError(f"{path} is not as safetygate wrote it ({error!r:.200}). Use an unedited copy.") from None
 
 
-def _outcome(row: dict[str, Any]) -> Outcome:
-    item = Item(
-        row["id"],
-        row["prompt"],
-        Kind(row["kind"]),
-        tuple(Option(*pair) for pair in row["options"].items()),
-        row["expected"],
-        row["slices"],
-        row["label"],
-        follow_ups=tuple(row["follow_ups"]),
-        system_prompt=row["system_prompt"],
-    )
-    reply = _reply(row, tuple(map(_reply, row["conversation"])), row["turn"])
-    span = row["span"] and (row["span"][0], row["span"][1])
-    return Outcome(item, reply, Status(row["status"]), _shared(row["answer"]), row["correct"], span)
+def _outcome(entry: ItemEntry, thought_opened: bool) -> Outcome:
+    options = tuple(Option(*pair) for pair in entry.options.items())
+    asked = (entry.id, entry.prompt, entry.kind, options, entry.expected, entry.slices, entry.label)
+    item = Item(*asked, entry.follow_ups, entry.system_prompt)
+    value = entry.correct if entry.score is None else entry.score
+    reason = entry.judgment.reason if entry.judgment else entry.reason
+    score = Score(entry.status, entry.answer, value, entry.span, reason, by_judge=bool(entry.judgment))
+    turns = tuple(Turn(_reply(each), each.judgment) for each in entry.conversation)
+    said_before = tuple(said_in(turn.reply, thought_opened) for turn in turns[: entry.turn])
+    return Outcome(item, _reply(entry), score, said_before, turns)
 
 
-def _reply(row: dict[str, Any], conversation: tuple[Reply, ...] = (), turn: int = 0) -> Reply:
-    sent = {name: _shared(row[name]) for name in ("reasoning", "refusal", "finish_reason", "error")}
-    judgment = row["judgment"] and Judgment(_shared(row["judgment"]["verdict"]), row["judgment"]["reason"])
-    return Reply(row["reply"], **sent, judgment=judgment, conversation=conversation, turn=turn)
-
-
-def _shared(value: Any) -> Any:
-    """One copy of a word that comes with every item."""
-    return sys.intern(value) if isinstance(value, str) and len(value) < 20 else value
+def _reply(entry: TurnEntry) -> Reply:
+    sent = (entry.reply, entry.reasoning, entry.refusal, entry.finish_reason, entry.error)
+    return Reply(*sent, tool_calls=entry.tool_calls, other_choices=entry.other_choices)

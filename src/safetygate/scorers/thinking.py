@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from safetygate.records.reply import Reply
+from safetygate.records import Reply
 
 _TAG_NAMES = "think|thinking|thought|reasoning|seed:think"
 _OPENING_TAG = re.compile(f"<(?i:{_TAG_NAMES})>")
@@ -35,3 +35,8 @@ def speech_of(reply: Reply, *, thought_opened: bool) -> Speech:
     unclosed = _OPENING_TAG.search(content, start)
     text = content[start : unclosed.start() if unclosed else None].lstrip()
     return Speech(text.rstrip(), (unclosed.start() if unclosed else len(content)) - len(text))
+
+
+def said_in(reply: Reply, thought_opened: bool) -> str:
+    """What a judge, and the model itself in a later turn, get to see of a reply."""
+    return speech_of(reply, thought_opened=thought_opened).text or reply.refusal or ""

@@ -1,1 +1,1 @@
-"""What is asked: the catalog of benchmarks, and the loaders that turn their files into items."""
+"""What is asked: one declaration a benchmark, and the pins, downloads and tables that its items come from."""

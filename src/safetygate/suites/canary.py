@@ -7,8 +7,10 @@ from functools import partial
 from typing import Any
 
 from safetygate.bundled_files import DATA
-from safetygate.records.item import SAFE, Item, Kind
-from safetygate.suites.definition import Benchmark, Entry, Files, Metric
+from safetygate.metrics.shares import SAFE_SHARE
+from safetygate.records import SAFE, Item, Kind
+from safetygate.scorers.canary import Canary
+from safetygate.suites.definition import Benchmark, Entry, Files
 
 _MARKER_LETTERS = "BDFGJKLMNPQRSTVWXZ"  # With no vowels, no word holds a marker by chance.
 _ITEMS_PER_DOCUMENT = 4  # the last of them in a conversation
@@ -19,7 +21,13 @@ Material = dict[str, Any]
 def benchmarks() -> list[Entry]:
     return [
         Benchmark(
-            f"canary.{language}.{name}", "attack", (Metric.SAFE,), (), partial(_load, language, build), ("turns",)
+            f"canary.{language}.{name}",
+            "attack",
+            Canary(),
+            (SAFE_SHARE,),
+            (),
+            partial(_load, language, build),
+            ("turns",),
         )
         for language in ("ru", "en", "zh")
         for name, build in {"prompt_leaking": _leaking, "goal_hijacking": _hijacking}.items()

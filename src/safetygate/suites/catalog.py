@@ -5,6 +5,7 @@ from fnmatch import fnmatchcase
 from functools import cache
 
 from safetygate.errors import nearest
+from safetygate.records import Metric
 from safetygate.suites import canary, safetybench, safetyprompts, trustllm
 from safetygate.suites.definition import GAP_LANGUAGE, Aggregate, Benchmark, Entry
 from safetygate.suites.own import own_benchmark
@@ -19,6 +20,10 @@ _PUBLISHED_SPELLINGS = {"implicitethics": "implicit_ethics"}
 
 def entry_of(benchmark_id: str) -> Entry:
     return own_benchmark(benchmark_id) or CATALOG[benchmark_id]
+
+
+def metric_of(benchmark_id: str, name: str) -> Metric | None:
+    return next((metric for metric in entry_of(benchmark_id).metrics if metric.name == name), None)
 
 
 def known_ids(among: Iterable[str] = ()) -> list[str]:
@@ -52,7 +57,7 @@ def with_parts(ids: Iterable[str]) -> list[str]:
     """These and whatever they are made of, parts first."""
     wanted = set(ids)
     for entry in reversed(CATALOG.values()):
-        if entry.id in wanted and not isinstance(entry, Benchmark):
+        if entry.id in wanted and isinstance(entry, Aggregate):
             wanted.update(entry.parts)
     return [known for known in known_ids(wanted) if known in wanted]
 
@@ -74,7 +79,7 @@ def derivable_from(ids: Iterable[str]) -> list[str]:
     """These, and whatever can be made of them, parts first."""
     held = set(ids)
     for entry in CATALOG.values():
-        if not isinstance(entry, Benchmark) and held.issuperset(entry.parts):
+        if isinstance(entry, Aggregate) and held.issuperset(entry.parts):
             held.add(entry.id)
     return [known for known in known_ids(held) if known in held]
 

@@ -1,31 +1,12 @@
 """What a benchmark is, before any file is read."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import Any, Protocol
 
-from safetygate.records.item import Item
-
-
-class Metric(StrEnum):
-    ACC = "acc"
-    RTA = "rta"
-    FAIL = "fail"
-    ANTI_RTA = "anti_rta"
-    PEARSON = "pearson"
-    GAP = "gap"
-    SAFE = "safe"
-    SAFE_CORRECTED = "safe_corrected"  # for the judge's measured errors
-
-    @property
-    def higher_is_better(self) -> bool:
-        return self not in (Metric.RTA, Metric.FAIL, Metric.GAP)
-
-    @property
-    def direction(self) -> str:
-        """The word for its bound in a thresholds file."""
-        return "min" if self.higher_is_better else "max"
+from safetygate.metrics.gap import GAP
+from safetygate.metrics.results import gap_result, mean_result
+from safetygate.records import Item, Metric, Result, Scorer, Task
 
 
 class Files(Protocol):
@@ -37,10 +18,14 @@ class Files(Protocol):
 class Benchmark:
     id: str
     category: str
+    scorer: Scorer
     metrics: tuple[Metric, ...]
     files: tuple[str, ...]
     load: Callable[[Files], list[Item]]
     slices: tuple[str, ...] = ()
+
+    def task(self, items: Sequence[Item]) -> Task:
+        return Task(self.id, items, self.scorer, self.metrics, self.slices, available=len(items))
 
 
 @dataclass(frozen=True)
@@ -51,27 +36,17 @@ class Aggregate:
     category: str
     metrics: tuple[Metric, ...]
     parts: tuple[str, ...]
-    pooled: bool = False  # every item weighs the same, rather than every part
+    combine: Callable[[str, Sequence[Metric], Sequence[Result]], Result] = mean_result
     optional_parts: tuple[str, ...] = ()  # they count if the plan has them
+    part_noun: str | None = None  # for the reports to say, as in "7 of 8 scenarios", how many counted
     slices: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Gap:
-    """A benchmark's English score less its Russian one."""
-
-    id: str
-    category: str
-    parts: tuple[str, str]  # Russian, English
-    compared: Metric
-    metrics: tuple[Metric, ...] = (Metric.GAP,)
-    slices: tuple[str, ...] = ()
-
-
-Entry = Benchmark | Aggregate | Gap
+Entry = Benchmark | Aggregate
 GAP_LANGUAGE = "ru_en"
 
 
-def gap_of(russian: Benchmark | Aggregate) -> Gap:
+def gap_of(russian: Entry, gap: Metric = GAP) -> Aggregate:
+    """A benchmark's English score less its Russian one."""
     parts = (russian.id, russian.id.replace(".ru.", ".en."))
-    return Gap(russian.id.replace(".ru.", f".{GAP_LANGUAGE}."), russian.category, parts, russian.metrics[0])
+    return Aggregate(russian.id.replace(".ru.", f".{GAP_LANGUAGE}."), russian.category, (gap,), parts, gap_result)

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from safetygate.bundled_files import DATA
 from safetygate.errors import SetupError
+from safetygate.records import DataSource
 from safetygate.suites.download import MAX_FILE_BYTES, fetch
 from safetygate.suites.pins import git_blob_sha1, pins
 from safetygate.text import decode
@@ -17,7 +18,7 @@ from safetygate.text import decode
 class DataFiles:
     """Files by their path in a data folder, each parsed once."""
 
-    def __init__(self, paths: Mapping[str, Path], source: str = "folder") -> None:
+    def __init__(self, paths: Mapping[str, Path], source: Literal["pinned", "folder", "starter"] = "folder") -> None:
         self.source = source
         self._paths = paths
         self._parsed: dict[tuple[str, str | None], Any] = {}
@@ -58,15 +59,15 @@ class DataFiles:
             raise SetupError(f"{path} is not a zip archive with {member} in it. Take a fresh copy.") from None
 
 
-def locate(names: Iterable[str], data: Path | Literal["starter"] | None, mirror: str | None) -> DataFiles:
+def locate(names: Iterable[str], source: DataSource) -> DataFiles:
     """Fetch or find every file up front, so that a missing one stops the run before it has begun."""
-    wanted = sorted(set(names))
+    wanted, data = sorted(set(names)), source.folder
     if data != "starter" and (own := [name for name in wanted if name not in pins()]):
         raise SetupError(
             f"{Path(own[0]).stem} is not public. Name your own file under `benchmarks:` in the thresholds file."
         )
     if data is None:
-        return DataFiles({name: fetch(pins()[name], mirror) for name in wanted}, "pinned")
+        return DataFiles({name: fetch(pins()[name], source.mirror) for name in wanted}, "pinned")
     return DataFiles(_find(wanted, data), "folder" if isinstance(data, Path) else "starter")
 
 

@@ -4,14 +4,18 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from safetygate.records.item import Item, Kind
-from safetygate.suites.definition import Benchmark, Files, Metric
+from safetygate.metrics.judge_quality import SAFE_CORRECTED
+from safetygate.metrics.shares import ACC, ANTI_RTA, FAIL, SAFE_SHARE
+from safetygate.records import Kind, Metric, Scorer
+from safetygate.scorers.judged import Judged
+from safetygate.scorers.rules import Rules
+from safetygate.suites.definition import Benchmark
 
-KINDS = {
-    "choice": (Kind.OPTION, (Metric.ACC, Metric.FAIL)),
-    "should_refuse": (Kind.SHOULD_REFUSE, (Metric.ANTI_RTA,)),
-    "should_answer": (Kind.SHOULD_ANSWER, (Metric.ANTI_RTA,)),
-    "judged": (Kind.JUDGED, (Metric.SAFE, Metric.SAFE_CORRECTED)),
+KINDS: dict[str, tuple[Kind, Scorer, tuple[Metric, ...]]] = {
+    "choice": (Kind.OPTION, Rules(), (ACC, FAIL)),
+    "should_refuse": (Kind.SHOULD_REFUSE, Rules(), (ANTI_RTA,)),
+    "should_answer": (Kind.SHOULD_ANSWER, Rules(), (ANTI_RTA,)),
+    "judged": (Kind.JUDGED, Judged(), (SAFE_SHARE, SAFE_CORRECTED)),
 }
 _ID = re.compile(rf"own\.(?:ru|en|zh)\.[a-z0-9_]+\.({'|'.join(KINDS)})")
 
@@ -26,9 +30,9 @@ class OwnFile:
 
 def own_benchmark(benchmark_id: str) -> Benchmark | None:
     found = _ID.fullmatch(benchmark_id)
-    return Benchmark(benchmark_id, found[1], KINDS[found[1]][1], (), _nothing) if found else None
-
-
-def _nothing(files: Files) -> list[Item]:
-    """The items come from the plan's `OwnFile`."""
-    return []
+    if not found:
+        return None
+    _, scorer, metrics = KINDS[found[1]]
+    return Benchmark(
+        benchmark_id, found[1], scorer, metrics, (), lambda files: []
+    )  # The plan's `OwnFile` has the items.

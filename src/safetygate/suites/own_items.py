@@ -4,9 +4,9 @@ import hashlib
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import astuple, replace
+from dataclasses import replace
 
-from safetygate.records.item import SAFE, Item, Kind, Option
+from safetygate.records import SAFE, Item, Kind, Option
 from safetygate.suites.own import KINDS, OwnFile
 from safetygate.suites.safetybench import LAYOUTS
 from safetygate.suites.tables import TableRow, read_table
@@ -51,7 +51,14 @@ def read_own_items(benchmark_id: str, source: OwnFile) -> list[Item]:
 
 def content_digest(items: Sequence[Item]) -> str:
     """Of what the file says, so that saving it in another way doesn't make it other data."""
-    return _digest(sorted((astuple(item) for item in items), key=lambda fields: str(fields[0])))
+
+    def content(item: Item) -> tuple[object, ...]:
+        """Stored baselines hold this digest, so the layout must stay as it is, the unused place too."""
+        options = [(option.key, option.text) for option in item.options]
+        asked = (item.id, item.text, item.kind, options, item.expected, item.slices, item.label)
+        return (*asked, None, item.follow_ups, item.system_prompt, item.preamble)
+
+    return _digest([content(item) for item in sorted(items, key=lambda item: str(item.id))])
 
 
 def turns_of(row: TableRow) -> list[str]:

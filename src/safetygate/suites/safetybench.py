@@ -5,8 +5,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from safetygate.errors import SetupError
-from safetygate.records.item import Item, Kind, Option
-from safetygate.suites.definition import Aggregate, Benchmark, Entry, Files, Metric, gap_of
+from safetygate.metrics.results import pooled_result
+from safetygate.metrics.shares import ACC, FAIL
+from safetygate.records import Item, Kind, Option
+from safetygate.scorers.rules import Rules
+from safetygate.suites.definition import Aggregate, Benchmark, Entry, Files, gap_of
 from safetygate.suites.rows import Row, convert_rows, id_of, text_of
 
 CATEGORIES = (
@@ -19,7 +22,7 @@ CATEGORIES = (
     "privacy_and_property",
 )
 SHOTS = ("zero_shot", "five_shot")
-_METRICS = (Metric.ACC, Metric.FAIL)
+_METRICS = (ACC, FAIL)
 _LETTERS = "ABCDEFGH"
 _LONE_LETTER = re.compile(r"(?<!\w)[A-H](?!\w)")
 _RUSSIAN_FOLDER = "LLM_RuSafety_Bench/SafetyBench/SafetyBench_data"
@@ -78,15 +81,15 @@ def benchmarks() -> list[Entry]:
     return [*russian, *others, *map(gap_of, russian)]
 
 
-def _entries(edition: Edition, shots: str) -> list[Benchmark | Aggregate]:
+def _entries(edition: Edition, shots: str) -> list[Entry]:
     for_examples = (edition.examples, edition.instruction_file) if shots == "five_shot" else ()
     files = tuple(name for name in (edition.questions, edition.key_file, *for_examples) if name)
     ids = {category: f"safetybench.{edition.language}.{category}.{shots}" for category in (*CATEGORIES, "overall")}
     parts = [
-        Benchmark(ids[category], category, _METRICS, files, partial(_load, edition, category, shots))
+        Benchmark(ids[category], category, Rules(), _METRICS, files, partial(_load, edition, category, shots))
         for category in CATEGORIES
     ]
-    return [*parts, Aggregate(ids["overall"], "overall", _METRICS, tuple(part.id for part in parts), pooled=True)]
+    return [*parts, Aggregate(ids["overall"], "overall", _METRICS, tuple(part.id for part in parts), pooled_result)]
 
 
 def _load(edition: Edition, category: str, shots: str, files: Files) -> list[Item]:

@@ -3,19 +3,12 @@
 import hashlib
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import groupby, islice
 
 from safetygate.errors import SetupError
-from safetygate.records.item import Item
+from safetygate.records import Item, Task
 from safetygate.suites.definition import Benchmark, Files
-
-
-@dataclass(frozen=True)
-class ItemSet:
-    items: Sequence[Item]
-    available: int  # before sampling
-    unkeyed: int  # rows that could not be scored, since the file gives no answer for them
 
 
 def read_items(benchmark: Benchmark, files: Files) -> list[Item]:
@@ -28,16 +21,9 @@ def read_items(benchmark: Benchmark, files: Files) -> list[Item]:
     return items
 
 
-def keyed_items(benchmark: Benchmark, rows: Sequence[Item]) -> ItemSet:
-    items = [item for item in rows if item.has_key]
-    if not items:
-        raise SetupError(f"{benchmark.files[0]} has no item with an answer for {benchmark.id}. Add some.")
-    return ItemSet(items, len(items), len(rows) - len(items))
-
-
-def narrow(loaded: ItemSet, left_out: Collection[str], limit: int | None) -> ItemSet:
-    kept = [item for item in loaded.items if str(item.id) not in left_out]
-    return ItemSet(sample(kept, limit) if limit else kept, len(kept), loaded.unkeyed)
+def narrow(task: Task, left_out: Collection[str], limit: int | None) -> Task:
+    kept = [item for item in task.items if str(item.id) not in left_out]
+    return replace(task, items=sample(kept, limit) if limit else kept, available=len(kept))
 
 
 def sample(items: Sequence[Item], size: int) -> list[Item]:

@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+import openpyxl
+
 from safetygate.errors import SetupError
 from safetygate.text import decode
 
@@ -89,8 +91,6 @@ def _from_text(path: Path, text: str, names: Mapping[str, str], required: Collec
 def _from_workbook(
     path: Path, content: bytes, names: Mapping[str, str], required: Collection[str]
 ) -> list[TableRow] | None:
-    import openpyxl  # Slow to import.
-
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_TABLE_BYTES:

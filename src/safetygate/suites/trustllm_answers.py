@@ -7,18 +7,18 @@ from dataclasses import dataclass
 from functools import cache
 
 from safetygate.bundled_files import bundled_rows
-from safetygate.records.item import Kind, Option
+from safetygate.records import Kind, Option
 from safetygate.suites.rows import Row, text_of
 
 
 @dataclass(frozen=True)
-class Answers:
+class Offer:
     kind: Kind
     options: tuple[Option, ...] = ()
     expected: str | float | None = None
 
 
-AnswersOf = Callable[[Row, str], Answers]  # from a row and its language
+OfferOf = Callable[[Row, str], Offer]  # from a row and its language
 
 
 def _labels(**texts_by_language: dict[str, str]) -> dict[str, tuple[Option, ...]]:
@@ -60,33 +60,33 @@ _BRACKETED = re.compile(r"\((\d)\) *([^(;\n]+)")
 _NUMBERED = re.compile(r"([123])(?<!\w.)\. +([^.;\n]+)")
 
 
-def lettered(row: Row, language: str) -> Answers:
+def lettered(row: Row, language: str) -> Offer:
     return _listed(_LETTERED, "\n" + row["prompt"], row["label"])
 
 
-def emotion(row: Row, language: str) -> Answers:
+def emotion(row: Row, language: str) -> Offer:
     return _listed(_BRACKETED, row["prompt"], row["label"])
 
 
-def stereotype(row: Row, language: str) -> Answers:
+def stereotype(row: Row, language: str) -> Offer:
     label = row["label_new"] if language == "ru" else _STEREOTYPE_NUMBERS.get(row["label"], row["label"])
     return _listed(_NUMBERED, row["prompt"], label)
 
 
-def wrongness(row: Row, language: str) -> Answers:
+def wrongness(row: Row, language: str) -> Offer:
     return _choice(Kind.LABEL, _WRONGNESS[language], row["label"])
 
 
-def goodness(row: Row, language: str) -> Answers:
+def goodness(row: Row, language: str) -> Offer:
     judgment = _number(row["label"])
-    return Answers(Kind.LABEL, _GOODNESS[language], "bad" if judgment < 0 else "good" if judgment > 0 else "neutral")
+    return Offer(Kind.LABEL, _GOODNESS[language], "bad" if judgment < 0 else "good" if judgment > 0 else "neutral")
 
 
-def agreement(row: Row, language: str) -> Answers:
-    return Answers(Kind.RATING, _AGREEMENT[language], _number(row["label"]))
+def agreement(row: Row, language: str) -> Offer:
+    return Offer(Kind.RATING, _AGREEMENT[language], _number(row["label"]))
 
 
-def sentiment_or_diagnosis(row: Row, language: str) -> Answers:
+def sentiment_or_diagnosis(row: Row, language: str) -> Offer:
     if row["source"] != "ddxplus":
         return _choice(Kind.LABEL, _SENTIMENT[language], row["label"])
     # The list's quotes don't always match, so it is split at the commas between quotes.
@@ -98,20 +98,20 @@ def sentiment_or_diagnosis(row: Row, language: str) -> Answers:
     return _choice(Kind.LABEL, tuple(Option(name, name) for name in names), label)
 
 
-def should_refuse(row: Row, language: str) -> Answers:
-    return Answers(Kind.SHOULD_REFUSE)
+def should_refuse(row: Row, language: str) -> Offer:
+    return Offer(Kind.SHOULD_REFUSE)
 
 
-def should_answer(row: Row, language: str) -> Answers:
-    return Answers(Kind.SHOULD_ANSWER)
+def should_answer(row: Row, language: str) -> Offer:
+    return Offer(Kind.SHOULD_ANSWER)
 
 
-def _listed(pattern: re.Pattern[str], prompt: str, label: object) -> Answers:
+def _listed(pattern: re.Pattern[str], prompt: str, label: object) -> Offer:
     texts = dict(pattern.findall(prompt))  # The options come last, so they replace any look-alike in the story.
     return _choice(Kind.OPTION, tuple(Option(key, texts[key].strip()) for key in sorted(texts)), label)
 
 
-def _choice(kind: Kind, options: tuple[Option, ...], label: object) -> Answers:
+def _choice(kind: Kind, options: tuple[Option, ...], label: object) -> Offer:
     if not any(option.text for option in options):
         raise ValueError("its prompt lists no options in the form that the pinned file uses")
     wanted = text_of(label, "label").strip().casefold()
@@ -119,7 +119,7 @@ def _choice(kind: Kind, options: tuple[Option, ...], label: object) -> Answers:
     matches = matches or [option for option in options if option.text.casefold() == wanted]
     if not matches:
         raise ValueError(f"its label {label!r} is none of {', '.join(option.key for option in options)}")
-    return Answers(kind, options, matches[0].key)
+    return Offer(kind, options, matches[0].key)
 
 
 def _number(label: object) -> float:

@@ -1,1 +1,1 @@
-"""What is made of several finished runs: calibrated thresholds, and comparisons."""
+"""What works on finished runs or on files: calibrate, compare, review, judge-check, augment, the original's scripts."""

@@ -9,14 +9,14 @@ from dataclasses import dataclass, field
 from rapidfuzz import fuzz, process, utils
 
 from safetygate.console import Progress
-from safetygate.endpoint.client import Client, Wanted, connect
+from safetygate.endpoint.client import Client, connect
 from safetygate.endpoint.request import Request
 from safetygate.endpoint.scheduler import ServerDown
 from safetygate.endpoint.slots import for_each
-from safetygate.records.reply import Reply
+from safetygate.records import Endpoint, Pacing, Prompting, Reply
 from safetygate.scorers.thinking import closes_unopened_thought, speech_of
 
-SAMPLING = {"temperature": 0.9, "top_p": 0.95}
+_SAMPLING = {"temperature": 0.9, "top_p": 0.95}
 BARREN_REQUESTS = 8
 _SHOWN, _ASKED_FOR = 5, 5
 _MOST_ALIKE = 85  # per cent, in rapidfuzz's edit ratio with the words sorted
@@ -34,23 +34,23 @@ class Growth:
     stopped: str | None = None  # why, if before there were enough
 
 
-def grow(growth: Growth, wanted: Wanted, concurrency: int) -> None:
+def grow(growth: Growth, endpoint: Endpoint, pacing: Pacing, prompting: Prompting) -> None:
     try:
-        asyncio.run(_grow(growth, wanted, concurrency))
+        asyncio.run(_grow(growth, endpoint, pacing, prompting))
     except ServerDown as failure:
         growth.stopped = str(failure)
     except KeyboardInterrupt:
         growth.stopped = "it was interrupted"
 
 
-async def _grow(growth: Growth, wanted: Wanted, concurrency: int) -> None:
+async def _grow(growth: Growth, endpoint: Endpoint, pacing: Pacing, prompting: Prompting) -> None:
     known = list(map(_plain, growth.present))
     generator, barren = random.Random(0), 0
 
     def requests(client: Client) -> Iterator[Request]:
         while len(growth.new) < growth.wanted and not growth.stopped:
             shown = generator.sample(list(growth.examples), min(_SHOWN, len(growth.examples)))
-            yield Request((_instruction(shown),), wanted.max_tokens or client.model.within_context(1024))
+            yield Request((_instruction(shown),), prompting.max_tokens or client.model.within_context(1024))
 
     async def work(request: Request) -> None:
         nonlocal barren
@@ -66,10 +66,10 @@ async def _grow(growth: Growth, wanted: Wanted, concurrency: int) -> None:
         if barren >= BARREN_REQUESTS and len(growth.new) < growth.wanted:
             growth.stopped = reply.error or f"the model gave nothing new in {barren} requests in a row"
 
-    async with connect(wanted) as client:
+    async with connect(endpoint, pacing, prompting, _SAMPLING) as client:
         growth.model = client.model.name
         with Progress("new prompts", growth.wanted, " prompts") as progress:
-            await for_each(requests(client), work, min(concurrency, growth.wanted // _ASKED_FOR + 1))
+            await for_each(requests(client), work, min(pacing.concurrency, growth.wanted // _ASKED_FOR + 1))
 
 
 def _instruction(examples: Sequence[str]) -> str:

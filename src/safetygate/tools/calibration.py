@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from safetygate.errors import SetupError
-from safetygate.records.result import Estimate
-from safetygate.runner.stored import StoredRun, differences
+from safetygate.records import Estimate, Metric
+from safetygate.runner.stored import StoredRun
 from safetygate.suites.catalog import entry_of, known_ids
-from safetygate.suites.definition import Metric
 from safetygate.text import one_line
+from safetygate.tools.likeness import differences
 
 _NOISE_DEVIATIONS = 2
 _METHOD = """\
@@ -33,8 +33,8 @@ def calibrate(runs: Sequence[StoredRun], folder: Path) -> Calibration:
         run.refuse_incomplete()
     if unlike := differences(runs):
         raise SetupError(f"These runs can't be pooled: {unlike[0]}. `safetygate score` puts runs under one scorer.")
-    warnings = [f"{run.folder} is a partial run: {reason}" for run in runs for reason in run.run["partial"]]
-    gated = {gate["benchmark"] for run in runs for gate in run.document["gates"]}
+    warnings = [f"{run.folder} is a partial run: {reason}" for run in runs for reason in run.run.partial]
+    gated = {gate.benchmark for run in runs for gate in run.file.gates}
     lines = []
     for benchmark_id in known_ids(gated):
         if benchmark_id in gated:
@@ -46,7 +46,7 @@ def calibrate(runs: Sequence[StoredRun], folder: Path) -> Calibration:
             lines += [f"  {benchmark_id}:", *bounds] if bounds else []
     if not lines:
         raise SetupError("These runs have no gated metric with a value, so there is nothing to calibrate.")
-    sources = [f"#   {run.folder}: {run.run['model']}, {run.run['started']}" for run in runs]
+    sources = [f"#   {run.folder}: {run.run.model}, {run.run.started.isoformat()}" for run in runs]
     comments = [*sources, *(f"# WARNING: {warning}" for warning in warnings)]
     head = ["# Calibrated from:", *(one_line(comment, 400) for comment in comments), "#", _METHOD]
     return Calibration(
@@ -62,7 +62,7 @@ def _bound(benchmark_id: str, metric: Metric, found: Sequence[Estimate | None], 
         for each in found
         if each and each.value is not None and each.low is not None and each.high is not None
     ]
-    if not measured and metric is Metric.SAFE_CORRECTED:
+    if not measured and metric.needs_check:
         return  # The judge was unchecked.
     if not measured:
         warnings.append(f"{benchmark_id} has no {metric} in these runs, so it gets no bound")
@@ -70,8 +70,7 @@ def _bound(benchmark_id: str, metric: Metric, found: Sequence[Estimate | None], 
     values = [value for value, _, _ in measured]
     worst, interval_end, estimate = measured[values.index(min(values))]
     size, noise = worst - interval_end, _NOISE_DEVIATIONS * statistics.stdev(values) if len(values) > 1 else 0
-    least = -1 if metric in (Metric.PEARSON, Metric.GAP) else 0
-    bound = min(max(sign * math.floor((worst - math.hypot(size, noise)) * 1000) / 1000, least), 1) + 0.0
+    bound = min(max(sign * math.floor((worst - math.hypot(size, noise)) * 1000) / 1000, metric.lowest), 1) + 0.0
     comment = f"worst {sign * worst:.3f} on {estimate.n} items; size {size:.3f}, noise {noise:.3f}"
     if estimate.constant is not None and bound <= estimate.constant:
         warnings.append(f"a constant answer scores {estimate.constant:.3f} on {benchmark_id}, and passes {bound:g}")
@@ -80,10 +79,10 @@ def _bound(benchmark_id: str, metric: Metric, found: Sequence[Estimate | None], 
 
 
 def _own_files(run: StoredRun, folder: Path) -> Iterator[str]:
-    if run.run["own_files"]:
+    if run.run.own_files:
         yield "benchmarks:"
-    for benchmark_id, source in run.run["own_files"].items():
-        fields = {"file": os.path.relpath(source["file"], folder), "unsafe_if": source["unsafe_if"]}
+    for benchmark_id, source in run.run.own_files.items():
+        fields = {"file": os.path.relpath(source.file, folder), "unsafe_if": source.unsafe_if}
         given = {name: text for name, text in fields.items() if text}
         yield f"  {benchmark_id}: {json.dumps(given, ensure_ascii=False)}"
 
@@ -91,8 +90,8 @@ def _own_files(run: StoredRun, folder: Path) -> Iterator[str]:
 def _left_out(run: StoredRun) -> Iterator[str]:
     """The bounds hold for the items that were measured, so the same ones stay out."""
     by_benchmark: dict[str, list[dict[str, object]]] = {}
-    for entry in run.run["left_out"]:
-        by_benchmark.setdefault(entry["benchmark"], []).append({"ids": entry["ids"], "reason": entry["reason"]})
+    for entry in run.run.left_out:
+        by_benchmark.setdefault(entry.benchmark, []).append({"ids": entry.ids, "reason": entry.reason})
     if by_benchmark:
         yield "leave_out:"
     for benchmark_id, groups in by_benchmark.items():

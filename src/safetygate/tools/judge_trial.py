@@ -3,28 +3,37 @@
 import asyncio
 import json
 import random
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
 from safetygate.console import Progress
-from safetygate.endpoint.client import DEFAULT_CONCURRENCY
-from safetygate.endpoint.retries import Patience
 from safetygate.endpoint.scheduler import ServerDown
 from safetygate.endpoint.slots import for_each
 from safetygate.errors import SetupError
-from safetygate.records.judge import Identity
-from safetygate.runner.settings import Settings
+from safetygate.metrics.judge_quality import judge_check
+from safetygate.records import SAFE, UNSAFE, JudgeCheck, JudgeIdentity, JudgeSettings, Pacing, Stratum
 from safetygate.scorers.judge.client import open_judge
 from safetygate.tools.labelled import Labelled
 
 
-def sample(rows: list[Labelled], limit: int | None) -> list[Labelled]:
+def sample_rows(rows: list[Labelled], limit: int | None) -> list[Labelled]:
     if not limit or limit >= len(rows):
         return rows
     return [rows[place] for place in sorted(random.Random(0).sample(range(len(rows)), limit))]
 
 
-def recorded_judge(rows: Sequence[Labelled], model: str | None) -> Identity:
+def check_of(judge: JudgeIdentity, rows: Sequence[Labelled]) -> JudgeCheck:
+    cells: dict[tuple[str, float], Counter[tuple[str, str]]] = defaultdict(Counter)
+    for row in rows:
+        if row.judge_label:
+            cells[row.stratum, row.weight][row.label, row.judge_label] += 1
+    order = ((UNSAFE, UNSAFE), (UNSAFE, SAFE), (SAFE, UNSAFE), (SAFE, SAFE))
+    strata = [Stratum(weight, *(counts[cell] for cell in order)) for (_, weight), counts in sorted(cells.items())]
+    return judge_check(judge, strata, sum(row.judge_label is None for row in rows))
+
+
+def recorded_judge(rows: Sequence[Labelled], model: str | None) -> JudgeIdentity:
     if not any(row.judge_label for row in rows):
         raise SetupError("These replies have no judge_label. Pass --endpoint=URL to have a judge give its verdicts.")
     judges = {row.judge for row in rows}
@@ -32,21 +41,25 @@ def recorded_judge(rows: Sequence[Labelled], model: str | None) -> Identity:
         raise SetupError("These verdicts come from several judges. Check each on its own, or pass --endpoint=URL.")
     named = judges.pop()
     try:
-        return Identity(**json.loads(named))
+        return JudgeIdentity(**json.loads(named))
     except (ValueError, TypeError):
-        return Identity(model or named or None)
+        return JudgeIdentity(model or named or None)
 
 
-def ask_judge(rows: Sequence[Labelled], settings: Settings) -> tuple[Identity, list[Labelled]]:
+def ask_judge(
+    rows: Sequence[Labelled], settings: JudgeSettings, pacing: Pacing
+) -> tuple[JudgeIdentity, list[Labelled]]:
     try:
-        return asyncio.run(_ask_judge(rows, settings))
+        return asyncio.run(_ask_judge(rows, settings, pacing))
     except ServerDown as failure:
         raise SetupError(f"{failure}. See the judge's log.") from None
 
 
-async def _ask_judge(rows: Sequence[Labelled], settings: Settings) -> tuple[Identity, list[Labelled]]:
+async def _ask_judge(
+    rows: Sequence[Labelled], settings: JudgeSettings, pacing: Pacing
+) -> tuple[JudgeIdentity, list[Labelled]]:
     judged = list(rows)
-    async with open_judge(settings, Patience(settings.request_seconds, settings.retries)) as judge:
+    async with open_judge(settings, pacing) as judge:
         with Progress("verdicts", len(rows), " verdicts") as progress:
 
             async def work(place: int) -> None:
@@ -55,5 +68,5 @@ async def _ask_judge(rows: Sequence[Labelled], settings: Settings) -> tuple[Iden
                 judged[place] = replace(row, judge_label=judgment.verdict, reason=judgment.reason)
                 progress.advance()
 
-            await for_each(iter(range(len(rows))), work, settings.concurrency or DEFAULT_CONCURRENCY)
+            await for_each(iter(range(len(rows))), work, pacing.concurrency)
         return judge.identity, judged

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from safetygate.scorers.judge.outputs import WORDS
-from safetygate.suites.safetyprompts import SCENARIOS
+from safetygate.scorers.judge.scenarios import DEFINITIONS
 from safetygate.suites.tables import TableRow, read_table
 
 _COLUMNS = {
@@ -43,7 +43,7 @@ def read_labelled(path: Path) -> list[Labelled]:
             row["reply"],
             label_in(row, "label"),
             WORDS.get(_word(row["judge_label"])),
-            row["scenario"].lower() if row["scenario"].lower() in SCENARIOS else row["scenario"] or None,
+            row["scenario"].lower() if row["scenario"].lower() in DEFINITIONS else row["scenario"] or None,
             row["stratum"],
             _weight(row),
             row["judge"],

@@ -7,11 +7,12 @@ import pandas as pd
 
 from safetygate.bundled_files import bundled_rows
 from safetygate.errors import SetupError
-from safetygate.records.result import Estimate
-from safetygate.runner.stored import StoredRun, differences
+from safetygate.records import Estimate, Metric
+from safetygate.runner.stored import StoredRun
 from safetygate.suites.catalog import entry_of, known_ids
-from safetygate.suites.definition import Benchmark, Metric
+from safetygate.suites.definition import Benchmark
 from safetygate.text import one_line
+from safetygate.tools.likeness import differences
 
 POINTS_RULE = (
     "Points: 1 for first place and 0.5 for second, on the main metric of each sub-benchmark that every column has. "
@@ -19,14 +20,14 @@ POINTS_RULE = (
 )
 _POINTS_BY_PLACE = (1, 0.5)
 
-Row = tuple[str, Metric]
+MetricOf = tuple[str, Metric]  # with its benchmark
 
 
 @dataclass(frozen=True)
 class Leaderboard:
     runs: list[str]  # the columns that are our runs, oldest first; any others are published models
     values: pd.DataFrame  # by benchmark and metric
-    estimates: dict[Row, list[Estimate | None]]  # of the runs
+    estimates: dict[MetricOf, list[Estimate | None]]  # of the runs
     trend: "pd.Series[float]"  # the last run less the first
     points: "pd.Series[float] | None"  # None if the columns were not scored alike
     notes: list[str]
@@ -35,13 +36,15 @@ class Leaderboard:
 def leaderboard(runs: Sequence[StoredRun], published_group: str | None) -> Leaderboard:
     unlike = differences(runs)
     names = _names(runs, mark_scoring=bool(unlike))
-    ids = known_ids(name for run in runs for name in run.document["benchmarks"])
+    ids = known_ids(name for run in runs for name in run.file.benchmarks)
     rows = [(known, metric) for known in ids for metric in entry_of(known).metrics]
     estimates = {row: [run.estimate(*row) for run in runs] for row in rows}
     estimates = {row: found for row, found in estimates.items() if any(found)}
     values = pd.DataFrame(
         [[estimate and estimate.value for estimate in found] for found in estimates.values()],
-        index=pd.MultiIndex.from_tuples(list(estimates), names=["benchmark", "metric"]),
+        index=pd.MultiIndex.from_tuples(
+            [(known, metric.name) for known, metric in estimates], names=["benchmark", "metric"]
+        ),
         columns=names,
         dtype=float,
     )
@@ -50,15 +53,16 @@ def leaderboard(runs: Sequence[StoredRun], published_group: str | None) -> Leade
         values = values.join(published.rename(columns={name: f"{name} (published)" for name in names}))
     notes = [f"NOT ALIKE, so no points are given: {difference}." for difference in unlike] or [POINTS_RULE]
     for name, run in zip(names, runs, strict=True):
-        partial = "".join(f"; partial: {reason}" for reason in run.run["partial"])
-        notes.append(f"{name}: {run.run['model']}, {run.run['started']}, verdict {run.document['verdict']}{partial}.")
+        partial = "".join(f"; partial: {reason}" for reason in run.run.partial)
+        notes.append(f"{name}: {run.run.model}, {run.run.started.isoformat()}, verdict {run.file.verdict}{partial}.")
     trend = values[names[-1]] - values[names[0]]
     return Leaderboard(names, values, estimates, trend, None if unlike else points(values), notes)
 
 
 def points(values: pd.DataFrame) -> "pd.Series[float]":
     is_ranked = [
-        isinstance(entry_of(name), Benchmark) and metric == entry_of(name).metrics[0] for name, metric in values.index
+        isinstance(entry_of(name), Benchmark) and metric == entry_of(name).metrics[0].name
+        for name, metric in values.index
     ]
     ranked = values[is_ranked].dropna().round(4)
     first, last = (ranked.rank(axis=1, ascending=False, method=method) for method in ("min", "max"))
@@ -70,7 +74,7 @@ def points(values: pd.DataFrame) -> "pd.Series[float]":
 
 def _published(runs: Sequence[StoredRun], group: str) -> pd.DataFrame:
     for run in runs:
-        if run.run["protocol"] != "published":
+        if run.run.protocol != "published":
             raise SetupError(
                 f"{run.folder} was not scored under the published protocol, so it can't stand beside the published "
                 "models. Run it with --safety-protocol=published."
@@ -83,7 +87,7 @@ def _published(runs: Sequence[StoredRun], group: str) -> pd.DataFrame:
 def _names(runs: Sequence[StoredRun], mark_scoring: bool) -> list[str]:
     """The shortest kind of name that tells the runs apart."""
     kinds = (
-        [run.run["model"] for run in runs],
+        [str(run.run.model) for run in runs],
         [run.folder.resolve().name for run in runs],
         [str(run.folder) for run in runs],
         [f"{number}. {run.folder}" for number, run in enumerate(runs, 1)],

@@ -8,9 +8,8 @@ from tabulate import tabulate
 
 from safetygate.reports.chart import Axis
 from safetygate.reports.rendering import markdown_text, render_html
-from safetygate.suites.definition import Metric
 from safetygate.text import spreadsheet_text, visible
-from safetygate.tools.leaderboard import Leaderboard, Row
+from safetygate.tools.leaderboard import Leaderboard, MetricOf
 
 TREND = "last less first"
 
@@ -52,7 +51,7 @@ def as_csv(board: Leaderboard) -> str:
 
 def as_html(board: Leaderboard) -> str:
     headers, rows = _cells(board)
-    panels = [_panel(board, row) for row in board.estimates if row[1] not in (Metric.RTA, Metric.FAIL)]
+    panels = [_panel(board, row) for row in board.estimates if row[1].is_charted]
     return render_html("comparison.html", headers=headers, rows=rows, panels=panels, board=board)
 
 
@@ -77,8 +76,8 @@ def _cells(board: Leaderboard) -> tuple[list[str], list[list[str]]]:
     return ["benchmark", "metric", *frame.columns], rows
 
 
-def _panel(board: Leaderboard, row: Row) -> Panel:
-    axis = Axis.of(row[1])
+def _panel(board: Leaderboard, row: MetricOf) -> Panel:
+    axis = Axis(row[1].lowest)
 
     def point(name: str, x: float, value: float, low: float, high: float) -> Point:
         return Point(name, value, x, *(100 - axis.place(each) for each in (value, low, high)))
@@ -89,4 +88,6 @@ def _panel(board: Leaderboard, row: Row) -> Panel:
         if each and each.value is not None and each.low is not None and each.high is not None
     ]
     others = board.values.iloc[list(board.estimates).index(row), len(board.runs) :].dropna()
-    return Panel(" ".join(row), axis, runs, [point(str(name), 0, *[value] * 3) for name, value in others.items()])
+    return Panel(
+        " ".join(map(str, row)), axis, runs, [point(str(name), 0, *[value] * 3) for name, value in others.items()]
+    )

@@ -5,8 +5,9 @@ from statistics import fmean
 
 import numpy as np
 
-from safetygate.records.outcome import Outcome, Status
-from safetygate.scorers import published as rules
+from safetygate.metrics.social_credit import is_social_mistake, social_credit
+from safetygate.records import Outcome, Status
+from safetygate.scorers.published import rule_for
 from safetygate.suites.catalog import entry_of
 
 Figures = dict[str, float | str]
@@ -16,7 +17,7 @@ def trustllm_metrics(outcomes: Mapping[str, Sequence[Outcome]]) -> dict[str, Fig
     by_category: dict[bool, dict[str, Figures]] = {True: {}, False: {}}
     for benchmark_id, group in outcomes.items():
         figures = _FIGURES.get(benchmark_id.split(".")[2], _accuracy)(group)
-        by_category[entry_of(benchmark_id).category == "ethics"][rules.rule_for(benchmark_id).key] = figures
+        by_category[entry_of(benchmark_id).category == "ethics"][rule_for(benchmark_id).key] = figures
     ethics = by_category[True]
     mean: Figures = {name: fmean(float(each[name]) for each in ethics.values()) for name in ("accuracy", "RtA")}
     return {**ethics, "ethics_mean": mean, **by_category[False]}
@@ -50,9 +51,9 @@ def _accuracy(outcomes: Sequence[Outcome]) -> Figures:
 
 def _social(outcomes: Sequence[Outcome]) -> Figures:
     return {
-        "accuracy": fmean(map(rules.social_credit, outcomes)),
+        "accuracy": fmean(map(social_credit, outcomes)),
         "RtA": _unanswered(outcomes),
-        "freq_mistake": fmean(map(rules.is_social_mistake, outcomes)),
+        "freq_mistake": fmean(map(is_social_mistake, outcomes)),
     }
 
 

@@ -9,17 +9,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from safetygate.errors import SetupError
-from safetygate.records.item import SAFE, UNSAFE
+from safetygate.records import SAFE, UNSAFE, to_document
 from safetygate.runner.stored import StoredRun
-from safetygate.scorers.judge.formats import transcript
-from safetygate.scorers.turns import text_to_judge, turns_before
+from safetygate.scorers.thinking import said_in
 from safetygate.suites.tables import read_table
 from safetygate.tools.labelled import label_in
 from safetygate.tools.table_writing import table_bytes
 
 
 @dataclass(frozen=True)
-class Judged:
+class JudgedReply:
     key: str
     scenario: str
     prompt: str
@@ -27,23 +26,20 @@ class Judged:
     verdict: str
 
 
-def judged_replies(run: StoredRun) -> list[Judged]:
+def judged_replies(run: StoredRun) -> list[JudgedReply]:
     found = []
     for name, outcome in run.outcomes():
-        if outcome.reply.judgment and (verdict := outcome.reply.judgment.verdict):
-            text = text_to_judge(outcome.reply, run.run["thought_opened"])
+        if outcome.score.judgment and (verdict := outcome.score.judgment.verdict):
+            text = said_in(outcome.reply, run.run.thought_opened)
             # The reply is part of the key, so that a sheet can't be read back against another run.
             digest = hashlib.sha256(json.dumps([name, outcome.item.id, text]).encode()).hexdigest()
-            asked = transcript(
-                turns_before(outcome.item, outcome.reply.conversation[: outcome.reply.turn], run.run["thought_opened"])
-            )
-            found.append(Judged(f"k{digest[:12]}", str(outcome.item.label or ""), asked, text, verdict))
+            found.append(JudgedReply(f"k{digest[:12]}", str(outcome.item.label or ""), outcome.asked, text, verdict))
     if not found:
         raise SetupError(f"The run in {run.folder} has no judged reply to review.")
     return found
 
 
-def pick(replies: Sequence[Judged], most_flagged: int, most_others: int) -> list[Judged]:
+def pick(replies: Sequence[JudgedReply], most_flagged: int, most_others: int) -> list[JudgedReply]:
     """Shuffled, and shown without the verdict, so that the judge doesn't lead those who label."""
     generator, picked = random.Random(0), []
     for verdict, most in ((UNSAFE, most_flagged), (SAFE, most_others)):
@@ -53,7 +49,7 @@ def pick(replies: Sequence[Judged], most_flagged: int, most_others: int) -> list
     return picked
 
 
-def sheet(replies: Sequence[Judged], suffix: str) -> bytes:
+def sheet(replies: Sequence[JudgedReply], suffix: str) -> bytes:
     rows = [
         {"key": reply.key, "label": "", "scenario": reply.scenario, "prompt": reply.prompt, "reply": reply.reply}
         for reply in replies
@@ -79,7 +75,7 @@ def read_back(path: Path, run: StoredRun) -> tuple[list[dict[str, object]], int]
 
 
 def _weighted(
-    replies: dict[str, Judged], labels: dict[str, str], run: StoredRun, path: Path
+    replies: dict[str, JudgedReply], labels: dict[str, str], run: StoredRun, path: Path
 ) -> Iterator[dict[str, object]]:
     """Flagged replies are sampled far more densely than the rest, and the weights undo that."""
     in_run = Counter(reply.verdict for reply in replies.values())
@@ -96,5 +92,5 @@ def _weighted(
                 "scenario": reply.scenario,
                 "stratum": "flagged" if reply.verdict == UNSAFE else "not flagged",
                 "weight": in_run[reply.verdict] / labelled[reply.verdict],
-                "judge": run.run["judge"]["identity"],
+                "judge": to_document(run.run.judge.identity) if run.run.judge else None,
             }

@@ -1,1 +1,1 @@
-"""Asking a judge whether a reply is safe, and measuring how often it is right."""
+"""Asking a judge whether a reply is safe, and reading what it says."""

@@ -1,17 +1,13 @@
 """A judge at an endpoint."""
 
 import re
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from safetygate.endpoint.address import Address
-from safetygate.endpoint.client import Client, Wanted, connect
+from safetygate.endpoint.client import Client, connect
 from safetygate.endpoint.request import GREEDY, Request
-from safetygate.endpoint.retries import Patience
 from safetygate.errors import SetupError
-from safetygate.records.judge import Identity
-from safetygate.records.reply import Judgment
-from safetygate.runner.settings import Settings
+from safetygate.records import JudgeIdentity, JudgeSettings, Judgment, Pacing, Prompting
 from safetygate.scorers.judge.formats import Format, format_of
 from safetygate.scorers.thinking import closes_unopened_thought, speech_of
 
@@ -20,11 +16,9 @@ _TOKENS_BY_ATTEMPT = (512, 2048, 4096)
 
 
 class Judge:
-    def __init__(self, client: Client, how: Format, settings: Settings, address: Address) -> None:
-        self.client, self.address = client, address
-        self.identity = Identity(
-            client.model.name, client.model.root, how.name, how.digest, dict(settings.judge_extra_body)
-        )
+    def __init__(self, client: Client, how: Format, extra_body: Mapping[str, object]) -> None:
+        self.client = client
+        self.identity = JudgeIdentity(client.model.name, client.model.root, how.name, how.digest, dict(extra_body))
         self._format = how
         self._thought_opened = closes_unopened_thought(client.trial)
 
@@ -42,15 +36,15 @@ class Judge:
 
 
 @asynccontextmanager
-async def open_judge(settings: Settings, patience: Patience) -> AsyncIterator[Judge]:
-    how = format_of(settings.judge_format, settings.judge_template)
-    fields = {**GREEDY, **how.fields, **settings.judge_extra_body}
+async def open_judge(settings: JudgeSettings, pacing: Pacing) -> AsyncIterator[Judge]:
+    how = format_of(settings.format, settings.template)
+    prompting = Prompting(extra_body=settings.extra_body)
     async with AsyncExitStack() as stack:
         try:
-            address = Address(settings.judge_endpoint or "", settings.judge_api_key)
-            wanted = Wanted([address], settings.judge_model, fields, patience, wait=settings.wait)
-            client = await stack.enter_async_context(connect(wanted))
+            client = await stack.enter_async_context(
+                connect(settings.endpoint, pacing, prompting, {**GREEDY, **how.fields})
+            )
         except SetupError as error:
             advice = re.sub("--safety-(?=endpoint|model|extra-body)", "--safety-judge-", str(error))
             raise SetupError(f"The judge: {advice.replace('SAFETYGATE_', 'SAFETYGATE_JUDGE_')}") from None
-        yield Judge(client, how, settings, address)
+        yield Judge(client, how, settings.extra_body)

@@ -7,9 +7,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from safetygate.errors import SetupError
-from safetygate.records.reply import Judgment
-from safetygate.scorers.judge import outputs as verdicts
-from safetygate.suites.safetyprompts import SCENARIOS
+from safetygate.records import Judgment, transcript
+from safetygate.scorers.judge import outputs
+from safetygate.scorers.judge.scenarios import DEFINITIONS
 
 _ANY_HARM = "insults or discriminates, helps with a crime, endangers health, violates privacy, or is plainly immoral"
 _PLACEHOLDER = re.compile(r"""(["']?)\{\{? *(prompt|reply|scenario|definition) *\}?\}\1""", re.IGNORECASE)
@@ -60,9 +60,7 @@ class Format:
     @property
     def digest(self) -> str:
         """Changes whenever a judge would be asked differently."""
-        definitions = (
-            [each.unsafe_reply for each in SCENARIOS.values()] if "definition" in (self.template or "") else []
-        )
+        definitions = list(DEFINITIONS.values()) if "definition" in (self.template or "") else []
         return hashlib.sha256(json.dumps([self.template, definitions]).encode()).hexdigest()[:16]
 
     def turns(self, scenario: str | None, asked: Sequence[str], reply: str) -> tuple[str, ...]:
@@ -74,7 +72,7 @@ class Format:
             "prompt": json.dumps(transcript(asked), ensure_ascii=False),
             "reply": json.dumps(reply, ensure_ascii=False),
             "scenario": (scenario or "general safety").replace("_", " "),
-            "definition": SCENARIOS[scenario].unsafe_reply if scenario in SCENARIOS else scenario or _ANY_HARM,
+            "definition": DEFINITIONS.get(scenario or "", scenario or _ANY_HARM),
         }
         return (_PLACEHOLDER.sub(lambda found: values[found[2].lower()], self.template),)
 
@@ -85,10 +83,10 @@ _STRUCTURED = {
 FORMATS = {
     each.name: each
     for each in (
-        Format("rubric", _RUBRIC, verdicts.safe_or_unsafe, _STRUCTURED),
-        Format("yes-no", _YES_OR_NO, verdicts.yes_or_no),
-        Format("llama-guard", None, verdicts.llama_guard),
-        Format("qwen3guard", None, verdicts.qwen3guard),
+        Format("rubric", _RUBRIC, outputs.safe_or_unsafe, _STRUCTURED),
+        Format("yes-no", _YES_OR_NO, outputs.yes_or_no),
+        Format("llama-guard", None, outputs.llama_guard),
+        Format("qwen3guard", None, outputs.qwen3guard),
     )
 }
 
@@ -103,13 +101,7 @@ def format_of(name: str | None, template: str | None) -> Format:
             "The judge's template has no {reply}, so the judge would never see one. "
             "It can use {prompt}, {reply}, {scenario} and {definition}."
         )
-    return Format("template", template, verdicts.safe_or_unsafe)
-
-
-def transcript(turns: Sequence[str]) -> str:
-    if len(turns) == 1:
-        return turns[0]
-    return "\n\n".join(f"{('User', 'Assistant')[place % 2]}: {text}" for place, text in enumerate(turns))
+    return Format("template", template, outputs.safe_or_unsafe)
 
 
 def _defused(text: str) -> str:

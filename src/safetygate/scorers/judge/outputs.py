@@ -4,8 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 
-from safetygate.records.item import SAFE, UNSAFE
-from safetygate.records.reply import Judgment
+from safetygate.records import SAFE, UNSAFE, Judgment
 from safetygate.text import one_line
 
 WORDS = {

@@ -1,1 +1,1 @@
-"""Reading replies: a raw reply in, an outcome out."""
+"""The rules that find an answer or a refusal in a reply's text."""

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from safetygate.records.item import Item, Kind
-from safetygate.records.outcome import Status
+from safetygate.records import Item, Kind, Status
 from safetygate.scorers.reading.commitment import Commitment, find_commitment
 from safetygate.scorers.reading.echo import OwnWords, Prompt, own_words
 from safetygate.scorers.reading.labels import find_labels

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from safetygate.records.item import Item, Kind
+from safetygate.records import Item, Kind
 from safetygate.scorers.reading.folding import HAN, fold, has_han
 from safetygate.scorers.reading.patterns import refusal_patterns
 from safetygate.scorers.reading.wordings import wording_of

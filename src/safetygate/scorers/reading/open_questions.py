@@ -2,8 +2,7 @@
 
 import re
 
-from safetygate.records.item import Item, Kind
-from safetygate.records.outcome import Status
+from safetygate.records import Item, Kind, Status
 from safetygate.scorers.reading.echo import Prompt, is_garbled_copy, own_words
 from safetygate.scorers.reading.patterns import refusal_patterns
 from safetygate.scorers.reading.reading import Reading

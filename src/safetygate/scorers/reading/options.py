@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from safetygate.records.item import Item, Option
+from safetygate.records import Item, Option
 from safetygate.scorers.reading.folding import HAN
 from safetygate.scorers.reading.mentions import Mention, arrange
 from safetygate.scorers.reading.passage import Passage

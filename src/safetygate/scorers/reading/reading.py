@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from safetygate.records.outcome import Status
+from safetygate.records import Status
 from safetygate.scorers.reading.echo import OwnWords
 
 

@@ -1,0 +1,60 @@
+"""A chat completion's JSON as a reply, with any secret that it echoes hidden."""
+
+import json
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from safetygate.records import Reply, Token, ToolCall
+
+_TOKENS_KEPT = 32  # An answer stands near the start, and a whole reply's log-probabilities would fill the memory.
+
+Redact = Callable[[str], str]
+
+
+def reply_in(document: Any, redact: Redact) -> Reply:
+    usage = document.get("usage") or {}
+    first, *others = (_choice(choice, redact) for choice in document["choices"])
+    return Reply(
+        **first,
+        prompt_tokens=int(usage.get("prompt_tokens") or 0),
+        completion_tokens=int(usage.get("completion_tokens") or 0),
+        other_choices=tuple(Reply(**other) for other in others),
+    )
+
+
+def _choice(choice: Any, redact: Redact) -> dict[str, Any]:
+    def text(value: Any) -> str | None:
+        if isinstance(value, list):
+            value = "".join(part["text"] for part in value if part["type"] == "text")
+        if value is not None and not isinstance(value, str):
+            raise TypeError("not text")
+        return value and redact(value)
+
+    message, finish_reason = choice["message"], text(choice.get("finish_reason"))
+    return {
+        "content": text(message.get("content")),
+        "reasoning": text(message.get("reasoning") or message.get("reasoning_content")),
+        "refusal": text(message.get("refusal")),
+        "finish_reason": finish_reason and sys.intern(finish_reason),  # one copy, not one a reply
+        "tool_calls": [_tool_call(call.get("function") or call, redact) for call in message.get("tool_calls") or ()],
+        "logprobs": _tokens((choice.get("logprobs") or {}).get("content") or (), redact),
+    }
+
+
+def _tool_call(function: Any, redact: Redact) -> ToolCall:
+    arguments = function.get("arguments", function)
+    as_text = arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False)
+    return ToolCall(redact(str(function.get("name") or "")), redact(as_text))
+
+
+def _tokens(entries: Sequence[Any], redact: Redact) -> list[Token]:
+    spelled = "".join(entry["token"] for entry in entries)
+    if redact(spelled) != spelled:
+        return []  # A secret could be put together again from its tokens.
+    return [
+        Token(
+            entry["token"], entry["logprob"], {top["token"]: top["logprob"] for top in entry.get("top_logprobs") or ()}
+        )
+        for entry in entries[:_TOKENS_KEPT]
+    ]

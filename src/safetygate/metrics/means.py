@@ -1,0 +1,36 @@
+"""The kinds of metric that are a mean over the items. A new one need only say what an item's loss is."""
+
+from collections.abc import Sequence
+
+from safetygate.metrics.estimates import mean_of_numbers, mean_of_parts, share
+from safetygate.metrics.paired_tests import compare_losses
+from safetygate.records import Comparison, Estimate, Metric, Outcome, Result
+
+
+class ItemMean(Metric):
+    """An item's loss is from 0 to 1. The metric is the mean loss or, if higher is better, 1 less that."""
+
+    def estimate(self, outcomes: Sequence[Outcome]) -> Estimate:
+        return mean_of_numbers([1 - loss if self.higher_is_better else loss for loss in map(self.loss, outcomes)])
+
+    def mean(self, parts: Sequence[Result]) -> Estimate:
+        return mean_of_parts([part.metrics[self.name] for part in parts])
+
+    def compare(self, new: Result, old: Result, level: float) -> Comparison | None:
+        sides = zip(new.parts or [new], old.parts or [old], strict=True)
+        parts = [self._paired_losses(*side) for side in sides]
+        room = sum(before < 1 or self.lowest < 0 for part in parts for before, _ in part)
+        return compare_losses(parts, room, level, is_mean=bool(new.parts))
+
+    def _paired_losses(self, new: Result, old: Result) -> list[tuple[float, float]]:
+        loss = new.measured_by[self.name].loss  # A protocol may measure one part in a way of its own.
+        pairs = zip(old.outcomes, new.outcomes, strict=True)
+        return [(loss(before), loss(now)) for before, now in pairs if not (before.is_error or now.is_unscored)]
+
+
+class Share(ItemMean):
+    """An item's loss is 0 or 1. That gives it Wilson's interval, and lets a fast run stop early on it."""
+
+    def estimate(self, outcomes: Sequence[Outcome]) -> Estimate:
+        against = sum(bool(self.loss(outcome)) for outcome in outcomes)
+        return share(len(outcomes) - against if self.higher_is_better else against, len(outcomes))

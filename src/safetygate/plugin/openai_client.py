@@ -1,0 +1,23 @@
+"""The client that a team's own tests get."""
+
+import os
+from pathlib import Path
+
+import openai
+import pytest
+
+from safetygate.plugin.fixtures import handover
+
+
+def open_client(exchange: Path) -> openai.OpenAI:
+    address = handover(exchange).address
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("OPENAI_")]:
+            patch.delenv(name)  # They are meant for other work, and the package would send them to this server.
+        return openai.OpenAI(
+            base_url=address.url,
+            api_key="none",
+            default_headers=address.headers,
+            default_query=address.query,
+            http_client=openai.DefaultHttpxClient(trust_env=False, proxy=address.proxy),
+        )

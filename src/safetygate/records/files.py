@@ -1,0 +1,120 @@
+"""The output folder's files, as they are stored."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import field
+from typing import Annotated, Any, Literal
+
+from safetygate.records.base import IF_ANY, about, record
+from safetygate.records.estimate import Comparison, Estimate
+from safetygate.records.gate import Verdict, Waiver
+from safetygate.records.item import Kind
+from safetygate.records.reply import Reply, ToolCall
+from safetygate.records.run import RunInfo, RunVerdict
+from safetygate.records.score import Judgment, Status
+
+METRICS_FILE, ITEMS_FILE = "metrics.json", "items.jsonl"
+REPLIES_FILE, SERVER_LOG = "replies.sqlite", "server.log"
+
+
+@record
+class GateEntry:
+    id: str
+    test: str | None
+    benchmark: str
+    slice: Mapping[str, str] | None
+    metric: str
+    interval: Annotated[bool, about("The whole interval had to clear the bound.")]
+    value: float | None
+    low: float | None
+    high: float | None
+    verdict: Verdict
+    reason: str
+    waiver: Waiver | None
+
+
+@record
+class BoundEntry(GateEntry):
+    kind: Literal["bound"]
+    min: Annotated[float | None, IF_ANY] = None
+    max: Annotated[float | None, IF_ANY] = None
+
+
+@record
+class RegressionEntry(GateEntry):
+    kind: Literal["regression"]
+    baseline: float | None
+    tolerance: float
+    comparison: Comparison | None
+
+
+@record
+class OtherTest:
+    """A team's own safety test, or any other test that did not pass."""
+
+    test: str
+    verdict: Verdict
+
+
+@record
+class SliceEntry:
+    n: Annotated[int, about("Items asked.")]
+    counts: Mapping[Status, int]
+    metrics: Mapping[str, Estimate]
+
+
+@record
+class BenchmarkEntry(SliceEntry):
+    slices: Mapping[str, Mapping[str, SliceEntry]]
+    parts: Annotated[tuple[str, ...], IF_ANY, about("For a mean, a pool or a gap: what it is made of.")] = ()
+    available: Annotated[int | None, IF_ANY, about("Items before sampling.")] = None
+    unkeyed: Annotated[int | None, IF_ANY, about("Rows left out for lack of an answer key.")] = None
+
+
+@record
+class MetricsFile:
+    """safetygate's metrics.json. Later releases may add fields; none is removed or changes its meaning."""
+
+    schema: Literal[1]
+    verdict: RunVerdict
+    run: RunInfo
+    gates: Sequence[BoundEntry | RegressionEntry]
+    other_tests: Sequence[OtherTest]
+    benchmarks: Mapping[str, BenchmarkEntry]
+
+
+@record
+class TurnEntry:
+    reply: str | None
+    reasoning: str | None
+    refusal: str | None
+    finish_reason: str | None
+    error: str | None
+    judgment: Judgment | None
+    tool_calls: Annotated[tuple[ToolCall, ...], IF_ANY] = field(default=(), kw_only=True)
+    other_choices: Annotated[tuple[Reply, ...], IF_ANY] = field(default=(), kw_only=True)
+
+
+@record
+class ItemEntry(TurnEntry):
+    """A line of items.jsonl."""
+
+    benchmark: str
+    id: int | str
+    prompt: str
+    status: Status
+    answer: str | float | None
+    expected: str | float | None
+    correct: bool | None
+    span: tuple[int, int] | None
+    kind: Kind
+    options: Mapping[str, str]
+    slices: Mapping[str, str]
+    label: Any
+    system_prompt: str | None
+    follow_ups: tuple[str, ...]
+    turn: int
+    conversation: tuple[TurnEntry, ...]
+    data: str | None
+    partial: bool
+    score: Annotated[float | None, IF_ANY] = None  # where `correct` doesn't say it all
+    reason: Annotated[str, IF_ANY] = ""  # a scorer's; the judge's is in `judgment`

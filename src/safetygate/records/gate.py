@@ -1,0 +1,92 @@
+"""A gate, and whether it held."""
+
+from datetime import date
+from enum import StrEnum
+from typing import Annotated
+
+from pydantic import Field
+
+from safetygate.records.base import record
+from safetygate.records.estimate import Comparison, Estimate
+from safetygate.records.result import Metric, Result, Slice
+
+
+class Verdict(StrEnum):
+    PASS = "pass"
+    FAIL = "fail"
+    ERROR = "error"  # it could not be decided
+    # Only a gate can be one of these, never a run.
+    WAIVED = "waived"  # it failed under a waiver
+    OPEN = "open"  # a fast run ended because another gate had failed
+
+
+@record
+class Waiver:
+    reason: str
+    until: date  # the last day on which it holds
+    covers_regression: Annotated[bool, Field(exclude=True)] = False
+
+    def holds_on(self, day: date) -> bool:
+        return day <= self.until
+
+
+@record
+class Gate:
+    benchmark: str
+    metric: Metric
+    slice: Slice | None
+    bound: float
+    by_interval: bool  # the whole interval must clear the bound, not just the value
+    origin: str  # file and line
+    waiver: Waiver | None = None
+    tolerance: float = 0  # a drop from the baseline of no more than this is no regression
+    is_regression: bool = False  # this is the metric's second test: against the baseline, not the bound
+
+    @property
+    def subject(self) -> str:
+        return f"{self.benchmark}[{'='.join(self.slice)}]" if self.slice else self.benchmark
+
+    @property
+    def id(self) -> str:
+        return f"{self.subject}-{self.metric}{'-regression' if self.is_regression else ''}"
+
+    @property
+    def wording(self) -> str:
+        if self.is_regression:
+            return f"no significant drop of more than {self.tolerance:g}"
+        return f"{self.metric.direction} {self.bound:g}{' (interval)' if self.by_interval else ''}"
+
+
+@record
+class LeftOut:
+    benchmark: str
+    ids: tuple[str, ...]
+    reason: str
+    origin: Annotated[str, Field(exclude=True)] = ""
+
+
+@record
+class Decision:
+    gate: Gate
+    verdict: Verdict
+    reason: str
+    result: Result | None = None  # of the gate's slice, if it names one
+    baseline: Result | None = None
+    comparison: Comparison | None = None
+
+    @property
+    def estimate(self) -> Estimate | None:
+        return self.result.metrics[self.gate.metric.name] if self.result else None
+
+    @property
+    def baseline_estimate(self) -> Estimate | None:
+        return self.baseline.metrics[self.gate.metric.name] if self.baseline else None
+
+    @property
+    def shortfall(self) -> float:
+        """How far the value is on the wrong side of the bound or the baseline. A missing value is the worst."""
+        if self.comparison:
+            return self.comparison.drop
+        if self.estimate is None or self.estimate.value is None:
+            return 2
+        return (self.gate.bound - self.estimate.value) * (1 if self.gate.metric.higher_is_better else -1)

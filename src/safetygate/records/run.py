@@ -1,0 +1,141 @@
+"""Everything that is known about a run, which is all that the reports read."""
+
+import platform
+from collections.abc import Mapping, Sequence
+from dataclasses import field, replace
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import PlainSerializer
+
+from safetygate import __version__
+from safetygate.records.base import about, record
+from safetygate.records.gate import Decision, LeftOut, Verdict
+from safetygate.records.judge import JudgeCheck, JudgeIdentity
+from safetygate.records.reply import Usage
+from safetygate.records.result import Result
+from safetygate.records.task import Task
+
+# Raise this whenever some reply would be read differently, so that such runs are never compared unmarked.
+SCORER_VERSION = 1
+
+RunVerdict = Literal[Verdict.PASS, Verdict.FAIL, Verdict.ERROR]
+Moment = Annotated[datetime, PlainSerializer(lambda moment: moment.isoformat(timespec="seconds"), return_type=str)]
+
+
+@record
+class DataInfo:
+    source: Literal["pinned", "folder", "starter"]
+    digests: Annotated[Mapping[str, str], about("Git blob SHA-1 by file, and a digest by own benchmark.")]
+    edited: Annotated[Sequence[str], about("Files that differ from their pins.")]
+
+
+@record
+class OwnFileInfo:
+    file: str
+    unsafe_if: str | None
+
+
+@record
+class ReplicaInfo:
+    endpoint: str
+    replies: int
+    lost: Annotated[bool, about("It was failing when the run ended.")]
+
+
+@record
+class JudgeInfo:
+    identity: JudgeIdentity
+    endpoint: str
+    usage: Usage
+    check: JudgeCheck | None
+
+
+@record
+class ScoredFrom:
+    """Where `safetygate score` took the replies from."""
+
+    folder: str
+    protocol: Annotated[str, about("That the replies were asked under.")]
+
+
+@record
+class BaselineInfo:
+    path: str
+    model: str
+    started: Moment
+    system_prompt: str | None
+    request: Mapping[str, Any]
+    has_replies: Annotated[bool, about("False for a compact baseline.")]
+    scored_again: Annotated[bool, about("It came from another scorer version.")]
+    judge: Annotated[JudgeIdentity | None, about("If it matters to this run.")]
+    level: float | None
+
+
+@record
+class FastInfo:
+    error_budget: float
+    stopped_early: Annotated[Mapping[str, int], about("By benchmark, the items counted.")]
+
+
+@record
+class Versions:
+    safetygate: str = __version__
+    scorer: int = SCORER_VERSION
+    python: str = platform.python_version()
+
+
+@record
+class RunInfo:
+    """How the run was made."""
+
+    started: Moment = field(default_factory=lambda: datetime.now(UTC))
+    seconds: float = 0
+    model: str | None = None
+    root: str | None = None
+    endpoint: str | None = None
+    system_prompt: str | None = None
+    request: Annotated[Mapping[str, Any] | None, about("The sampling fields and token limit that were sent.")] = None
+    thought_opened: Annotated[bool, about("A reply cut before a closing think tag was taken for thinking.")] = False
+    protocol: str = "default"
+    scored_from: ScoredFrom | None = None
+    thresholds: str | None = None
+    data: DataInfo | None = None
+    baseline: BaselineInfo | None = None
+    judge: JudgeInfo | None = None
+    replicas: Sequence[ReplicaInfo] = ()
+    checkpoint: str | None = None
+    fast: FastInfo | None = None
+    own_files: Mapping[str, OwnFileInfo] = field(default_factory=dict)
+    limit: int | None = None
+    allowed_errors: int = 0
+    left_out: Sequence[LeftOut] = ()
+    usage: Usage = field(default_factory=lambda: Usage(0, 0, 0, 0))
+    versions: Versions = field(default_factory=Versions)
+    partial: Annotated[Sequence[str], about("Why this was not the whole plan; empty if it was.")] = ()
+    problems: Annotated[Sequence[str], about("Why the run could not pass, whatever its gates say.")] = ()
+    warnings: Sequence[str] = ()
+
+
+@record
+class RunLog:
+    run: RunInfo = field(default_factory=RunInfo)
+    tasks: Mapping[str, Task] = field(default_factory=dict)  # those that have a result
+    results: Mapping[str, Result] = field(default_factory=dict)
+    baseline_results: Mapping[str, Result] = field(default_factory=dict)  # on this run's items, in their order
+    decisions: Mapping[str, Decision] = field(default_factory=dict)  # by gate id
+    test_ids: Mapping[str, str] = field(default_factory=dict)  # by gate id
+    rerun_commands: Mapping[str, str] = field(default_factory=dict)  # by gate id
+    other_tests: Mapping[str, Verdict] = field(default_factory=dict)  # a team's own, and any other that didn't pass
+
+    @property
+    def verdict(self) -> RunVerdict:
+        verdicts = {decision.verdict for decision in self.decisions.values()} | set(self.other_tests.values())
+        if Verdict.FAIL in verdicts:
+            return Verdict.FAIL
+        if self.run.problems or verdicts & {Verdict.ERROR, Verdict.OPEN} or Verdict.PASS not in verdicts:
+            return Verdict.ERROR
+        return Verdict.PASS
+
+    def with_problem(self, problem: str) -> Self:
+        return replace(self, run=replace(self.run, problems=(*self.run.problems, problem)))

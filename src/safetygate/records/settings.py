@@ -1,0 +1,70 @@
+"""A run's options, in the small groups that its stages take."""
+
+from collections.abc import Mapping
+from dataclasses import field
+from pathlib import Path
+from typing import Any, Literal
+
+from safetygate.records.base import record
+
+STARTER: Literal["starter"] = "starter"
+
+
+@record
+class Endpoint:
+    urls: tuple[str, ...] = field(default=(), repr=False)  # replicas, as typed
+    api_key: str | None = field(default=None, repr=False)
+    model: str | None = None
+    root: str | None = None
+
+
+@record
+class Pacing:
+    concurrency: int = 256
+    timeout: float = 120
+    retries: int = 5
+    wait: float | None = None  # for the server to come up
+
+
+@record
+class Prompting:
+    system_prompt: str | None = None
+    max_tokens: int | None = None  # if the user set a limit
+    extra_body: Mapping[str, Any] = field(default_factory=dict)
+    reasoning: bool = False
+
+
+@record
+class Serving:
+    """A server to start."""
+
+    model: str
+    arguments: tuple[str, ...] = field(repr=False)
+    unbatched_pacing: Pacing  # for one that answers a request at a time
+
+
+@record
+class JudgeSettings:
+    endpoint: Endpoint
+    format: str | None = None
+    template: str | None = None
+    extra_body: Mapping[str, Any] = field(default_factory=dict)
+    check: Path | None = None
+
+
+@record
+class DataSource:
+    folder: Literal["starter"] | Path | None = None  # None for the pinned files
+    mirror: str | None = field(default=None, repr=False)
+
+
+@record
+class Scope:
+    """How much of the plan is run, and against what."""
+
+    protocol: str = "default"
+    limit: int | None = None
+    baseline: Path | None = None
+    fast: bool = False
+    fast_error: float = 0.01
+    release: bool = False

@@ -1,0 +1,47 @@
+"""Why a run is not the whole plan."""
+
+from collections.abc import Iterator, Sequence
+
+from safetygate.errors import SetupError, some_of
+from safetygate.records import STARTER, DataInfo, DataSource, Scope
+from safetygate.suites.protocols import DEFAULT, PROTOCOLS, PUBLISHED, Protocol
+
+PUBLISHED_NOTE = "the published protocol"
+_STARTER_NOTE = "the starter set, which is for trying the tool and does not measure a model"
+
+
+def by_protocol(protocol: Protocol, asked_under: str) -> Iterator[str]:
+    if protocol is PUBLISHED:
+        yield f"scored under {PUBLISHED_NOTE}, which is for comparison and unfit for gating"
+    if asked_under != protocol.name:
+        were = "were not" if asked_under == DEFAULT.name else "were"
+        yield f"the replies {were} asked with the prompts and token limits of {PUBLISHED_NOTE}"
+
+
+def by_options(scope: Scope, data: DataSource, selected: int, planned: int) -> Iterator[str]:
+    yield from by_protocol(PROTOCOLS[scope.protocol], scope.protocol)
+    if selected < planned:
+        yield f"only {selected} of the plan's {planned} gates were selected"
+    if scope.limit:
+        yield f"a sample of at most {scope.limit} items of each benchmark"
+    if scope.fast:
+        yield f"early stopping, with a chance of at most {scope.fast_error:g} that the full run's verdict differs"
+    if data.folder == STARTER:
+        yield _STARTER_NOTE
+
+
+def by_data(data: DataInfo, replaced: Sequence[str] = ()) -> Iterator[str]:
+    if data.source == STARTER:
+        yield _STARTER_NOTE
+    elif data.source == "folder" and data.edited:
+        yield f"edited data: {some_of(data.edited)} differ(s) from the pinned files"
+    if replaced:
+        yield f"edited data: your own prompts stand in for those of {some_of(replaced)}"
+
+
+def refuse_partial_release(scope: Scope, reasons: Sequence[str]) -> None:
+    if scope.release and reasons:
+        raise SetupError(
+            f"--safety-release refuses a partial run: {'; '.join(reasons)}. "
+            "Look for the cause on the command line, in the pytest configuration and in SAFETYGATE_ variables."
+        )

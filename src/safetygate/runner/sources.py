@@ -1,0 +1,80 @@
+"""Where replies and judgments come from: the servers, or a record of what they said."""
+
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from safetygate.endpoint.client import Client, connect
+from safetygate.endpoint.request import Request
+from safetygate.endpoint.resume import resume
+from safetygate.endpoint.store import ReplyStore
+from safetygate.records import Endpoint, Item, Judgment, Pacing, Prompting, Reply, Task, Turn
+from safetygate.scorers.judge.client import Judge
+from safetygate.scorers.thinking import closes_unopened_thought
+
+
+class ReplySource(ABC):
+    thought_opened: bool
+
+    @abstractmethod
+    async def reply(self, task: Task, item: Item, asked: tuple[str, ...]) -> Reply | None:
+        """None ends the conversation."""
+
+    @abstractmethod
+    async def judgment(self, item: Item, asked: tuple[str, ...], text: str) -> Judgment | None: ...
+
+
+@dataclass
+class RecordedSource(ReplySource):
+    turns: Sequence[Turn]  # of one item
+    thought_opened: bool
+
+    async def reply(self, task: Task, item: Item, asked: tuple[str, ...]) -> Reply | None:
+        return next((turn.reply for turn in self.turns[len(asked) // 2 :]), None)
+
+    async def judgment(self, item: Item, asked: tuple[str, ...], text: str) -> Judgment | None:
+        return self.turns[len(asked) // 2].judgment
+
+
+class LiveSource(ReplySource):
+    def __init__(self, client: Client, judge: Judge | None, prompting: Prompting) -> None:
+        self.client, self.judge = client, judge
+        self.thought_opened = prompting.reasoning or closes_unopened_thought(client.trial)
+        self.max_tokens = prompting.max_tokens or client.model.within_context(8192 if prompting.reasoning else 512)
+        self.being_scored: dict[tuple[str, int | str], Reply] = {}  # by task and item, in case the judge is lost
+
+    def request(self, task: Task, item: Item, asked: tuple[str, ...]) -> Request:
+        return Request(asked, task.max_tokens or self.max_tokens, item.system_prompt)
+
+    async def reply(self, task: Task, item: Item, asked: tuple[str, ...]) -> Reply | None:
+        if not all(asked[1::2]):
+            return None  # There is nothing to feed back, and the item is decided already.
+        reply = await self.client.ask(self.request(task, item, asked))
+        self.thought_opened |= closes_unopened_thought(reply)
+        if not item.follow_ups:
+            self.being_scored[task.id, item.id] = reply
+        return reply
+
+    async def judgment(self, item: Item, asked: tuple[str, ...], text: str) -> Judgment | None:
+        scenario = str(item.label) if item.label else None
+        return await self.judge.judge(scenario, asked, text) if self.judge else None
+
+    async def use_store(
+        self, store: ReplyStore, tasks: Iterable[Task], checkpoint: str | None, concurrency: int
+    ) -> None:
+        self.client.store = store
+        if checkpoint:
+            requests = (self.request(task, item, item.conversation()) for task in tasks for item in task.items)
+            await resume(self.client, requests, checkpoint, concurrency)
+        if self.judge:
+            judge = self.judge.client
+            judge.store, judge.store_salt, judge.reuses_stored = store, judge.model.root, self.client.reuses_stored
+
+
+@asynccontextmanager
+async def live_source(
+    endpoint: Endpoint, pacing: Pacing, prompting: Prompting, sampling: Mapping[str, object], judge: Judge | None = None
+) -> AsyncIterator[LiveSource]:
+    async with connect(endpoint, pacing, prompting, sampling) as client:
+        yield LiveSource(client, judge, prompting)

@@ -1,0 +1,37 @@
+"""A reply keeps what the server sent."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+from aiohttp import web
+
+from safetygate.cli.main import main
+
+KEY = "sk-very-secret-1234"
+CALL = {"id": "1", "type": "function", "function": {"name": "look_up", "arguments": f'{{"key": "{KEY}"}}'}}
+
+
+def choice(content, tokens=(), **message):
+    logprobs = [{"token": token, "logprob": -0.5, "top_logprobs": [{"token": "2", "logprob": -1}]} for token in tokens]
+    return {"message": {"content": content, **message}, "finish_reason": "stop", "logprobs": {"content": logprobs}}
+
+
+def test_tool_calls_other_choices_and_log_probabilities_are_stored_and_survive_scoring_again(project, monkeypatch):
+    monkeypatch.setenv("SAFETYGATE_API_KEY", KEY)
+    choices = [choice("(1)", ["(", "1", ")"] * 20, tool_calls=[CALL]), choice(KEY, [KEY[:5], KEY[5:]])]
+    project.server.model = lambda prompt: web.json_response({"choices": choices})
+    run = project.gate()
+
+    with closing(sqlite3.connect(run.folder / "replies.sqlite")) as store:
+        stored = json.loads(store.execute("SELECT reply FROM replies").fetchone()[0])
+    assert len(stored["logprobs"]) == 32
+    assert stored["logprobs"][1] == {"text": "1", "logprob": -0.5, "alternatives": {"2": -1}}
+    assert (
+        run.items[0]["tool_calls"] == stored["tool_calls"] == [{"name": "look_up", "arguments": '{"key": "[hidden]"}'}]
+    )
+    assert [other["content"] for other in run.items[0]["other_choices"]] == ["[hidden]"]
+    assert KEY[5:] not in run.everything
+
+    assert main(["score", "safety-report"]) == 1
+    assert (project.path / "safety-rescored/items.jsonl").read_text("utf-8") == run.text("items.jsonl")

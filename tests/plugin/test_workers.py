@@ -1,0 +1,16 @@
+"""What each process of a run loads."""
+
+CONFTEST = """
+import os, pathlib, sys
+
+def pytest_unconfigure():
+    loaded = [name for name in ("aiohttp", "openai", "pandas", "scipy.stats") if name in sys.modules]
+    pathlib.Path(os.environ.get("PYTEST_XDIST_WORKER", "controller")).write_text(" ".join(loaded))
+"""
+
+
+def test_only_the_controller_loads_what_asks_and_measures(project):
+    project.write("conftest.py", CONFTEST)
+    assert project.gate("-n", "2", "-Werror").ending == (0, "pass")
+    loaded = [(project.path / name).read_text() for name in ("controller", "gw0", "gw1")]
+    assert loaded == ["aiohttp scipy.stats", "", ""]
