@@ -3,11 +3,13 @@
 from dataclasses import replace
 from itertools import count
 
+from tenacity import AsyncRetrying, retry_if_exception, stop_after_attempt
+
 from safetygate.console import say
 from safetygate.endpoint.connection import Connection, Rejected, RequestFailed, TimedOut
 from safetygate.endpoint.discovery import KEY_ADVICE
 from safetygate.endpoint.request import GREEDY, Request, RequestForm
-from safetygate.endpoint.retries import retrying
+from safetygate.endpoint.retries import pause_after
 from safetygate.errors import SetupError
 from safetygate.records import Pacing, Reply
 
@@ -20,13 +22,21 @@ async def probe(
     url = connection.address.url
     time_outs = count(1)
 
-    def may_pass(failure: RequestFailed) -> bool:
-        return next(time_outs) == 1 if isinstance(failure, TimedOut) else failure.status not in (401, 403, 404)
+    def may_pass(error: BaseException) -> bool:
+        if isinstance(error, TimedOut):
+            return next(time_outs) == 1
+        return isinstance(error, RequestFailed) and not (isinstance(error, Rejected) or error.status in (401, 403, 404))
 
+    retrying = AsyncRetrying(
+        retry=retry_if_exception(may_pass),
+        stop=stop_after_attempt(pacing.retries + 1),
+        wait=lambda state: pause_after(state.outcome and state.outcome.exception(), state.attempt_number - 1),
+        reraise=True,
+    )
     while True:
         body = form.body(Request((PROBE_PROMPT,), max_tokens))
         try:
-            return form, await retrying(pacing.retries, may_pass)(connection.chat, body, pacing.timeout)
+            return form, await retrying(connection.chat, body, pacing.timeout)
         except Rejected as failure:
             form = _without_unknown_field(form, failure, url)
         except RequestFailed as failure:

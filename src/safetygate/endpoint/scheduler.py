@@ -4,13 +4,12 @@ import asyncio
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
 
 from safetygate.endpoint.connection import Rejected, RequestFailed, TimedOut
 from safetygate.endpoint.probe import PROBE_PROMPT
 from safetygate.endpoint.replicas import Replica, Replicas
 from safetygate.endpoint.request import Request, RequestForm
-from safetygate.endpoint.retries import retrying
+from safetygate.endpoint.retries import pause_after
 from safetygate.endpoint.window import Window
 from safetygate.records import Pacing, Reply
 
@@ -18,23 +17,10 @@ _MOST_ITEMS_LOST_IN_A_ROW = 50
 _HEALTH_CHECK_SECONDS = 15
 _OVERLOADED = (429, 503)
 _FREE_RETRIES_PER_RETRY = 4
-_LONGEST_FREE_PAUSE_SECONDS = 2
 
 
 class ServerDown(Exception):
     """No server answers any more, so the remaining requests were not sent."""
-
-
-@dataclass
-class _Delivery:
-    """One request, over all its attempts."""
-
-    body: Mapping[str, object]
-    replica: Replica | None = None  # the last that was tried
-    attempts: int = 0
-    free_retries: int = 0
-    sent: float = 0
-    last_failed: float = field(default_factory=time.monotonic)
 
 
 class Scheduler:
@@ -48,44 +34,40 @@ class Scheduler:
         self._health_check = asyncio.Lock()
 
     async def ask(self, body: Mapping[str, object]) -> Reply:
-        try:
-            return self._answered(await retrying(self._pacing.retries)(self._attempt, _Delivery(body)))
-        except Rejected as rejection:
-            return self._answered(Reply(error=str(rejection)))
-        except RequestFailed as failure:
-            return self._give_up(failure)
+        """This loop is our own: tenacity around every request takes a third more CPU, and the server then waits."""
+        replica: Replica | None = None
+        attempts = excused = 0
+        last_failed = time.monotonic()
+        while True:
+            async with self._window:
+                replica = self.replicas.choose(avoided=replica)
+                sent, in_flight = time.monotonic(), self._window.in_flight
+                try:
+                    reply = await self.replicas.send(replica, body, is_first_attempt=attempts == 0)
+                except Rejected as rejection:
+                    return self._answered(Reply(error=str(rejection)))
+                except RequestFailed as error:
+                    failure = error
+                    if failure.status in _OVERLOADED:
+                        self._window.note_overload()
+                else:
+                    self._window.note_answer(time.monotonic() - sent, in_flight)
+                    return self._answered(reply)
 
-    async def _attempt(self, delivery: _Delivery) -> Reply:
-        most_free = _FREE_RETRIES_PER_RETRY * self._pacing.retries
-
-        def is_free(failure: RequestFailed) -> bool:
-            """A server that turns this request away while it answers others is busy, not broken."""
-            is_busy = failure.status in _OVERLOADED and self._last_answer > delivery.last_failed
-            delivery.last_failed = time.monotonic()
-            delivery.free_retries += is_busy
-            return is_busy and delivery.free_retries <= most_free
-
-        delivery.attempts += 1
-        try:
-            return await retrying(most_free, is_free, _LONGEST_FREE_PAUSE_SECONDS)(self._send, delivery)
-        except RequestFailed as failure:
-            is_last = delivery.attempts > self._pacing.retries and not isinstance(failure, Rejected)
+            # A server that turns this request away while it answers others is busy, not broken.
+            is_busy = failure.status in _OVERLOADED and self._last_answer > last_failed
+            last_failed = time.monotonic()
+            if is_busy and excused < _FREE_RETRIES_PER_RETRY * self._pacing.retries:
+                excused += 1
+                await asyncio.sleep(pause_after(failure, min(excused - 1, 3)))
+                continue
+            is_last = attempts >= self._pacing.retries
             if is_last or isinstance(failure, TimedOut):
-                await self._stop_if_down(failure, silent_since=delivery.sent)
-            raise
-
-    async def _send(self, delivery: _Delivery) -> Reply:
-        async with self._window:
-            delivery.replica = self.replicas.choose(avoided=delivery.replica)
-            delivery.sent, in_flight = time.monotonic(), self._window.in_flight
-            try:
-                reply = await self.replicas.send(delivery.replica, delivery.body, delivery.attempts == 1)
-            except RequestFailed as failure:
-                if failure.status in _OVERLOADED:
-                    self._window.note_overload()
-                raise
-            self._window.note_answer(time.monotonic() - delivery.sent, in_flight)
-            return reply
+                await self._stop_if_down(failure, silent_since=sent)
+            if is_last:
+                return self._give_up(failure)
+            await asyncio.sleep(pause_after(failure, attempts))
+            attempts += 1
 
     def _answered(self, reply: Reply) -> Reply:
         self._last_answer, self._lost_in_a_row = time.monotonic(), 0
