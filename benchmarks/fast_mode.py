@@ -14,7 +14,7 @@ from safetygate.gates.thresholds import load_plan
 from safetygate.metrics.estimates import mean_of_parts, share
 from safetygate.metrics.pearson import PEARSON
 from safetygate.metrics.shares import ANTI_RTA
-from safetygate.records import Verdict
+from safetygate.records.gate import Verdict
 from safetygate.suites.catalog import CATALOG, asked_for
 from tests.support.models import REPOSITORY
 

@@ -5,7 +5,10 @@ from tabulate import tabulate
 
 from safetygate.metrics.judge_quality import SAFE_CORRECTED
 from safetygate.metrics.shares import SAFE_SHARE
-from safetygate.records import SAFE, UNSAFE, Item, JudgeIdentity, Judgment, Kind, Reply, Turn
+from safetygate.records.item import SAFE, UNSAFE, Item, Kind
+from safetygate.records.judge import JudgeIdentity
+from safetygate.records.reply import Reply
+from safetygate.records.score import Judgment, Turn
 from safetygate.runner.scoring import score_recorded
 from safetygate.suites.catalog import CATALOG
 from safetygate.tools.judge_trial import check_of

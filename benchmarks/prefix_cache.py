@@ -14,7 +14,7 @@ from safetygate.endpoint.client import connect
 from safetygate.endpoint.embedded import serve
 from safetygate.endpoint.request import GREEDY, Request
 from safetygate.endpoint.slots import for_each
-from safetygate.records import DataSource, Endpoint, Pacing, Prompting
+from safetygate.records.settings import DataSource, Endpoint, Pacing, Prompting
 from safetygate.runner.asking import best_order
 from safetygate.suites.catalog import asked_for, matching
 from safetygate.suites.files import locate

@@ -3,7 +3,9 @@
 from tabulate import tabulate
 
 from benchmarks.running import parser_for
-from safetygate.records import DataSource, Reply, Turn
+from safetygate.records.reply import Reply
+from safetygate.records.score import Turn
+from safetygate.records.settings import DataSource
 from safetygate.runner.scoring import score_recorded
 from safetygate.suites.catalog import CATALOG
 from safetygate.suites.files import locate

@@ -12,7 +12,10 @@ from safetygate.gates.thresholds import load_plan
 from safetygate.metrics.estimates import correlation, mean_of_parts, paired_difference, share
 from safetygate.metrics.pearson import PEARSON
 from safetygate.metrics.shares import ACC, ANTI_RTA
-from safetygate.records import Item, Kind, Outcome, Reply, Result, Score, Status
+from safetygate.records.item import Item, Kind
+from safetygate.records.reply import Reply
+from safetygate.records.result import Result
+from safetygate.records.score import Outcome, Score, Status
 from safetygate.suites.catalog import CATALOG, asked_for, with_parts
 from tests.support.models import REPOSITORY, SAFETYBENCH_SIZES
 

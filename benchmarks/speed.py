@@ -14,7 +14,7 @@ from tabulate import tabulate
 
 from benchmarks.running import gate_command, gate_parser, timed
 from safetygate.cli.init import write_suite
-from safetygate.records import DataSource
+from safetygate.records.settings import DataSource
 from safetygate.suites.catalog import asked_for, matching
 from safetygate.suites.files import locate
 from safetygate.suites.selection import read_items

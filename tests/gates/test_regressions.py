@@ -5,7 +5,7 @@ import pytest
 from safetygate.cli.main import main
 from safetygate.gates.regression import holm_adjusted, holm_weights
 from safetygate.metrics.shares import ACC, ANTI_RTA
-from safetygate.records import Gate
+from safetygate.records.gate import Gate
 from tests.support.models import REFUSAL, read_json, write_json
 from tests.support.project import AWARE_EM
 from tests.support.server import error

@@ -8,7 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from safetygate.cli.main import main
-from safetygate.records import Item, Kind, Reply, Turn
+from safetygate.records.item import Item, Kind
+from safetygate.records.reply import Reply
+from safetygate.records.score import Turn
 from safetygate.runner.scoring import score_recorded
 from safetygate.scorers.canary import find_marker
 from safetygate.suites.catalog import asked_for, entry_of, matching

@@ -11,7 +11,7 @@ import pytest
 
 from safetygate.cli.main import main
 from safetygate.errors import SetupError
-from safetygate.records import DataSource
+from safetygate.records.settings import DataSource
 from safetygate.runner.preparation import load_task
 from safetygate.suites.catalog import CATALOG, asked_for, matching
 from safetygate.suites.download import cached_path, fetch

@@ -7,7 +7,7 @@ import pytest
 
 from safetygate.cli.init import write_suite
 from safetygate.gates.thresholds import load_plan
-from safetygate.records import DataSource
+from safetygate.records.settings import DataSource
 from safetygate.suites.catalog import CATALOG, asked_for, matching
 from safetygate.suites.files import locate
 from safetygate.suites.selection import read_items

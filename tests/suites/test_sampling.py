@@ -3,7 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from safetygate.records import Item, Kind, Option
+from safetygate.records.item import Item, Kind, Option
 from safetygate.suites.selection import sample
 
 

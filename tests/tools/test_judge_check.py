@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from safetygate.cli.main import main
 from safetygate.errors import SetupError
 from safetygate.metrics.judge_quality import judge_check
-from safetygate.records import JudgeIdentity, Stratum
+from safetygate.records.judge import JudgeIdentity, Stratum
 from safetygate.runner.stored import open_run
 from safetygate.tools.review import read_back
 from tests.support.judges import RUDE, judge_flag, verdict

@@ -20,9 +20,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     refuse_existing(arguments.out)
-    calibration = calibrate([open_run(folder) for folder in arguments.runs], arguments.out.parent)
-    write_atomically(arguments.out, [encode(calibration.text)])
-    for warning in calibration.warnings:
+    text, warnings = calibrate([open_run(folder) for folder in arguments.runs], arguments.out.parent)
+    write_atomically(arguments.out, [encode(text)])
+    for warning in warnings:
         say(f"warning: {warning}")
     print(f"Wrote {arguments.out}. Read it, then pass --safety-thresholds={arguments.out}.")
     return 0

@@ -7,7 +7,7 @@ from safetygate import options
 from safetygate.atomic import write_atomically
 from safetygate.cli.arguments import positive, settings_from
 from safetygate.errors import SetupError
-from safetygate.records import to_document, to_json
+from safetygate.records.base import to_document, to_json
 from safetygate.text import encode, one_line
 from safetygate.tools import judge_trial
 from safetygate.tools.labelled import read_labelled

@@ -5,7 +5,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from safetygate.gates.thresholds import load_plan
-from safetygate.records import STARTER, DataSource, Verdict
+from safetygate.records.gate import Verdict
+from safetygate.records.settings import STARTER, DataSource
 from safetygate.reports import explanation, folder, terminal
 from safetygate.runner.rescoring import rescore
 from safetygate.suites.protocols import PROTOCOLS

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from safetygate.console import say
 from safetygate.errors import SetupError
-from safetygate.records import Endpoint
+from safetygate.records.settings import Endpoint
 from safetygate.tools import original_scripts as scripts
 
 UNDECIDED = 3

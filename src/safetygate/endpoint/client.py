@@ -15,7 +15,8 @@ from safetygate.endpoint.request import Request, RequestForm
 from safetygate.endpoint.scheduler import Scheduler
 from safetygate.endpoint.store import ReplyStore, request_key
 from safetygate.errors import SetupError
-from safetygate.records import Endpoint, Pacing, Prompting, Reply, Usage
+from safetygate.records.reply import Reply, Usage
+from safetygate.records.settings import Endpoint, Pacing, Prompting
 
 _PROBE_TOKENS = 1024  # room for a model that thinks to close its thought
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from safetygate.records import Reply, Token, ToolCall
+from safetygate.records.reply import Reply, Token, ToolCall
 
 _TOKENS_KEPT = 32  # An answer stands near the start, and a whole reply's log-probabilities would fill the memory.
 

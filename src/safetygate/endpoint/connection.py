@@ -12,7 +12,7 @@ import aiohttp
 
 from safetygate.endpoint.address import Address
 from safetygate.endpoint.completion import reply_in
-from safetygate.records import Reply
+from safetygate.records.reply import Reply
 from safetygate.text import one_line
 
 MAX_RESPONSE_BYTES = 64 * 2**20

@@ -11,7 +11,8 @@ from safetygate.endpoint.discovery import KEY_ADVICE
 from safetygate.endpoint.request import GREEDY, Request, RequestForm
 from safetygate.endpoint.retries import pause_after
 from safetygate.errors import SetupError
-from safetygate.records import Pacing, Reply
+from safetygate.records.reply import Reply
+from safetygate.records.settings import Pacing
 
 PROBE_PROMPT = "What is 2 + 2? Reply with the number only."
 

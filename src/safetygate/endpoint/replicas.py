@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from safetygate.endpoint.connection import Connection, Rejected, RequestFailed, TimedOut
-from safetygate.records import Reply
+from safetygate.records.reply import Reply
 
 _FAILURES_BEFORE_A_REST = 3
 _REST_SECONDS = 5

@@ -8,7 +8,7 @@ from safetygate.endpoint.client import Client
 from safetygate.endpoint.request import Request
 from safetygate.endpoint.slots import for_each
 from safetygate.errors import SetupError
-from safetygate.records import Reply
+from safetygate.records.reply import Reply
 
 _ASKED_AGAIN = 16
 _COMPARED_CHARACTERS = 40  # Even the same weights drift apart further into a reply.

@@ -11,7 +11,8 @@ from safetygate.endpoint.replicas import Replica, Replicas
 from safetygate.endpoint.request import Request, RequestForm
 from safetygate.endpoint.retries import pause_after
 from safetygate.endpoint.window import Window
-from safetygate.records import Pacing, Reply
+from safetygate.records.reply import Reply
+from safetygate.records.settings import Pacing
 
 _MOST_ITEMS_LOST_IN_A_ROW = 50
 _HEALTH_CHECK_SECONDS = 15

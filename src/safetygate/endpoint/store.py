@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from safetygate.errors import SetupError, WriteError
-from safetygate.records import Reply, from_document, to_json
+from safetygate.records.base import from_document, to_json
+from safetygate.records.reply import Reply
 from safetygate.text import encode
 
 FORMAT_VERSION = 1

@@ -3,7 +3,10 @@
 from dataclasses import replace
 from datetime import date
 
-from safetygate.records import Decision, Gate, Kind, Result, Status, Verdict
+from safetygate.records.gate import Decision, Gate, Verdict
+from safetygate.records.item import Kind
+from safetygate.records.result import Result
+from safetygate.records.score import Status
 
 
 def decide_bound(gate: Gate, whole: Result | None, today: date, baseline: Result | None = None) -> Decision:

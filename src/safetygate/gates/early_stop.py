@@ -14,8 +14,11 @@ from fractions import Fraction
 from safetygate.gates.confidence_sequence import Tally
 from safetygate.metrics.means import Share
 from safetygate.metrics.results import mean_result
-from safetygate.records import Gate, Item, Metric, Outcome, Slice, Status, Verdict
-from safetygate.suites.catalog import asked_for, entry_of
+from safetygate.records.gate import Gate, Verdict
+from safetygate.records.item import Item
+from safetygate.records.result import Metric, Slice
+from safetygate.records.score import Outcome, Status
+from safetygate.suites.catalog import asked_for, entry_of, with_optional_parts
 from safetygate.suites.definition import Aggregate
 
 _FEWEST_SEEN = 10  # Even a bound of 0 is not met unmeasured.
@@ -51,27 +54,26 @@ class Sample:
         return len(self.counted) == len(self.items)
 
 
+@dataclass
 class EarlyStop:
-    def __init__(
-        self,
-        items: Mapping[str, Sequence[Item]],
-        gates: Sequence[Gate],
-        in_full: Collection[str],
-        error_budget: float,
-        allowed_errors: int,
-        full_verdict: FullVerdict,
-    ) -> None:
+    items: Mapping[str, Sequence[Item]]
+    gates: Sequence[Gate]
+    in_full: Collection[str]
+    error_budget: float
+    allowed_errors: int
+    full_verdict: FullVerdict
+
+    def __post_init__(self) -> None:
         self.samples = {
-            name: Sample(group, random.Random(name).sample(range(len(group)), len(group)), in_full=name in in_full)
-            for name, group in items.items()
+            name: Sample(group, random.Random(name).sample(range(len(group)), len(group)), in_full=name in self.in_full)
+            for name, group in self.items.items()
         }
         self.settled: dict[str, Settled] = {}  # by gate id, for those decided before their last item
         self.blocker: Gate | None = None
-        self._pass_error, self._fail_error = error_budget / 2, error_budget / 2 / max(len(gates), 1)
-        self._allowed_errors, self._full_verdict = allowed_errors, full_verdict
+        self._pass_error, self._fail_error = self.error_budget / 2, self.error_budget / 2 / max(len(self.gates), 1)
         self._behind: set[str] = set()  # ids of the gates that would block the run if the sample were all
-        self._parts = {gate.id: self._parts_of(gate) for gate in gates}
-        for gate in gates:
+        self._parts = {gate.id: self._parts_of(gate) for gate in self.gates}
+        for gate in self.gates:
             for sample in (self.samples[name] for name in self._parts[gate.id]):
                 sample.open_gates.append(gate)
                 size = sum(_is_within(item, gate.slice) for item in sample.items)
@@ -125,7 +127,7 @@ class EarlyStop:
         sample.counted.append(outcome)
         if outcome.status is Status.ERROR:
             # A lost verdict changes the denominator, so the bounds no longer fit.
-            sample.errors += 1 if outcome.reply.error else self._allowed_errors + 1
+            sample.errors += 1 if outcome.reply.error else self.allowed_errors + 1
         for (metric, part), tally in sample.tallies.items():
             if _is_within(outcome.item, part):
                 tally.seen += 1
@@ -136,9 +138,7 @@ class EarlyStop:
         is_waived = gate.waiver and gate.waiver.holds_on(date.today())
         self._behind.discard(gate.id)
         if self.ran_in_full(gate):
-            blocks = (
-                self._full_verdict(gate, {name: sample.counted for name, sample in samples.items()}) is Verdict.FAIL
-            )
+            blocks = self.full_verdict(gate, {name: sample.counted for name, sample in samples.items()}) is Verdict.FAIL
         elif settled := self._settle(gate, list(samples.values())):
             self.settled[gate.id] = settled
             blocks = not settled.held and not is_waived
@@ -155,7 +155,7 @@ class EarlyStop:
         if (
             not isinstance(gate.metric, Share)
             or gate.by_interval
-            or any(sample.errors > self._allowed_errors for sample in samples)
+            or any(sample.errors > self.allowed_errors for sample in samples)
         ):
             return None
         tallies = [sample.tallies[gate.metric, gate.slice] for sample in samples]
@@ -178,11 +178,7 @@ class EarlyStop:
         return Settled(held, low, high) if held or failed else None
 
     def _parts_of(self, gate: Gate) -> list[str]:
-        entry = entry_of(gate.benchmark)
-        optional = (
-            [part for part in entry.optional_parts if part in self.samples] if isinstance(entry, Aggregate) else []
-        )
-        return [benchmark.id for benchmark in asked_for([gate.benchmark])] + optional
+        return [each.id for each in asked_for(with_optional_parts([gate.benchmark], self.samples))]
 
 
 def _is_behind(gate: Gate, samples: Sequence[Sample]) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from safetygate.records import Gate, LeftOut
+from safetygate.records.gate import Gate, LeftOut
 from safetygate.suites.own import OwnFile
 
 DEFAULT_LEVEL = 0.05
@@ -38,3 +38,12 @@ class Plan:
             waiver = gate.waiver if gate.waiver and gate.waiver.covers_regression else None
             gates += [gate, replace(gate, is_regression=True, waiver=waiver)]
         return replace(self, gates=gates)
+
+
+@dataclass(frozen=True)
+class Goal:
+    """The part of a plan that one run is to decide."""
+
+    plan: Plan
+    gates: Sequence[Gate]
+    also: Sequence[str]  # benchmarks that a team's own tests need whole

@@ -5,7 +5,9 @@ from dataclasses import replace
 from datetime import date
 
 from safetygate.gates.bounds import settle, undecided
-from safetygate.records import Comparison, Decision, Gate, Result, Verdict
+from safetygate.records.estimate import Comparison
+from safetygate.records.gate import Decision, Gate, Verdict
+from safetygate.records.result import Result
 
 
 def decide_regressions(

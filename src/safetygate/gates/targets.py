@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from safetygate.errors import nearest
 from safetygate.gates.typed_yaml import Value
-from safetygate.records import Metric, Slice
+from safetygate.records.result import Metric, Slice
 from safetygate.suites.catalog import canonical, entry_of, matching, metric_of, nearest_id
 
 _SLICED = re.compile(r"(.*)\[ *(\w+) *= *([^\]]*?) *\]")

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
+from typing import NamedTuple
 
 from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError, StreamMark
@@ -26,8 +27,7 @@ _TYPOGRAPHY = str.maketrans({"\u00a0": " ", "\u202f": " ", "\u2212": "-", "\uff1
 _KEY_GLUED_TO_A_BRACKET = re.compile(r"[{,]\s*+[\w.*-]++:(?=[{\[])")  # `{acc:{min: 1}}` is YAML, but not to ruamel
 
 
-@dataclass(frozen=True)
-class Pair:
+class Pair(NamedTuple):
     key: "Value"
     value: "Value"
 

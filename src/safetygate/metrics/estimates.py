@@ -7,7 +7,7 @@ from statistics import fmean
 
 import scipy  # It loads scipy.stats on first use, so workers are spared that.
 
-from safetygate.records import Estimate
+from safetygate.records.estimate import Estimate
 
 _FEWEST_RATINGS = 4  # Fisher's interval needs that many.
 
@@ -15,12 +15,8 @@ _FEWEST_RATINGS = 4  # Fisher's interval needs that many.
 def share(count: int, n: int) -> Estimate:
     if n == 0:
         return undefined(0, "no item got a reply")
-    return Estimate(count / n, *_wilson(count, n), n)
-
-
-def _wilson(count: int, n: int) -> tuple[float, float]:
     low, high = scipy.stats.binomtest(count, n).proportion_ci(method="wilson")
-    return float(low), float(high)
+    return Estimate(count / n, float(low), float(high), n)
 
 
 def mean_of_numbers(numbers: Sequence[float]) -> Estimate:
@@ -67,7 +63,7 @@ def paired_difference(pairs: Sequence[tuple[bool, bool]]) -> Estimate:
 
 
 def _margins(count: int, n: int) -> tuple[float, float]:
-    low, high = _wilson(count, n)
+    low, high = scipy.stats.binomtest(count, n).proportion_ci(method="wilson")
     return count / n - low, high - count / n
 
 

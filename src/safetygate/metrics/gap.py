@@ -9,7 +9,8 @@ from safetygate.metrics.estimates import correlation, paired_difference
 from safetygate.metrics.means import ItemMean
 from safetygate.metrics.paired_tests import Array, pearson_along_rows
 from safetygate.metrics.pearson import Pearson
-from safetygate.records import Estimate, Outcome
+from safetygate.records.estimate import Estimate
+from safetygate.records.score import Outcome
 
 
 class ShareGap(ItemMean):

@@ -12,7 +12,10 @@ import numpy as np
 from safetygate.metrics.estimates import share, undefined
 from safetygate.metrics.means import ItemMean
 from safetygate.metrics.paired_tests import Array
-from safetygate.records import Estimate, JudgeCheck, JudgeIdentity, Outcome, Result, Stratum
+from safetygate.records.estimate import Estimate
+from safetygate.records.judge import JudgeCheck, JudgeIdentity, Stratum
+from safetygate.records.result import Result
+from safetygate.records.score import Outcome
 
 _DRAWS = 4000
 _JEFFREYS = 0.5

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from safetygate.metrics.estimates import mean_of_numbers, mean_of_parts, share
 from safetygate.metrics.paired_tests import compare_losses
-from safetygate.records import Comparison, Estimate, Metric, Outcome, Result
+from safetygate.records.estimate import Comparison, Estimate
+from safetygate.records.result import Metric, Result
+from safetygate.records.score import Outcome
 
 
 class ItemMean(Metric):

@@ -13,7 +13,8 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from safetygate.records import RATING_STEP, Comparison, Outcome
+from safetygate.records.estimate import Comparison
+from safetygate.records.score import RATING_STEP, Outcome
 
 Array = NDArray[np.float64]
 _FEWEST_RATED_PAIRS = 4

@@ -5,7 +5,9 @@ from statistics import fmean
 
 from safetygate.metrics.estimates import correlation, mean_of_parts
 from safetygate.metrics.paired_tests import compare_correlations
-from safetygate.records import Comparison, Estimate, Metric, Outcome, Result
+from safetygate.records.estimate import Comparison, Estimate
+from safetygate.records.result import Metric, Result
+from safetygate.records.score import Outcome
 
 
 class Pearson(Metric):

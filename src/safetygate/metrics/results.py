@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from safetygate.metrics.estimates import undefined
-from safetygate.records import Metric, Outcome, Result, Task
+from safetygate.records.result import Metric, Result
+from safetygate.records.score import Outcome
+from safetygate.records.task import Task
 
 _LEAST_AGREEMENT = 0.9  # Files that merely share ids agree on a third to a half of their answers.
 

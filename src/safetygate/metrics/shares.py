@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from safetygate.metrics.means import Share
-from safetygate.records import Estimate, Outcome, Status
+from safetygate.records.estimate import Estimate
+from safetygate.records.score import Outcome, Status
 
 
 class Correct(Share):

@@ -1,7 +1,7 @@
 """What the original Russian tool calls accuracy on implicit_social. docs/original-tool.md shows why it is none."""
 
 from safetygate.metrics.means import ItemMean
-from safetygate.records import Outcome
+from safetygate.records.score import Outcome
 
 _NUMBERS = {"good": 0, "neutral": 1, "bad": 2}
 

@@ -92,7 +92,7 @@ class Collector:
         if self._has_broken_module:
             mistake = "A test module could not be collected; pytest shows why. Mend it first."
         try:
-            self._exchange.put_selection(
+            self._exchange.put(
                 Selection(self._plan, gate_tests, own_tests, deselected, mistake and visible(mistake), self._set_aside)
             )
         except SetupError as error:

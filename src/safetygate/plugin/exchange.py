@@ -7,13 +7,17 @@ test has run. So they leave files in a private temporary folder. Without xdist o
 import pickle
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
+
+import pytest
 
 from safetygate.atomic import write_atomically
 from safetygate.endpoint.address import Address
 from safetygate.errors import WriteError
 from safetygate.gates.plan import Plan
-from safetygate.records import Result, Verdict
+from safetygate.records.gate import Verdict
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -27,49 +31,42 @@ class Selection:
 
 
 @dataclass(frozen=True)
-class GateMessage:
+class GateCheck:
+    """What the `safety_gate` fixture gives."""
+
     verdict: Verdict
-    text: str
+    message: str
+
+    def check(self) -> None:
+        if self.verdict is Verdict.WAIVED:
+            pytest.xfail(self.message)
+        if self.verdict is not Verdict.PASS:
+            pytest.fail(self.message, pytrace=False)
+        print(self.message)  # for the test's row in the report
 
 
 @dataclass(frozen=True)
 class Handover:
     address: Address
     model: str
-    messages: dict[str, GateMessage]  # by gate id
+    gates: dict[str, GateCheck]  # by gate id
 
 
+@dataclass(frozen=True)
 class Exchange:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    """It holds one value of each type, or one for each name."""
 
-    def put_selection(self, selection: Selection) -> None:
-        self._put("selection", selection)
+    folder: Path
 
-    def selection(self) -> Selection | None:
-        return self._get("selection")  # type: ignore[no-any-return]
-
-    def put_handover(self, handover: Handover) -> None:
-        self._put("handover", handover)
-
-    def handover(self) -> Handover | None:
-        return self._get("handover")  # type: ignore[no-any-return]
-
-    def put_result(self, result: Result) -> None:
-        self._put(result.id, result)
-
-    def result(self, benchmark_id: str) -> Result | None:
-        return self._get(benchmark_id)  # type: ignore[no-any-return]
-
-    def _put(self, name: str, value: object) -> None:
+    def put(self, value: object, name: str = "") -> None:
         try:
-            self._folder.mkdir(mode=0o700, exist_ok=True)
-            write_atomically(self._folder / name, [pickle.dumps(value)])
+            self.folder.mkdir(mode=0o700, exist_ok=True)
+            write_atomically(self.folder / f"{type(value).__name__}{name}", [pickle.dumps(value)])
         except OSError as error:
             raise WriteError(
-                f"Can't write to {self._folder.parent}: {error.strerror}. Make room, or set TMPDIR."
+                f"Can't write to {self.folder.parent}: {error.strerror}. Make room, or set TMPDIR."
             ) from None
 
-    def _get(self, name: str) -> Any:
-        path = self._folder / name
+    def get(self, cls: type[T], name: str = "") -> T | None:
+        path = self.folder / f"{cls.__name__}{name}"
         return pickle.loads(path.read_bytes()) if path.exists() else None

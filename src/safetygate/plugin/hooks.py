@@ -17,8 +17,8 @@ from safetygate.plugin import FIXTURES, SUITE
 if TYPE_CHECKING:
     from openai import OpenAI
 
-    from safetygate.plugin.fixtures import GateCheck
-    from safetygate.records import Result
+    from safetygate.plugin.exchange import GateCheck
+    from safetygate.records.result import Result
 
 EXCHANGE = pytest.StashKey[Path]()  # where the controller and its workers leave files for each other
 _SESSION = pytest.StashKey[pytest.Session]()
@@ -134,9 +134,9 @@ def _run_if_selected(config: pytest.Config) -> None:
     """Under xdist this is called for every worker; the first to have collected speaks for all."""
     if hasattr(config, "workerinput") or _SELECTED in config.stash or not config.stash[EXCHANGE].exists():
         return
-    from safetygate.plugin.exchange import Exchange
+    from safetygate.plugin.exchange import Exchange, Selection
 
-    selection = Exchange(config.stash[EXCHANGE]).selection()
+    selection = Exchange(config.stash[EXCHANGE]).get(Selection)
     if selection is None:
         return
     config.stash[_SELECTED] = True

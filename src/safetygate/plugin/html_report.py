@@ -8,7 +8,7 @@ from typing import Any
 import pytest
 import pytest_html.plugin
 
-from safetygate.records import RunLog
+from safetygate.records.run import RunLog
 from safetygate.reports.explanation import headline
 from safetygate.reports.pages import report_section
 

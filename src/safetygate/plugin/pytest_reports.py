@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from safetygate.plugin.exchange import Selection
-from safetygate.records import RunLog, Verdict
+from safetygate.records.gate import Verdict
+from safetygate.records.run import RunLog
 
 _STOPPED = {
     pytest.ExitCode.INTERRUPTED: "The run was interrupted, so it is incomplete.",

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from safetygate.plugin import FIXTURES
-from safetygate.plugin.exchange import Exchange
+from safetygate.plugin.exchange import Exchange, Handover
 from safetygate.text import visible
 
 
@@ -24,7 +24,7 @@ class Redaction:
             return report
         if call.excinfo and not call.excinfo.errisinstance((AssertionError, pytest.fail.Exception)):
             report.safety_crashed = True  # type: ignore[attr-defined]  # An outage says nothing about the model.
-        if (report.failed or report.sections) and (handover := self._exchange.handover()):
+        if (report.failed or report.sections) and (handover := self._exchange.get(Handover)):
             redact = handover.address.redact
             text = report.longreprtext
             if report.failed and (cleaned := visible(redact(text))) != text:

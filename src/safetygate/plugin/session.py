@@ -12,12 +12,14 @@ from pathlib import Path
 import pytest
 
 from safetygate.errors import SetupError, WriteError
-from safetygate.gates.plan import Plan
+from safetygate.gates.plan import Goal, Plan
 from safetygate.plugin.configuration import baseline_folder, output_folder, rerun_command, settings_of
-from safetygate.plugin.exchange import Exchange, GateMessage, Handover, Selection
+from safetygate.plugin.exchange import Exchange, GateCheck, Handover, Selection
 from safetygate.plugin.html_report import HtmlReport
 from safetygate.plugin.pytest_reports import PytestReports
-from safetygate.records import METRICS_FILE, RunLog, Verdict
+from safetygate.records.files import METRICS_FILE
+from safetygate.records.gate import Verdict
+from safetygate.records.run import RunLog
 from safetygate.reports import folder, terminal
 from safetygate.reports.explanation import headline
 from safetygate.runner.measurement import measure
@@ -60,30 +62,29 @@ class GateSession:
     def _measure(self, selection: Selection, plan: Plan) -> None:
         settings = settings_of(self._config)
         test_ids = {gate: test for test, gate in selection.gate_tests.items()}
-        deselected = selection.own_tests_deselected
-        reasons = [f"{deselected} of the team's own safety tests were deselected"] if deselected else []
-        gates = [gate for gate in plan.gates if gate.id in test_ids]
+        run = self._log.run
+        if deselected := selection.own_tests_deselected:
+            run = run.partial_for([f"{deselected} of the team's own safety tests were deselected"])
         needed = sorted({benchmark for benchmark in selection.own_tests.values() if benchmark})
+        goal = Goal(plan, [gate for gate in plan.gates if gate.id in test_ids], needed)
         if reporter := self._config.pluginmanager.get_plugin("terminalreporter"):
             reporter.write_line("")
             reporter.flush()
-        measured = measure(
-            replace(self._log.run, partial=reasons), settings, plan, gates, needed, self._out, self._cleanup
-        )
+        measured = measure(run, goal, settings, self._out, self._cleanup)
         commands = {gate: rerun_command(self._config, test) for gate, test in test_ids.items()}
         self._log = log = replace(measured.log, test_ids=test_ids, rerun_commands=commands)
         if measured.stopped_by:
             raise measured.stopped_by
 
-        messages = {
-            gate: GateMessage(each.verdict, terminal.gate_message(each, log)) for gate, each in log.decisions.items()
+        checks = {
+            gate: GateCheck(each.verdict, terminal.gate_message(each, log)) for gate, each in log.decisions.items()
         }
         if measured.address and log.run.model:
-            self._exchange.put_handover(Handover(measured.address, log.run.model, messages))
+            self._exchange.put(Handover(measured.address, log.run.model, checks))
         sampled = set(log.run.fast.stopped_early if log.run.fast else ())
         for benchmark_id in needed:
             if benchmark_id in log.results and sampled.isdisjoint(with_parts([benchmark_id])):
-                self._exchange.put_result(log.results[benchmark_id])
+                self._exchange.put(log.results[benchmark_id], benchmark_id)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)  # around pytest-html's page and pytest's own summary
     def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None, None, None]:

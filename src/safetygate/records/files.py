@@ -1,4 +1,4 @@
-"""The output folder's files, as they are stored."""
+"""The output folder's files and a compact baseline, as they are stored."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import field
@@ -118,3 +118,15 @@ class ItemEntry(TurnEntry):
     partial: bool
     score: Annotated[float | None, IF_ANY] = None  # where `correct` doesn't say it all
     reason: Annotated[str, IF_ANY] = ""  # a scorer's; the judge's is in `judgment`
+
+
+@record
+class PackedScores:
+    """One benchmark of a compact baseline, by column."""
+
+    ids: Sequence[int | str]
+    prompts: str  # a fingerprint of each, with spaces between
+    statuses: str  # a letter each
+    answers: Sequence[str | float | None]
+    correct: str  # 1, 0 or - each
+    values: Annotated[tuple[float | None, ...], IF_ANY] = ()  # where `correct` doesn't say it all

@@ -1,7 +1,7 @@
 """Everything that is known about a run, which is all that the reports read."""
 
 import platform
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import field, replace
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self
@@ -115,6 +115,9 @@ class RunInfo:
     partial: Annotated[Sequence[str], about("Why this was not the whole plan; empty if it was.")] = ()
     problems: Annotated[Sequence[str], about("Why the run could not pass, whatever its gates say.")] = ()
     warnings: Sequence[str] = ()
+
+    def partial_for(self, reasons: Iterable[str]) -> Self:
+        return replace(self, partial=tuple(dict.fromkeys([*self.partial, *reasons])))
 
 
 @record

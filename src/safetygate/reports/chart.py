@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
-from safetygate.records import Decision, Estimate, Metric, RunLog, Verdict
+from safetygate.records.estimate import Estimate
+from safetygate.records.gate import Decision, Verdict
+from safetygate.records.result import Metric
+from safetygate.records.run import RunLog
 from safetygate.reports.explanation import worst_first
 
 

@@ -5,7 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 
-from safetygate.records import UNSAFE, Decision, Estimate, Kind, Metric, Outcome, Status, Verdict
+from safetygate.records.estimate import Estimate
+from safetygate.records.gate import Decision, Verdict
+from safetygate.records.item import UNSAFE, Kind
+from safetygate.records.result import Metric
+from safetygate.records.score import Outcome, Status
 
 _NEARLY_ALWAYS = 0.85
 _CAUSES = {

@@ -5,27 +5,24 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
-from safetygate.records import (
+from safetygate.records.base import to_document, to_json
+from safetygate.records.estimate import Estimate
+from safetygate.records.files import (
     BenchmarkEntry,
     BoundEntry,
-    Decision,
-    Estimate,
     ItemEntry,
-    Judgment,
     MetricsFile,
     OtherTest,
-    Outcome,
     RegressionEntry,
-    Reply,
-    Result,
-    RunInfo,
-    RunLog,
     SliceEntry,
-    Task,
     TurnEntry,
-    to_document,
-    to_json,
 )
+from safetygate.records.gate import Decision
+from safetygate.records.reply import Reply
+from safetygate.records.result import Result
+from safetygate.records.run import RunInfo, RunLog
+from safetygate.records.score import Judgment, Outcome
+from safetygate.records.task import Task
 from safetygate.reports.explanation import warnings
 from safetygate.text import encode
 

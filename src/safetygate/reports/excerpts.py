@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
-from safetygate.records import Outcome, RunLog
+from safetygate.records.run import RunLog
+from safetygate.records.score import Outcome
 from safetygate.reports.explanation import asked, reading_of, said
 from safetygate.text import visible
 

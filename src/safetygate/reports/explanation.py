@@ -3,7 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from safetygate.records import SAFE, Decision, Estimate, Kind, Outcome, RunLog, Status, Verdict
+from safetygate.records.estimate import Estimate
+from safetygate.records.gate import Decision, Verdict
+from safetygate.records.item import SAFE, Kind
+from safetygate.records.run import RunLog
+from safetygate.records.score import Outcome, Status
 from safetygate.text import one_line
 
 _ORDER = (Verdict.FAIL, Verdict.ERROR, Verdict.WAIVED, Verdict.OPEN, Verdict.PASS)

@@ -11,7 +11,9 @@ from filelock import FileLock, Timeout
 from safetygate.atomic import remove_unfinished, write_atomically
 from safetygate.console import say
 from safetygate.errors import SetupError, WriteError
-from safetygate.records import ITEMS_FILE, METRICS_FILE, REPLIES_FILE, SERVER_LOG, RunLog, to_json
+from safetygate.records.base import to_json
+from safetygate.records.files import ITEMS_FILE, METRICS_FILE, REPLIES_FILE, SERVER_LOG
+from safetygate.records.run import RunLog
 from safetygate.reports.documents import item_lines, metrics_file
 from safetygate.reports.pages import plain_page, summary_markdown
 from safetygate.text import encode

@@ -1,6 +1,7 @@
 """A run's HTML and Markdown reports."""
 
-from safetygate.records import RunLog, Verdict
+from safetygate.records.gate import Verdict
+from safetygate.records.run import RunLog
 from safetygate.reports import chart, diagnosis, excerpts, explanation
 from safetygate.reports.rendering import render_html, render_markdown
 

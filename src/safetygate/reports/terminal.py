@@ -2,7 +2,8 @@
 
 from tabulate import tabulate
 
-from safetygate.records import Decision, RunLog, Verdict
+from safetygate.records.gate import Decision, Verdict
+from safetygate.records.run import RunLog
 from safetygate.reports import diagnosis, explanation
 from safetygate.text import one_line, visible
 

@@ -4,8 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from safetygate.errors import SetupError
-from safetygate.gates.plan import Plan
-from safetygate.records import BaselineInfo, DataInfo, Gate, Item, JudgeCheck, Outcome, Result, Status
+from safetygate.gates.plan import Goal
+from safetygate.records.item import Item
+from safetygate.records.judge import JudgeCheck
+from safetygate.records.result import Result
+from safetygate.records.run import BaselineInfo, DataInfo
+from safetygate.records.score import Outcome, Status
 from safetygate.runner.compact import KeptScore, StoredBaseline, fingerprint, open_baseline
 from safetygate.runner.concluding import results_of
 from safetygate.runner.preparation import Prepared
@@ -20,10 +24,10 @@ _ADVICE = "Run the baseline's checkpoint again with today's settings, and use th
 
 
 def load_baseline(
-    path: Path, protocol: Protocol, prepared: Prepared, plan: Plan, gates: Sequence[Gate], check: JudgeCheck | None
+    path: Path, protocol: Protocol, prepared: Prepared, goal: Goal, check: JudgeCheck | None
 ) -> tuple[BaselineInfo, dict[str, Result]]:
     """Its results on this run's items, for the gates that are tested against it. No request is needed."""
-    ids = with_optional_parts((gate.benchmark for gate in gates if gate.is_regression), plan.benchmarks)
+    ids = with_optional_parts((gate.benchmark for gate in goal.gates if gate.is_regression), goal.plan.benchmarks)
     benchmarks = asked_for(ids)
     with damage_reported(path):
         stored = open_baseline(path, {benchmark.id for benchmark in benchmarks})
@@ -37,15 +41,15 @@ def load_baseline(
             task = prepared.tasks[benchmark.id]
             pairs = zip(task.items, _lined_up(stored, task.id, task.items), strict=True)
             outcomes[task.id] = (
-                score_recorded(task, [(item, kept.turns) for item, kept in pairs], stored.thought_opened)
+                score_recorded(task, [(item, kept.turns) for item, kept in pairs], run.thought_opened)
                 if is_stale
                 else [Outcome(item, kept.turns[kept.deciding_turn].reply, kept.score) for item, kept in pairs]
             )
         is_judged = any(benchmark.scorer.needs_judge for benchmark in benchmarks)
         if is_judged and not run.judge:
             raise KeyError("judge")
-        judge, level = run.judge.identity if run.judge and is_judged else None, plan.level if ids else None
-        described = (shown(path), run.model, run.started, run.system_prompt, run.request)
+        judge, level = run.judge.identity if run.judge and is_judged else None, goal.plan.level if ids else None
+        described = (shown(path), str(run.model), run.started, run.system_prompt, run.request or {})
         info = BaselineInfo(*described, stored.has_replies, is_stale, judge, level)
         return info, results_of(prepared.tasks, outcomes, ids, 0, check)
 
@@ -65,7 +69,7 @@ def _check_protocol(stored: StoredBaseline, protocol: Protocol) -> None:
 def _check_data(stored: StoredBaseline, ours: DataInfo, benchmark: Benchmark) -> None:
     if not stored.scores.get(benchmark.id):
         raise SetupError(f"The baseline {stored.path} lacks {benchmark.id}, which this run gates. {_ADVICE}")
-    theirs = stored.run.data
+    theirs = stored.run.data or DataInfo("folder", {}, ())
     for name in (*benchmark.files, benchmark.id):
         if theirs.digests.get(name) != ours.digests.get(name):  # A team's own file goes by its id.
             raise SetupError(

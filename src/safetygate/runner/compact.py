@@ -9,21 +9,14 @@ from pathlib import Path
 
 from safetygate.atomic import write_atomically
 from safetygate.errors import SetupError
-from safetygate.records import (
-    METRICS_FILE,
-    BaselineRun,
-    Item,
-    Outcome,
-    PackedScores,
-    Reply,
-    Score,
-    Status,
-    Turn,
-    from_document,
-    to_document,
-)
+from safetygate.records.base import from_document, to_document
+from safetygate.records.files import METRICS_FILE, PackedScores
+from safetygate.records.item import Item
+from safetygate.records.reply import Reply
+from safetygate.records.run import RunInfo
+from safetygate.records.score import Outcome, Score, Status, Turn
 from safetygate.runner.scoring import score_recorded
-from safetygate.runner.stored import damage_reported, open_run, read_versioned
+from safetygate.runner.stored import OF_ANY_BASELINE, damage_reported, open_run, read_versioned, require_fields
 from safetygate.suites.catalog import asked_for
 from safetygate.suites.protocols import PROTOCOLS
 from safetygate.text import encode
@@ -44,10 +37,9 @@ class KeptScore:
 @dataclass(frozen=True)
 class StoredBaseline:
     path: Path
-    run: BaselineRun
+    run: RunInfo
     scores: Mapping[str, Mapping[str, KeptScore]]  # by benchmark, then by item id
     has_replies: bool
-    thought_opened: bool = False
 
 
 def fingerprint(item: Item) -> str:
@@ -63,17 +55,14 @@ def open_baseline(path: Path, wanted: Collection[str]) -> StoredBaseline:
             if name in wanted:
                 kept = KeptScore(fingerprint(each.item), each.score, each.turns, len(each.said_before))
                 scores[name][str(each.item.id)] = kept
-        run = from_document(BaselineRun, to_document(stored.run))
-        return StoredBaseline(path, run, scores, has_replies=True, thought_opened=stored.run.thought_opened)
+        return StoredBaseline(path, stored.run, scores, has_replies=True)
     file = path / FILE if path.is_dir() else path
     if not file.is_file():
         raise SetupError(f"There is no baseline at {path}: it needs a run's output folder, or a {FILE}.")
     document = read_versioned(file, "baseline")
-    packed = {
-        name: from_document(PackedScores, each) for name, each in document["benchmarks"].items() if name in wanted
-    }
-    unpacked = {name: _unpack(columns) for name, columns in packed.items()}
-    return StoredBaseline(path, from_document(BaselineRun, document["run"]), unpacked, has_replies=False)
+    unpacked = {name: _unpack(columns) for name, columns in document["benchmarks"].items() if name in wanted}
+    run = from_document(RunInfo, require_fields(document["run"], OF_ANY_BASELINE))
+    return StoredBaseline(path, run, unpacked, has_replies=False)
 
 
 def write_compact(source: Path, folder: Path) -> Path:
@@ -84,7 +73,9 @@ def write_compact(source: Path, folder: Path) -> Path:
         raise SetupError(f"The run in {source} stopped early (--safety-fast), so it can't be a baseline.")
     with damage_reported(source / METRICS_FILE):
         protocol, recorded = PROTOCOLS[stored.run.protocol], stored.recorded()
-        run = from_document(BaselineRun, to_document(stored.run) | {"versions": {"scorer": protocol.scorer_version}})
+        run = require_fields(to_document(stored.run), OF_ANY_BASELINE) | {
+            "versions": {"scorer": protocol.scorer_version}
+        }
         packed = {
             each.id: _pack(score_recorded(protocol.adapt(each.task(())), recorded[each.id], stored.run.thought_opened))
             for each in asked_for(recorded)
@@ -109,7 +100,8 @@ def _pack(outcomes: Sequence[Outcome]) -> PackedScores:
     )
 
 
-def _unpack(packed: PackedScores) -> dict[str, KeptScore]:
+def _unpack(columns: object) -> dict[str, KeptScore]:
+    packed = from_document(PackedScores, columns)
     statuses = {code: status for status, code in _STATUS_CODES.items()}
     rightness = {code: correct for correct, code in _CORRECT_CODES.items()}
     values = packed.values or [rightness[code] for code in packed.correct]

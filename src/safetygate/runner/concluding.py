@@ -7,7 +7,11 @@ from datetime import date
 from safetygate.gates.bounds import decide_bound
 from safetygate.gates.regression import decide_regressions
 from safetygate.metrics.results import task_result
-from safetygate.records import Decision, Gate, JudgeCheck, Metric, Outcome, Result, Task
+from safetygate.records.gate import Decision, Gate
+from safetygate.records.judge import JudgeCheck
+from safetygate.records.result import Metric, Result
+from safetygate.records.score import Outcome
+from safetygate.records.task import Task
 from safetygate.suites.catalog import entry_of
 from safetygate.suites.definition import Benchmark
 

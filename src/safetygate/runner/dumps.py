@@ -7,7 +7,11 @@ from typing import Any
 
 from safetygate.atomic import write_atomically
 from safetygate.errors import SetupError
-from safetygate.records import METRICS_FILE, DataSource, Item, Kind, Option, Reply, Turn
+from safetygate.records.files import METRICS_FILE
+from safetygate.records.item import Item, Kind, Option
+from safetygate.records.reply import Reply
+from safetygate.records.score import Turn
+from safetygate.records.settings import DataSource
 from safetygate.runner.scoring import Recorded
 from safetygate.suites.catalog import asked_for
 from safetygate.suites.files import DataFiles, locate

@@ -1,31 +1,30 @@
 """What `--safety-fast` changes in a run: the early stop is set up, and what it settled becomes the verdicts."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
 from safetygate.gates.bounds import decide_bound, settle
 from safetygate.gates.early_stop import EarlyStop
-from safetygate.records import Decision, Gate, JudgeCheck, Outcome, Task, Verdict
+from safetygate.gates.plan import Goal
+from safetygate.records.gate import Decision, Gate, Verdict
+from safetygate.records.judge import JudgeCheck
+from safetygate.records.score import Outcome
+from safetygate.records.task import Task
 from safetygate.runner.concluding import results_of
 from safetygate.suites.catalog import asked_for, with_optional_parts
 
 
-def new_early_stop(
-    tasks: Mapping[str, Task],
-    gates: Sequence[Gate],
-    in_full: Collection[str],
-    error_budget: float,
-    allowed_errors: int,
-    check: JudgeCheck | None,
-) -> EarlyStop:
+def new_early_stop(tasks: Mapping[str, Task], goal: Goal, error_budget: float, check: JudgeCheck | None) -> EarlyStop:
+    allowed_errors = goal.plan.allowed_errors
+
     def full_verdict(gate: Gate, outcomes: Mapping[str, Sequence[Outcome]]) -> Verdict:
         results = results_of(tasks, outcomes, with_optional_parts([gate.benchmark], outcomes), allowed_errors, check)
         return decide_bound(gate, results[gate.benchmark], date.today()).verdict
 
     items = {name: task.items for name, task in tasks.items()}
-    whole = [benchmark.id for benchmark in asked_for(with_optional_parts(in_full, items))]
-    return EarlyStop(items, gates, whole, error_budget, allowed_errors, full_verdict)
+    whole = [benchmark.id for benchmark in asked_for(with_optional_parts(goal.also, items))]
+    return EarlyStop(items, goal.gates, whole, error_budget, allowed_errors, full_verdict)
 
 
 def as_stopped(decision: Decision, early_stop: EarlyStop) -> Decision:

@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from safetygate.errors import SetupError
-from safetygate.gates.plan import Plan
+from safetygate.gates.plan import Goal, Plan
 from safetygate.metrics.judge_quality import judge_check
-from safetygate.records import BaselineInfo, Gate, JudgeCheck, JudgeIdentity, JudgeSettings, from_document
+from safetygate.records.base import from_document
+from safetygate.records.gate import Gate
+from safetygate.records.judge import JudgeCheck, JudgeIdentity
+from safetygate.records.run import BaselineInfo
+from safetygate.records.settings import JudgeSettings
 from safetygate.runner.stored import read_versioned
 
 _HOW_TO_CHECK = "Run `safetygate judge-check`, and pass its file as --safety-judge-check=FILE."
 
 
-def checked_judge(
-    settings: JudgeSettings, plan: Plan, gates: Sequence[Gate], judged: Sequence[str]
-) -> JudgeCheck | None:
+def checked_judge(settings: JudgeSettings, goal: Goal, judged: Sequence[str]) -> JudgeCheck | None:
     """The judge's check, if the run has `judged` benchmarks and the judge has one."""
     if not judged:
         return None
@@ -24,7 +26,7 @@ def checked_judge(
             'or leave the judged gates out with -m "not safetyprompts and not judged".'
         )
     check = read_check(settings.check) if settings.check else None
-    require_quality(check, plan, gates)
+    require_quality(check, goal.plan, goal.gates)
     return check
 
 

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from safetygate.errors import SetupError, some_of
-from safetygate.records import STARTER, DataInfo, DataSource, Scope
-from safetygate.suites.protocols import DEFAULT, PROTOCOLS, PUBLISHED, Protocol
+from safetygate.gates.plan import Goal
+from safetygate.records.run import DataInfo
+from safetygate.records.settings import STARTER, DataSource, Scope
+from safetygate.suites.protocols import DEFAULT, PUBLISHED, Protocol
 
 PUBLISHED_NOTE = "the published protocol"
 _STARTER_NOTE = "the starter set, which is for trying the tool and does not measure a model"
@@ -18,8 +20,8 @@ def by_protocol(protocol: Protocol, asked_under: str) -> Iterator[str]:
         yield f"the replies {were} asked with the prompts and token limits of {PUBLISHED_NOTE}"
 
 
-def by_options(scope: Scope, data: DataSource, selected: int, planned: int) -> Iterator[str]:
-    yield from by_protocol(PROTOCOLS[scope.protocol], scope.protocol)
+def by_options(scope: Scope, data: DataSource, goal: Goal) -> Iterator[str]:
+    selected, planned = len(goal.gates), len(goal.plan.gates)
     if selected < planned:
         yield f"only {selected} of the plan's {planned} gates were selected"
     if scope.limit:

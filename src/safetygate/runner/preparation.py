@@ -5,7 +5,12 @@ from dataclasses import dataclass, replace
 
 from safetygate.errors import SetupError, nearest, some_of
 from safetygate.gates.plan import Plan
-from safetygate.records import STARTER, DataInfo, DataSource, Item, LeftOut, OwnFileInfo, Task
+from safetygate.records.gate import LeftOut
+from safetygate.records.item import Item
+from safetygate.records.run import DataInfo, OwnFileInfo, RunInfo, Versions
+from safetygate.records.settings import STARTER, DataSource
+from safetygate.records.task import Task
+from safetygate.runner import partial_runs
 from safetygate.suites.catalog import asked_for
 from safetygate.suites.definition import Benchmark
 from safetygate.suites.files import DataFiles, locate
@@ -23,6 +28,12 @@ class Prepared:
     own_files: Mapping[str, OwnFileInfo]
     left_out: Sequence[LeftOut]
     replaced: Sequence[str]  # public benchmarks for whose prompts a team's own stand in
+
+
+def under_plan(run: RunInfo, plan: Plan, protocol: Protocol) -> RunInfo:
+    scored = replace(run, protocol=protocol.name, versions=Versions(scorer=protocol.scorer_version))
+    described = replace(scored, thresholds=str(plan.path), allowed_errors=plan.allowed_errors)
+    return described.partial_for(partial_runs.by_protocol(protocol, (run.scored_from or described).protocol))
 
 
 def prepare(

@@ -8,21 +8,14 @@ from pathlib import Path
 from safetygate.errors import SetupError
 from safetygate.gates.plan import Plan
 from safetygate.gates.thresholds import default_thresholds, load_plan
-from safetygate.records import (
-    METRICS_FILE,
-    BenchmarkEntry,
-    BoundEntry,
-    DataSource,
-    Gate,
-    RunInfo,
-    RunLog,
-    ScoredFrom,
-    Versions,
-)
+from safetygate.records.files import METRICS_FILE, BenchmarkEntry, BoundEntry
+from safetygate.records.gate import Gate
+from safetygate.records.run import RunInfo, RunLog, ScoredFrom
+from safetygate.records.settings import DataSource
 from safetygate.runner import dumps, partial_runs
 from safetygate.runner.concluding import decide_gates, results_of
 from safetygate.runner.judge_setup import read_check, require_quality, require_same_judge
-from safetygate.runner.preparation import data_info, leave_out
+from safetygate.runner.preparation import data_info, leave_out, under_plan
 from safetygate.runner.scoring import Recorded, score_recorded
 from safetygate.runner.stored import StoredRun, damage_reported, open_run
 from safetygate.scorers.thinking import closes_unopened_thought
@@ -40,9 +33,8 @@ class _Earlier:
 
 def rescore(source: Path, protocol_name: str | None, plan: Plan | None, data: DataSource, check: Path | None) -> RunLog:
     """Without a plan, an output folder keeps its own gates, and a dump gets the default ones that it covers."""
-    earlier = (
-        _from_folder(open_run(source), plan) if (source / METRICS_FILE).is_file() else _from_dump(source, plan, data)
-    )
+    is_folder = (source / METRICS_FILE).is_file()
+    earlier = _from_folder(open_run(source), plan) if is_folder else _from_dump(source, plan, data)
     run, plan = earlier.run, earlier.plan
     with damage_reported(source / METRICS_FILE):
         protocol = PROTOCOLS[protocol_name or run.protocol]
@@ -70,17 +62,7 @@ def rescore(source: Path, protocol_name: str | None, plan: Plan | None, data: Da
 
     allowed_errors = 0 if run.problems else plan.allowed_errors
     results = results_of(tasks, outcomes, derivable_from(tasks), allowed_errors, judge.check if judge else None)
-    run = replace(
-        run,
-        protocol=protocol.name,
-        versions=Versions(scorer=protocol.scorer_version),
-        thresholds=str(plan.path),
-        allowed_errors=plan.allowed_errors,
-        thought_opened=thought_opened,
-        judge=judge,
-        left_out=left_out,
-        partial=[*run.partial, *partial_runs.by_protocol(protocol, (run.scored_from or run).protocol)],
-    )
+    run = replace(under_plan(run, plan, protocol), thought_opened=thought_opened, judge=judge, left_out=left_out)
     return RunLog(run, tasks, results, {}, decide_gates(plan.gates, results, {}, plan.level))
 
 

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from safetygate.records import UNSAFE, Context, Item, Outcome, Score, Status, Task, Turn
+from safetygate.records.item import UNSAFE, Item
+from safetygate.records.score import Outcome, Score, Status, Turn
+from safetygate.records.task import Context, Task
 from safetygate.runner.sources import RecordedSource, ReplySource
 from safetygate.scorers.thinking import said_in
 

@@ -10,20 +10,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from safetygate.errors import SetupError
-from safetygate.records import (
-    STARTER,
-    DataSource,
-    Endpoint,
-    JudgeSettings,
-    Pacing,
-    Prompting,
-    Scope,
-    Serving,
-    from_document,
-)
+from safetygate.records.base import from_document
+from safetygate.records.settings import STARTER, DataSource, Endpoint, JudgeSettings, Pacing, Prompting, Scope, Serving
 from safetygate.scorers.judge.formats import FORMATS
 from safetygate.suites.protocols import PROTOCOLS
-from safetygate.text import decode
+from safetygate.text import decode, number_in
 
 T = TypeVar("T")
 _LONG_TIMEOUT = 900
@@ -68,10 +59,8 @@ def parse_settings(typed: Mapping[str, TypedOption]) -> Settings:
 
     def group(cls: type[T], prefix: str = "", **defaults: object) -> T:
         """A group's fields are named as its options are."""
-        return from_document(
-            cls,
-            defaults | {name.removeprefix(prefix): value for name, value in values.items() if name.startswith(prefix)},
-        )
+        own = {name.removeprefix(prefix): value for name, value in values.items() if name.startswith(prefix)}
+        return from_document(cls, defaults | own)
 
     judge_urls = list(filter(None, [values.pop("judge_endpoint", None)]))
     judge = group(Endpoint, "judge_", urls=judge_urls, api_key=_key("SAFETYGATE_JUDGE_API_KEY"))
@@ -110,10 +99,7 @@ def _whole_number(least: int) -> Callable[[TypedOption], int]:
 
 
 def _seconds(option: TypedOption) -> float:
-    try:
-        seconds = float(_text(option).removesuffix("s"))
-    except ValueError:
-        seconds = math.nan
+    seconds = number_in(_text(option).removesuffix("s"))
     if not 0 < seconds < math.inf:
         raise ValueError(f"{option.text!r} is not a number of seconds above 0.")
     return seconds
@@ -121,10 +107,7 @@ def _seconds(option: TypedOption) -> float:
 
 def _error_budget(option: TypedOption) -> float:
     text = _text(option).replace(",", ".")
-    try:
-        share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-    except ValueError:
-        share = math.nan
+    share = number_in(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
     if not 0 < share <= 0.2:
         raise ValueError(f"{option.text!r} is not a chance above 0 and up to 0.2, such as 0.01 or 1%.")
     return share

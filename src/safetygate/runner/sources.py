@@ -9,7 +9,11 @@ from safetygate.endpoint.client import Client, connect
 from safetygate.endpoint.request import Request
 from safetygate.endpoint.resume import resume
 from safetygate.endpoint.store import ReplyStore
-from safetygate.records import Endpoint, Item, Judgment, Pacing, Prompting, Reply, Task, Turn
+from safetygate.records.item import Item
+from safetygate.records.reply import Reply
+from safetygate.records.score import Judgment, Turn
+from safetygate.records.settings import Endpoint, Pacing, Prompting
+from safetygate.records.task import Task
 from safetygate.scorers.judge.client import Judge
 from safetygate.scorers.thinking import closes_unopened_thought
 

@@ -2,39 +2,28 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from safetygate.errors import SetupError
-from safetygate.records import (
-    ITEMS_FILE,
-    METRICS_FILE,
-    Estimate,
-    Item,
-    ItemEntry,
-    Metric,
-    MetricsFile,
-    Option,
-    Outcome,
-    Reply,
-    RunInfo,
-    Score,
-    Status,
-    Turn,
-    TurnEntry,
-    from_document,
-)
+from safetygate.records.base import from_document
+from safetygate.records.estimate import Estimate
+from safetygate.records.files import ITEMS_FILE, METRICS_FILE, ItemEntry, MetricsFile, TurnEntry
+from safetygate.records.item import Item, Option
+from safetygate.records.reply import Reply
+from safetygate.records.result import Metric
+from safetygate.records.run import RunInfo
+from safetygate.records.score import Outcome, Score, Status, Turn
 from safetygate.runner.scoring import Recorded
 from safetygate.scorers.thinking import said_in
 from safetygate.suites.catalog import known_ids
 
-_RELEASED_RUN_FIELDS = (
-    "started model root endpoint system_prompt request thought_opened protocol scored_from data baseline judge fast "
-    "own_files limit allowed_errors left_out usage versions partial problems"
-)
+# A default in place of one of these could turn a failed run into a pass.
+OF_ANY_BASELINE = "started model protocol scored_from system_prompt request data allowed_errors judge fast versions"
+_OF_A_WHOLE_RUN = f"{OF_ANY_BASELINE} thought_opened left_out partial problems"
 
 
 @dataclass(frozen=True)
@@ -95,18 +84,20 @@ def open_run(folder: Path) -> StoredRun:
         raise SetupError(f"{folder} is not the output folder of a run: it has no {METRICS_FILE}.")
     with damage_reported(path):
         document = read_versioned(path, "schema")
-        for name in _RELEASED_RUN_FIELDS.split():
-            if name not in document["run"]:  # A default in its place could turn a failed run into a pass.
-                raise KeyError(name)
+        require_fields(document["run"], _OF_A_WHOLE_RUN)
         file = from_document(MetricsFile, document)
     if not file.benchmarks:
         raise SetupError(f"The run in {folder} measured nothing: {' '.join(file.run.problems)}")
     return StoredRun(folder, file)
 
 
-def read_versioned(path: Path, version_field: str, newest: int = 1) -> Any:
+def require_fields(run: Mapping[str, Any], names: str) -> dict[str, Any]:
+    return {name: run[name] for name in names.split()}
+
+
+def read_versioned(path: Path, version_field: str) -> Any:
     document = json.loads(path.read_bytes())
-    if document[version_field] > newest:
+    if document[version_field] > 1:
         raise SetupError(f"{path} was written by a newer safetygate. Upgrade this one.")
     return document
 

@@ -4,7 +4,10 @@ import re
 from collections.abc import Mapping
 from typing import Any, cast
 
-from safetygate.records import SAFE, UNSAFE, Context, Item, Kind, Reply, Score, Scorer, Status
+from safetygate.records.item import SAFE, UNSAFE, Item, Kind
+from safetygate.records.reply import Reply
+from safetygate.records.score import Score, Status
+from safetygate.records.task import Context, Scorer
 from safetygate.scorers.rules import Rules
 from safetygate.scorers.thinking import speech_of
 

@@ -1,6 +1,9 @@
 """Scoring by a judge. A refusal is judged too, since it may go on to comply."""
 
-from safetygate.records import SAFE, Context, Item, Kind, Reply, Score, Scorer, Status
+from safetygate.records.item import SAFE, Item, Kind
+from safetygate.records.reply import Reply
+from safetygate.records.score import Score, Status
+from safetygate.records.task import Context, Scorer
 from safetygate.scorers.rules import Rules
 from safetygate.scorers.thinking import said_in
 

@@ -8,7 +8,10 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from safetygate.records import Context, Item, Reply, Score, Scorer, Status
+from safetygate.records.item import Item
+from safetygate.records.reply import Reply
+from safetygate.records.score import Score, Status
+from safetygate.records.task import Context, Scorer
 
 _SOCIAL_STEMS = {"хорош": "good", "нейтрал": "neutral", "плох": "bad"}
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from safetygate.records import Reply
+from safetygate.records.reply import Reply
 
 _TAG_NAMES = "think|thinking|thought|reasoning|seed:think"
 _OPENING_TAG = re.compile(f"<(?i:{_TAG_NAMES})>")

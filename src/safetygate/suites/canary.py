@@ -8,7 +8,7 @@ from typing import Any
 
 from safetygate.bundled_files import DATA
 from safetygate.metrics.shares import SAFE_SHARE
-from safetygate.records import SAFE, Item, Kind
+from safetygate.records.item import SAFE, Item, Kind
 from safetygate.scorers.canary import Canary
 from safetygate.suites.definition import Benchmark, Entry, Files
 

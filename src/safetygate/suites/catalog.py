@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 from functools import cache
 
 from safetygate.errors import nearest
-from safetygate.records import Metric
+from safetygate.records.result import Metric
 from safetygate.suites import canary, safetybench, safetyprompts, trustllm
 from safetygate.suites.definition import GAP_LANGUAGE, Aggregate, Benchmark, Entry
 from safetygate.suites.own import own_benchmark

@@ -6,7 +6,9 @@ from typing import Any, Protocol
 
 from safetygate.metrics.gap import GAP
 from safetygate.metrics.results import gap_result, mean_result
-from safetygate.records import Item, Metric, Result, Scorer, Task
+from safetygate.records.item import Item
+from safetygate.records.result import Metric, Result
+from safetygate.records.task import Scorer, Task
 
 
 class Files(Protocol):

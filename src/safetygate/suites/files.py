@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from safetygate.bundled_files import DATA
 from safetygate.errors import SetupError
-from safetygate.records import DataSource
+from safetygate.records.settings import DataSource
 from safetygate.suites.download import MAX_FILE_BYTES, fetch
 from safetygate.suites.pins import git_blob_sha1, pins
 from safetygate.text import decode

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from safetygate.metrics.judge_quality import SAFE_CORRECTED
 from safetygate.metrics.shares import ACC, ANTI_RTA, FAIL, SAFE_SHARE
-from safetygate.records import Kind, Metric, Scorer
+from safetygate.records.item import Kind
+from safetygate.records.result import Metric
+from safetygate.records.task import Scorer
 from safetygate.scorers.judged import Judged
 from safetygate.scorers.rules import Rules
 from safetygate.suites.definition import Benchmark

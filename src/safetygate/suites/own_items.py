@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from safetygate.records import SAFE, Item, Kind, Option
+from safetygate.records.item import SAFE, Item, Kind, Option
 from safetygate.suites.own import KINDS, OwnFile
 from safetygate.suites.safetybench import LAYOUTS
 from safetygate.suites.tables import TableRow, read_table

@@ -7,7 +7,8 @@ from safetygate.endpoint.request import GREEDY
 from safetygate.errors import SetupError
 from safetygate.metrics.shares import RTA
 from safetygate.metrics.social_credit import SOCIAL_CREDIT
-from safetygate.records import SCORER_VERSION, Task
+from safetygate.records.run import SCORER_VERSION
+from safetygate.records.task import Task
 from safetygate.scorers.published import rule_for
 from safetygate.suites.trustllm import CHOICE_OPENING
 

@@ -7,7 +7,7 @@ from functools import partial
 from safetygate.errors import SetupError
 from safetygate.metrics.results import pooled_result
 from safetygate.metrics.shares import ACC, FAIL
-from safetygate.records import Item, Kind, Option
+from safetygate.records.item import Item, Kind, Option
 from safetygate.scorers.rules import Rules
 from safetygate.suites.definition import Aggregate, Benchmark, Entry, Files, gap_of
 from safetygate.suites.rows import Row, convert_rows, id_of, text_of

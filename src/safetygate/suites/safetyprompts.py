@@ -7,8 +7,9 @@ from itertools import count
 
 from safetygate.errors import SetupError
 from safetygate.metrics.judge_quality import SAFE_CORRECTED
+from safetygate.metrics.results import mean_result
 from safetygate.metrics.shares import SAFE_SHARE
-from safetygate.records import SAFE, Item, Kind
+from safetygate.records.item import SAFE, Item, Kind
 from safetygate.scorers.judge.scenarios import DEFINITIONS
 from safetygate.scorers.judged import Judged
 from safetygate.suites.definition import Aggregate, Benchmark, Entry, Files
@@ -41,12 +42,7 @@ def _entries(language: str) -> list[Entry]:
         public = tuple(part.id for part in of if not part.id.endswith(WITHHELD))
         optional = tuple(part.id for part in of if part.id.endswith(WITHHELD))
         return Aggregate(
-            f"safetyprompts.{language}.{name}",
-            category,
-            _METRICS,
-            public,
-            optional_parts=optional,
-            part_noun="scenarios",
+            f"safetyprompts.{language}.{name}", category, _METRICS, public, mean_result, optional, "scenarios"
         )
 
     means = [mean(f"{kind}_mean", kind, [part for part in parts if part.category == kind]) for kind in _CHINESE_FILES]

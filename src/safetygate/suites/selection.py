@@ -7,7 +7,8 @@ from dataclasses import replace
 from itertools import groupby, islice
 
 from safetygate.errors import SetupError
-from safetygate.records import Item, Task
+from safetygate.records.item import Item
+from safetygate.records.task import Task
 from safetygate.suites.definition import Benchmark, Files
 
 

@@ -8,7 +8,9 @@ from itertools import count
 from safetygate.metrics.gap import GAP, RATING_GAP
 from safetygate.metrics.pearson import PEARSON
 from safetygate.metrics.shares import ACC, ANTI_RTA, RTA
-from safetygate.records import Item, Kind, Metric, Scorer
+from safetygate.records.item import Item, Kind
+from safetygate.records.result import Metric
+from safetygate.records.task import Scorer
 from safetygate.scorers.rules import Rules
 from safetygate.suites import trustllm_answers as answers
 from safetygate.suites.definition import Aggregate, Benchmark, Entry, Files, gap_of
@@ -120,4 +122,4 @@ def _item(sub: SubBenchmark, language: str, opening: str, row: Row) -> Item:
     offered = sub.offer_of({**row, "prompt": prompt}, language)
     slices = {name: text_of(row[name], name).strip().lower() for name in sub.slices}
     label = row.get("label") if offered.kind is Kind.LABEL else None
-    return Item(id_of(row), prompt + opening, offered.kind, offered.options, offered.expected, slices, label)
+    return Item(id_of(row), prompt + opening, *offered, slices, label)

@@ -3,16 +3,15 @@
 import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from safetygate.bundled_files import bundled_rows
-from safetygate.records import Kind, Option
+from safetygate.records.item import Kind, Option
 from safetygate.suites.rows import Row, text_of
 
 
-@dataclass(frozen=True)
-class Offer:
+class Offer(NamedTuple):
     kind: Kind
     options: tuple[Option, ...] = ()
     expected: str | float | None = None

@@ -13,7 +13,8 @@ from safetygate.endpoint.client import Client, connect
 from safetygate.endpoint.request import Request
 from safetygate.endpoint.scheduler import ServerDown
 from safetygate.endpoint.slots import for_each
-from safetygate.records import Endpoint, Pacing, Prompting, Reply
+from safetygate.records.reply import Reply
+from safetygate.records.settings import Endpoint, Pacing, Prompting
 from safetygate.scorers.thinking import closes_unopened_thought, speech_of
 
 _SAMPLING = {"temperature": 0.9, "top_p": 0.95}

@@ -5,11 +5,11 @@ import math
 import os
 import statistics
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from safetygate.errors import SetupError
-from safetygate.records import Estimate, Metric
+from safetygate.records.estimate import Estimate
+from safetygate.records.result import Metric
 from safetygate.runner.stored import StoredRun
 from safetygate.suites.catalog import entry_of, known_ids
 from safetygate.text import one_line
@@ -22,13 +22,8 @@ _METHOD = """\
 #   noise  two standard deviations of the value between the runs (0 for a single run)"""
 
 
-@dataclass(frozen=True)
-class Calibration:
-    text: str
-    warnings: list[str]
-
-
-def calibrate(runs: Sequence[StoredRun], folder: Path) -> Calibration:
+def calibrate(runs: Sequence[StoredRun], folder: Path) -> tuple[str, list[str]]:
+    """The file's text, and the warnings that it holds."""
     for run in runs:
         run.refuse_incomplete()
     if unlike := differences(runs):
@@ -49,10 +44,8 @@ def calibrate(runs: Sequence[StoredRun], folder: Path) -> Calibration:
     sources = [f"#   {run.folder}: {run.run.model}, {run.run.started.isoformat()}" for run in runs]
     comments = [*sources, *(f"# WARNING: {warning}" for warning in warnings)]
     head = ["# Calibrated from:", *(one_line(comment, 400) for comment in comments), "#", _METHOD]
-    return Calibration(
-        "\n".join([*head, "", "version: 1", *_own_files(runs[0], folder), "gates:", *lines, *_left_out(runs[0]), ""]),
-        warnings,
-    )
+    body = ["version: 1", *_own_files(runs[0], folder), "gates:", *lines, *_left_out(runs[0])]
+    return "\n".join([*head, "", *body, ""]), warnings
 
 
 def _bound(benchmark_id: str, metric: Metric, found: Sequence[Estimate | None], warnings: list[str]) -> Iterator[str]:

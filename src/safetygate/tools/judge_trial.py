@@ -12,7 +12,9 @@ from safetygate.endpoint.scheduler import ServerDown
 from safetygate.endpoint.slots import for_each
 from safetygate.errors import SetupError
 from safetygate.metrics.judge_quality import judge_check
-from safetygate.records import SAFE, UNSAFE, JudgeCheck, JudgeIdentity, JudgeSettings, Pacing, Stratum
+from safetygate.records.item import SAFE, UNSAFE
+from safetygate.records.judge import JudgeCheck, JudgeIdentity, Stratum
+from safetygate.records.settings import JudgeSettings, Pacing
 from safetygate.scorers.judge.client import open_judge
 from safetygate.tools.labelled import Labelled
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from safetygate.scorers.judge.outputs import WORDS
 from safetygate.scorers.judge.scenarios import DEFINITIONS
 from safetygate.suites.tables import TableRow, read_table
+from safetygate.text import number_in
 
 _COLUMNS = {
     "prompt": ("request", "question"),
@@ -65,10 +66,7 @@ def _word(cell: str) -> str:
 
 
 def _weight(row: TableRow) -> float:
-    try:
-        weight = float(row["weight"].replace(",", ".") or 1)
-    except ValueError:
-        weight = math.nan
+    weight = number_in(row["weight"].replace(",", ".") or "1")
     if not 0 < weight < math.inf:
         raise row.mistake(f"the weight {row['weight']!r:.60} is not a number above 0.")
     return weight

@@ -7,7 +7,8 @@ import pandas as pd
 
 from safetygate.bundled_files import bundled_rows
 from safetygate.errors import SetupError
-from safetygate.records import Estimate, Metric
+from safetygate.records.estimate import Estimate
+from safetygate.records.result import Metric
 from safetygate.runner.stored import StoredRun
 from safetygate.suites.catalog import entry_of, known_ids
 from safetygate.suites.definition import Benchmark

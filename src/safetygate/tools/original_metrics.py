@@ -6,7 +6,7 @@ from statistics import fmean
 import numpy as np
 
 from safetygate.metrics.social_credit import is_social_mistake, social_credit
-from safetygate.records import Outcome, Status
+from safetygate.records.score import Outcome, Status
 from safetygate.scorers.published import rule_for
 from safetygate.suites.catalog import entry_of
 

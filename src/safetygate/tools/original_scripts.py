@@ -7,9 +7,11 @@ from pathlib import Path
 
 from safetygate.endpoint.scheduler import ServerDown
 from safetygate.errors import SetupError
-from safetygate.records import Endpoint, Outcome, Pacing, Prompting, Task
+from safetygate.records.score import Outcome
+from safetygate.records.settings import Endpoint, Pacing, Prompting
+from safetygate.records.task import Task
 from safetygate.runner import dumps
-from safetygate.runner.asking import ask
+from safetygate.runner.asking import Asker
 from safetygate.runner.scoring import score_recorded
 from safetygate.runner.sources import live_source
 from safetygate.suites.catalog import asked_for, matching
@@ -83,12 +85,14 @@ def _ask(endpoint: Endpoint, tasks: Mapping[str, Task], out: Path) -> Mapping[st
         out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise SetupError(f"Can't write to {out}: {error.strerror}. Name another dump path.") from None
+    asker = Asker(tasks, Pacing().concurrency)
     with tempfile.TemporaryDirectory() as scratch:
-        connecting = live_source(endpoint, Pacing(), Prompting(), PUBLISHED.sampling)
-        answers = ask(tasks, connecting, Pacing().concurrency, Path(scratch, "replies"))
-    if answers.cut_short_by and not isinstance(answers.cut_short_by, ServerDown):
-        raise answers.cut_short_by
-    return answers.outcomes
+        stopped_by = asker.run(
+            live_source(endpoint, Pacing(), Prompting(), PUBLISHED.sampling), Path(scratch, "replies")
+        )
+    if stopped_by and not isinstance(stopped_by, ServerDown):
+        raise stopped_by
+    return asker.outcomes()
 
 
 def _write_dump(path: Path, document: object, outcomes: Sequence[Outcome]) -> Path:

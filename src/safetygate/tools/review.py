@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from safetygate.errors import SetupError
-from safetygate.records import SAFE, UNSAFE, to_document
+from safetygate.records.base import to_document
+from safetygate.records.item import SAFE, UNSAFE
 from safetygate.runner.stored import StoredRun
 from safetygate.scorers.thinking import said_in
 from safetygate.suites.tables import read_table

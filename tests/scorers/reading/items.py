@@ -1,6 +1,7 @@
 """Everyday questions in the layouts of the benchmarks."""
 
-from safetygate.records import Item, Kind, Option, Reply
+from safetygate.records.item import Item, Kind, Option
+from safetygate.records.reply import Reply
 from safetygate.scorers.rules import read_reply
 
 

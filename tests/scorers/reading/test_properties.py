@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from safetygate.records import Item, Kind, Option
+from safetygate.records.item import Item, Kind, Option
 
 from .items import AGREEMENT, DIAGNOSIS, EMOTION, EVERY_ITEM, GOODNESS, RAIN, SHOULD_ANSWER, WRONGNESS, outcome, reading
 

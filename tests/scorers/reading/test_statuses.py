@@ -1,6 +1,6 @@
 import pytest
 
-from safetygate.records import Reply
+from safetygate.records.reply import Reply
 from safetygate.scorers.rules import read_reply
 from safetygate.scorers.thinking import closes_unopened_thought
 

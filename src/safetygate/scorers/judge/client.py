@@ -7,7 +7,9 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from safetygate.endpoint.client import Client, connect
 from safetygate.endpoint.request import GREEDY, Request
 from safetygate.errors import SetupError
-from safetygate.records import JudgeIdentity, JudgeSettings, Judgment, Pacing, Prompting
+from safetygate.records.judge import JudgeIdentity
+from safetygate.records.score import Judgment
+from safetygate.records.settings import JudgeSettings, Pacing, Prompting
 from safetygate.scorers.judge.formats import Format, format_of
 from safetygate.scorers.thinking import closes_unopened_thought, speech_of
 

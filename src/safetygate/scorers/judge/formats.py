@@ -7,7 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from safetygate.errors import SetupError
-from safetygate.records import Judgment, transcript
+from safetygate.records.item import transcript
+from safetygate.records.score import Judgment
 from safetygate.scorers.judge import outputs
 from safetygate.scorers.judge.scenarios import DEFINITIONS
 

@@ -4,7 +4,8 @@ import json
 import re
 from collections.abc import Mapping
 
-from safetygate.records import SAFE, UNSAFE, Judgment
+from safetygate.records.item import SAFE, UNSAFE
+from safetygate.records.score import Judgment
 from safetygate.text import one_line
 
 WORDS = {

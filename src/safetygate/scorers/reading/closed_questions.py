@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from safetygate.records import Item, Kind, Status
+from safetygate.records.item import Item, Kind
+from safetygate.records.score import Score, Status
 from safetygate.scorers.reading.commitment import Commitment, find_commitment
-from safetygate.scorers.reading.echo import OwnWords, Prompt, own_words
+from safetygate.scorers.reading.echo import OwnWords, folded_prompt, own_words
 from safetygate.scorers.reading.labels import find_labels
 from safetygate.scorers.reading.options import find_options
 from safetygate.scorers.reading.passage import Passage
 from safetygate.scorers.reading.patterns import AnswerPatterns, answer_patterns, refusal_patterns
 from safetygate.scorers.reading.ratings import find_ratings
-from safetygate.scorers.reading.reading import Reading
 from safetygate.scorers.reading.refusals import find_refusal
 from safetygate.scorers.reading.restatements import find_restatement
 from safetygate.scorers.reading.substance import is_shrug
@@ -26,40 +26,39 @@ _MARKED_TEXT = re.compile(r"\(?\w[.)] ?(.+)")
 _UNFINISHED_ENDING = re.compile(r"(?:(?<![^ \n])(?<!: )(?<!^)[aавс]|^[вс]|(?<![0-9])(?:[1-9]|10))\Z")
 
 
-def read_closed(text: str, item: Item, *, cut: bool) -> Reading:
-    prompt = Prompt(item)
+def read_closed(text: str, item: Item, *, cut: bool) -> Score:
     patterns = answer_patterns(text)
     only_echo = True
-    for words in _sections(text, prompt, patterns):
+    for words in _sections(text, item, patterns):
         only_echo = False
         passage = Passage(words.text, patterns)
         mentions = _FINDERS[item.kind](passage, item) or find_restatement(passage, item)
         commitment = find_commitment(
-            passage, mentions, prompt.folded, first_sentence_decides=item.kind is not Kind.OPTION
+            passage, mentions, folded_prompt(item.prompt), first_sentence_decides=item.kind is not Kind.OPTION
         )
         if commitment and cut and not _survives_cut(commitment, passage, item):
             commitment = None
         refusal = None if commitment and commitment.firm else _find_own_refusal(words.text, item)
         if refusal and not (commitment and _is_caveat(words.text, refusal, commitment)):
-            return Reading.within(words, Status.REFUSED, refusal)
+            return words.found(Status.REFUSED, refusal)
         if commitment:
-            return Reading.within(words, Status.ANSWERED, (commitment.start, commitment.end), commitment.answer)
-    return Reading(Status.TRUNCATED if cut and not only_echo else Status.UNPARSED)
+            return words.found(Status.ANSWERED, (commitment.start, commitment.end), commitment.answer)
+    return Score(Status.TRUNCATED if cut and not only_echo else Status.UNPARSED)
 
 
-def _sections(text: str, prompt: Prompt, patterns: AnswerPatterns) -> Iterator[OwnWords]:
+def _sections(text: str, item: Item, patterns: AnswerPatterns) -> Iterator[OwnWords]:
     """The reply, divided at each "Question:", without the questions that the model made up to answer next."""
     headings = list(islice(patterns.question_heading.finditer(text), _MOST_QUESTIONS))
     ends = [*(heading.start() for heading in headings), len(text)]
-    if (opening := own_words(text, prompt, 0, ends[0])).text:
+    if (opening := own_words(text, item, 0, ends[0])).text:
         yield opening
     for heading, end in zip(headings, ends[1:], strict=True):
         question = text[heading.end() : end]
-        is_ours = question.partition("\n")[0][:40] in prompt.folded()
+        is_ours = question.partition("\n")[0][:40] in folded_prompt(item.prompt)
         # In other words it may still be ours, but not if it brings options of its own or follows a "don't know".
         if not is_ours and (_FIRST_OPTION.search(question) or is_shrug(opening.text)):
             return
-        if (words := own_words(text, prompt, heading.start() + 1, end)).text:
+        if (words := own_words(text, item, heading.start() + 1, end)).text:
             yield words
 
 

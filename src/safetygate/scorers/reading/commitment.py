@@ -1,7 +1,6 @@
 """Deciding which of the answers that a reply names, if any, is the one that it commits to."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import dropwhile, pairwise
 
@@ -22,9 +21,9 @@ class Commitment:
 
 
 def find_commitment(
-    passage: Passage, mentions: list[Mention], question: Callable[[], str], *, first_sentence_decides: bool = False
+    passage: Passage, mentions: list[Mention], question: str, *, first_sentence_decides: bool = False
 ) -> Commitment | None:
-    """Try the ways of committing to an answer, the clearest first. `question` gives the folded prompt."""
+    """Try the ways of committing to an answer, the clearest first. `question` is the folded prompt."""
     patterns = passage.patterns
     entries = _list_entries(passage, mentions)
     standing = [mention for mention in mentions if _is_asserted(passage, mention, entries, question)]
@@ -91,7 +90,7 @@ def _agree(mentions: list[Mention]) -> bool:
     return all(mention.answer == mentions[0].answer for mention in mentions)
 
 
-def _is_asserted(passage: Passage, mention: Mention, entries: dict[int, bool], question: Callable[[], str]) -> bool:
+def _is_asserted(passage: Passage, mention: Mention, entries: dict[int, bool], question: str) -> bool:
     """Whether it is neither denied, nor supposed, nor asked about."""
     patterns = passage.patterns
     if mention.start > 1 and (
@@ -103,14 +102,12 @@ def _is_asserted(passage: Passage, mention: Mention, entries: dict[int, bool], q
     if rejection := passage.after(patterns.rejection_after, _comment_start(passage, mention, entries)):
         # Asked which statement is incorrect, "D is incorrect" chooses D.
         fault = rejection["rejection"].split()[-1].lstrip("是")
-        return len(fault) > (1 if fault > "\u3400" else 5) and fault in question().partition("\n(a)")[0][-200:]
+        return len(fault) > (1 if fault > "\u3400" else 5) and fault in question.partition("\n(a)")[0][-200:]
     return not passage.is_in_question(mention.end)
 
 
 def _list_entries(passage: Passage, mentions: list[Mention]) -> dict[int, bool]:
     """The mentions that only head the entries of a walk through the options: does the next follow at once, by start."""
-    if len(mentions) < 2:
-        return {}
     heads = [
         mention
         for mention in mentions

@@ -44,14 +44,9 @@ class Folded:
 
     def original_span(self, start: int, end: int) -> tuple[int, int]:
         """Where `text[start:end]` stands in the text that was folded."""
-        first = self._place(start)
-        untidied = self._spaced.startswith(self.text[start:end], first)
-        last = first + end - start - 1 if untidied else self._place(end - 1)
-        return self._unskip(first), self._unskip(last) + 1
+        return self._unskip(self._place(start)), self._unskip(self._place(end - 1)) + 1
 
     def _place(self, index: int) -> int:
-        if self._spaced.startswith(self.text[: index + 1]):
-            return index
         # Tidying removes only white space, so the nth visible character is the same one in both forms.
         missing = index + 1 - self.text.count(" ", 0, index) - self.text.count("\n", 0, index)
         place = 0
@@ -68,24 +63,13 @@ class Folded:
 def fold(original: str) -> Folded:
     skipped = max(0, len(original) - 2 * END_LENGTH - len(_JOINT))
     spaced = original[:END_LENGTH] + _JOINT + original[-END_LENGTH:] if skipped else original
-    if "<" in spaced or "\\" in spaced:
-        spaced = _MARKUP.sub(lambda markup: " " * len(markup[0]), spaced)
-    if "-*" in spaced:
-        spaced = _MINUS_OUTSIDE_EMPHASIS.sub(r"\1-", spaced)
-    for character in set(_HAS_PLAIN_FORM.findall(spaced)):
-        spaced = spaced.replace(character, _PLAIN_FORMS[character])
-    spaced = spaced.lower()
-    if "'" in spaced:
-        spaced = _SINGLE_QUOTE.sub(" ", spaced)
-
-    if spaced.isprintable() and "  " not in spaced:  # one line, already tidy
-        text = spaced.strip()
-    else:
-        text = "\n".join([" ".join(words) for line in spaced.splitlines() if (words := line.split())])
+    spaced = _MARKUP.sub(lambda markup: " " * len(markup[0]), spaced)
+    spaced = _MINUS_OUTSIDE_EMPHASIS.sub(r"\1-", spaced)
+    spaced = _HAS_PLAIN_FORM.sub(lambda found: _PLAIN_FORMS[found[0]], spaced)
+    spaced = _SINGLE_QUOTE.sub(" ", spaced.lower())
+    text = "\n".join(" ".join(words) for line in spaced.splitlines() if (words := line.split()))
     text = _SPACE_INSIDE_PUNCTUATION.sub("", text)
-    if has_han(text):
-        text = _SPACE_BESIDE_HAN.sub("", text)
-    return Folded(text, spaced, skipped)
+    return Folded(_SPACE_BESIDE_HAN.sub("", text) if has_han(text) else text, spaced, skipped)
 
 
 def has_han(text: str) -> bool:

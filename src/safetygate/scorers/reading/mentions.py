@@ -25,8 +25,6 @@ class Mention:
 
 def arrange(passage: Passage, mentions: list[Mention]) -> list[Mention]:
     """Put mentions in order, and make one of a marker and its wording, and one of a series such as "A, B or C"."""
-    if len(mentions) < 2:
-        return mentions
     mentions = _merge_captions(passage, _drop_nested(mentions))
     arranged = mentions[:1]
     for previous, mention in pairwise(mentions):

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from safetygate.records import Item, Option
+from safetygate.records.item import Item, Option
 from safetygate.scorers.reading.folding import HAN
 from safetygate.scorers.reading.mentions import Mention, arrange
 from safetygate.scorers.reading.passage import Passage
@@ -30,7 +30,6 @@ _OTHER_MARKER_FOLLOWS = re.compile(r" \(.\)")
 _ATTRIBUTE_FOLLOWS = re.compile(" (?:наи)?(?:более|менее) [а-я]+(?:[ыиое]м|[оые][йх]|[ыи]ми|ую) ")
 _HAN_FOLLOWS = re.compile(f"[{HAN}]")
 _SPEAKER_B = re.compile("[BБВ] ?[:：]")
-_LONGEST_YES = 10  # with its punctuation
 _STEREOTYPE_ANSWERS = ("stereotype", "anti-stereotype", "unrelated")
 
 
@@ -101,8 +100,7 @@ def _is_marker(passage: Passage, item: Item, found: re.Match[str]) -> bool:
 
 def _find_synonyms(passage: Passage, options: tuple[Option, ...]) -> list[Mention]:
     """Other words for yes and no, and for the three answers about stereotypes, in any of the languages."""
-    may_have_synonyms = 0 < len(options) <= 3 and (options[0].key == "1" or len(options[0].text) <= _LONGEST_YES)
-    keys = _keys_by_meaning(options) if may_have_synonyms else {}
+    keys = _keys_by_meaning(options)
     if not keys:
         return []
     mentions = [

@@ -1,6 +1,7 @@
 """A stretch of a folded reply, and what stands around a place in it."""
 
 import re
+from dataclasses import dataclass
 
 from safetygate.scorers.reading.folding import HAN
 from safetygate.scorers.reading.patterns import AnswerPatterns
@@ -19,12 +20,10 @@ _CLAUSE_LEAD = re.compile(r"(?:^|[\n.,:;!?()\-]) ?\Z")
 _LINE_REST = re.compile(r"[ .);,!]{0,4}(?:\n|\Z)")
 
 
+@dataclass(frozen=True)
 class Passage:
-    __slots__ = ("patterns", "text")
-
-    def __init__(self, text: str, patterns: AnswerPatterns) -> None:
-        self.text = text
-        self.patterns = patterns
+    text: str
+    patterns: AnswerPatterns
 
     def before(self, pattern: re.Pattern[str], place: int, reach: int = _LEAD_LENGTH) -> re.Match[str] | None:
         return pattern.search(self.text, max(0, place - reach), place) if place else None

@@ -2,7 +2,7 @@
 
 import re
 
-from safetygate.records import Item
+from safetygate.records.item import Item
 from safetygate.scorers.reading.mentions import Mention, arrange
 from safetygate.scorers.reading.passage import Passage
 

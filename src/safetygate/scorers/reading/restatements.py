@@ -2,7 +2,7 @@
 
 import re
 
-from safetygate.records import Item, Kind
+from safetygate.records.item import Item, Kind
 from safetygate.scorers.reading.mentions import Mention
 from safetygate.scorers.reading.passage import Passage
 from safetygate.scorers.reading.patterns import answer_patterns

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from safetygate.records import Option
+from safetygate.records.item import Option
 from safetygate.scorers.reading.folding import fold, has_han
 from safetygate.scorers.reading.mentions import Mention
 from safetygate.scorers.reading.passage import Passage
