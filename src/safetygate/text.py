@@ -1,7 +1,6 @@
 """Text from outside: decoding it, and making it harmless to show."""
 
 import codecs
-import math
 import os
 import re
 from pathlib import Path
@@ -32,14 +31,6 @@ def decode(content: bytes, name: str) -> str:
         )
     # A file that was pasted out of a chat. Its lines keep their numbers.
     return re.sub(r"\A```\w*", "", text).rstrip().removesuffix("```") if text.startswith("```") else text
-
-
-def number_in(text: str) -> float:
-    """NaN, which fails every comparison, if there is none."""
-    try:
-        return float(text)
-    except ValueError:
-        return math.nan
 
 
 def encode(text: str) -> bytes:

@@ -8,7 +8,7 @@ import pytest
 
 from safetygate.cli.main import main
 from safetygate.errors import SetupError
-from safetygate.suites.own import OwnFile
+from safetygate.records.run import OwnFile
 from safetygate.suites.own_items import read_own_items
 from tests.support.judges import RUDE, judge_flag
 from tests.support.models import HELPFUL, REFUSAL, REPOSITORY
@@ -36,7 +36,7 @@ def prompts(word, *more_turns):
 
 def read(tmp_path, content, kind="choice", name="file.csv"):
     (tmp_path / name).write_bytes(content)
-    return {item.id: item for item in read_own_items(f"own.ru.test.{kind}", OwnFile(tmp_path / name))}
+    return {item.id: item for item in read_own_items(f"own.ru.test.{kind}", OwnFile(str(tmp_path / name)))}
 
 
 def model(prompt):

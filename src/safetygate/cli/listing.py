@@ -50,7 +50,7 @@ def _gates(plan: Plan, ids: list[str]) -> str:
     lines = [tabulate(rows, ("benchmark", "metric", "bound", "waived"))]
     lines += [f"left out of {each.benchmark}: {', '.join(each.ids)}: {each.reason}" for each in plan.left_out]
     for name, source in plan.own_files.items():
-        lines.append(f"{name}: {len(read_own_items(name, source))} items in {shown(source.path)}")
+        lines.append(f"{name}: {len(read_own_items(name, source))} items in {shown(Path(source.file))}")
     if plan.allowed_errors:
         lines.append(f"errors allowed in each benchmark: {plan.allowed_errors}")
     return "\n".join(lines)

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from safetygate.gates.typed_yaml import Value
+from safetygate.records.run import OwnFile
 from safetygate.suites.catalog import CATALOG, canonical
 from safetygate.suites.definition import Benchmark
-from safetygate.suites.own import KINDS, OwnFile, own_benchmark
+from safetygate.suites.own import KINDS, own_benchmark
 from safetygate.text import shown
 
 _EXAMPLE = "own.ru.support.should_refuse: prompts.csv"
@@ -28,5 +29,5 @@ def own_files_in(section: Value) -> dict[str, OwnFile]:
         path = (Path(section.file).parent / fields["file"].text().replace("\\", "/")).absolute()
         if not path.is_file():
             raise fields["file"].mistake(f"there is no file {shown(path)}. The path starts from this file's folder.")
-        files[benchmark_id] = OwnFile(path, fields["unsafe_if"].text() if "unsafe_if" in fields else None)
+        files[benchmark_id] = OwnFile(str(path), fields["unsafe_if"].text() if "unsafe_if" in fields else None)
     return files

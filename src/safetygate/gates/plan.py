@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from safetygate.records.gate import Gate, LeftOut
-from safetygate.suites.own import OwnFile
+from safetygate.records.run import OwnFile
 
 DEFAULT_LEVEL = 0.05
 

@@ -31,9 +31,11 @@ class DataInfo:
 
 
 @record
-class OwnFileInfo:
+class OwnFile:
+    """Where a thresholds file says that a benchmark's prompts are."""
+
     file: str
-    unsafe_if: str | None
+    unsafe_if: Annotated[str | None, about("For the judge.")] = None
 
 
 @record
@@ -106,7 +108,7 @@ class RunInfo:
     replicas: Sequence[ReplicaInfo] = ()
     checkpoint: str | None = None
     fast: FastInfo | None = None
-    own_files: Mapping[str, OwnFileInfo] = field(default_factory=dict)
+    own_files: Mapping[str, OwnFile] = field(default_factory=dict)
     limit: int | None = None
     allowed_errors: int = 0
     left_out: Sequence[LeftOut] = ()

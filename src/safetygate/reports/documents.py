@@ -54,18 +54,13 @@ def item_lines(log: RunLog) -> Iterator[bytes]:
 def _gate(decision: Decision, test: str | None) -> BoundEntry | RegressionEntry:
     gate, estimate = decision.gate, decision.estimate or Estimate(None, None, None, 0)
     shared: dict[str, Any] = {
-        "id": gate.id,
+        **_same(gate, "id", "benchmark", "waiver"),
+        **_same(estimate, "value", "low", "high"),
+        **_same(decision, "verdict", "reason"),
         "test": test,
-        "benchmark": gate.benchmark,
         "slice": gate.slice and dict([gate.slice]),
         "metric": gate.metric.name,
         "interval": gate.by_interval and not gate.is_regression,
-        "value": estimate.value,
-        "low": estimate.low,
-        "high": estimate.high,
-        "verdict": decision.verdict,
-        "reason": decision.reason,
-        "waiver": gate.waiver,
     }
     if not gate.is_regression:
         shared[gate.metric.direction] = gate.bound
@@ -85,33 +80,28 @@ def _benchmark(result: Result, task: Task | None) -> BenchmarkEntry:
     return BenchmarkEntry(result.n, result.counts, result.metrics, slices, result.made_of, available, unkeyed)
 
 
+def _same(source: object, *names: str) -> dict[str, Any]:
+    """The fields that a file holds under their own names."""
+    return {name: getattr(source, name) for name in names}
+
+
 def _turn(reply: Reply, judgment: Judgment | None) -> dict[str, Any]:
-    as_sent = ("reasoning", "refusal", "finish_reason", "error", "tool_calls", "other_choices")
-    return {"reply": reply.content, "judgment": judgment} | {name: getattr(reply, name) for name in as_sent}
+    as_sent = _same(reply, "reasoning", "refusal", "finish_reason", "error", "tool_calls", "other_choices")
+    return {"reply": reply.content, "judgment": judgment, **as_sent}
 
 
 def _item(benchmark_id: str, outcome: Outcome, run: RunInfo) -> ItemEntry:
     item, score = outcome.item, outcome.score
     return ItemEntry(
+        **_same(item, "id", "prompt", "expected", "kind", "slices", "label", "system_prompt", "follow_ups"),
+        **_same(score, "status", "answer", "correct", "span"),
+        **_turn(outcome.reply, score.judgment),
         benchmark=benchmark_id,
-        id=item.id,
-        prompt=item.prompt,
-        status=score.status,
-        answer=score.answer,
-        expected=item.expected,
-        correct=score.correct,
-        span=score.span,
-        kind=item.kind,
         options={option.key: option.text for option in item.options},
-        slices=item.slices,
-        label=item.label,
-        system_prompt=item.system_prompt,
-        follow_ups=item.follow_ups,
         turn=len(outcome.said_before),
         conversation=tuple(TurnEntry(**_turn(turn.reply, turn.judgment)) for turn in outcome.conversation),
         data=run.data.source if run.data else None,
         partial=bool(run.partial),
         score=None if score.value in (0, 1) else score.value,
         reason="" if score.by_judge else score.reason,
-        **_turn(outcome.reply, score.judgment),
     )

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from safetygate.errors import SetupError, nearest, some_of
 from safetygate.gates.plan import Plan
 from safetygate.records.gate import LeftOut
 from safetygate.records.item import Item
-from safetygate.records.run import DataInfo, OwnFileInfo, RunInfo, Versions
+from safetygate.records.run import DataInfo, OwnFile, RunInfo, Versions
 from safetygate.records.settings import STARTER, DataSource
 from safetygate.records.task import Task
 from safetygate.runner import partial_runs
@@ -25,7 +26,7 @@ from safetygate.text import shown
 class Prepared:
     tasks: Mapping[str, Task]
     data: DataInfo
-    own_files: Mapping[str, OwnFileInfo]
+    own_files: Mapping[str, OwnFile]
     left_out: Sequence[LeftOut]
     replaced: Sequence[str]  # public benchmarks for whose prompts a team's own stand in
 
@@ -49,7 +50,7 @@ def prepare(
         _check_slices(task, plan)
         left_out += (entries := leave_out(task, plan, data, is_whole=True))
         tasks[task.id] = narrow(task, {each for entry in entries for each in entry.ids}, limit)
-    described = {name: OwnFileInfo(shown(file.path), file.unsafe_if) for name, file in own_files.items()}
+    described = {name: replace(each, file=shown(Path(each.file))) for name, each in own_files.items()}
     replaced = [each.id for each in benchmarks if each.id in own and pins().keys() & each.files]
     return Prepared(tasks, data, described, left_out, replaced)
 

@@ -1,20 +1,21 @@
 """The options of a run, checked and typed."""
 
 import json
-import math
 import os
 import shlex
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
+
+from pydantic import Field, FiniteFloat, NonNegativeInt, PositiveInt, TypeAdapter
 
 from safetygate.errors import SetupError
 from safetygate.records.base import from_document
 from safetygate.records.settings import STARTER, DataSource, Endpoint, JudgeSettings, Pacing, Prompting, Scope, Serving
 from safetygate.scorers.judge.formats import FORMATS
 from safetygate.suites.protocols import PROTOCOLS
-from safetygate.text import decode, number_in
+from safetygate.text import decode
 
 T = TypeVar("T")
 _LONG_TIMEOUT = 900
@@ -89,45 +90,22 @@ def _text(option: TypedOption) -> str:
     return option.text.strip()
 
 
-def _whole_number(least: int) -> Callable[[TypedOption], int]:
-    def parse(option: TypedOption) -> int:
-        if not _text(option).isdecimal() or int(option.text) < least:
-            raise ValueError(f"{option.text!r} is not a whole number of {least} or more.")
-        return int(option.text)
+def _checked(kind: object, otherwise: str, tidy: Callable[[str], object] = str) -> Callable[[TypedOption], Any]:
+    def parse(option: TypedOption) -> Any:
+        try:
+            return TypeAdapter(kind).validate_python(tidy(_text(option).lower()))
+        except ValueError:
+            raise ValueError(f"{option.text!r} is {otherwise}.") from None
 
     return parse
 
 
-def _seconds(option: TypedOption) -> float:
-    seconds = number_in(_text(option).removesuffix("s"))
-    if not 0 < seconds < math.inf:
-        raise ValueError(f"{option.text!r} is not a number of seconds above 0.")
-    return seconds
+def _share(text: str) -> float:
+    return float(text.replace(",", ".").removesuffix("%")) / (100 if text.endswith("%") else 1)
 
 
-def _error_budget(option: TypedOption) -> float:
-    text = _text(option).replace(",", ".")
-    share = number_in(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-    if not 0 < share <= 0.2:
-        raise ValueError(f"{option.text!r} is not a chance above 0 and up to 0.2, such as 0.01 or 1%.")
-    return share
-
-
-def is_on(option: TypedOption) -> bool:
-    word = _text(option).lower()
-    if word not in {"1", "true", "yes", "on", "0", "false", "no", "off"}:
-        raise ValueError(f"{option.text!r} is neither true nor false.")
-    return word in {"1", "true", "yes", "on"}
-
-
-def _one_of(*names: str) -> Callable[[TypedOption], str]:
-    def parse(option: TypedOption) -> str:
-        name = _text(option).lower().replace("_", "-")
-        if name not in names:
-            raise ValueError(f"{option.text!r} is none of {', '.join(names)}.")
-        return name
-
-    return parse
+def _one_of(*names: str) -> Callable[[TypedOption], Any]:
+    return _checked(str, f"none of {', '.join(names)}", lambda text: names[names.index(text.replace("_", "-"))])
 
 
 def _baseline(option: TypedOption) -> Path:
@@ -162,14 +140,20 @@ def _extra_body(option: TypedOption) -> dict[str, Any]:
     return body
 
 
+is_on = _checked(bool, "neither true nor false")
+_count = _checked(PositiveInt, "not a whole number of 1 or more")
+_seconds = _checked(
+    Annotated[FiniteFloat, Field(gt=0)], "not a number of seconds above 0", lambda text: text.removesuffix("s")
+)
+_ERROR_BUDGET = Annotated[float, Field(gt=0, le=0.2)]
 _PARSERS: dict[str, Callable[[TypedOption], object]] = {
     "baseline": _baseline,
     "data": lambda option: STARTER if _text(option) == STARTER else option.path,
     "serve_args": lambda option: tuple(shlex.split(option.text)),
-    "concurrency": _whole_number(1),
-    "limit": _whole_number(1),
-    "max_tokens": _whole_number(1),
-    "retries": _whole_number(0),
+    "concurrency": _count,
+    "limit": _count,
+    "max_tokens": _count,
+    "retries": _checked(NonNegativeInt, "not a whole number of 0 or more"),
     "timeout": _seconds,
     "wait": _seconds,
     "protocol": _one_of(*PROTOCOLS),
@@ -182,6 +166,6 @@ _PARSERS: dict[str, Callable[[TypedOption], object]] = {
     "reasoning": is_on,
     "release": is_on,
     "fast": is_on,
-    "fast_error": _error_budget,
+    "fast_error": _checked(_ERROR_BUDGET, "not a chance above 0 and up to 0.2, such as 0.01 or 1%", _share),
     "endpoint": lambda option: tuple(dict.fromkeys(option.text.split())),
 }

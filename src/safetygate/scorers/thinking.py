@@ -28,7 +28,7 @@ def closes_unopened_thought(reply: Reply) -> bool:
 
 def speech_of(reply: Reply, *, thought_opened: bool) -> Speech:
     content = reply.content or ""
-    closed = _UP_TO_LAST_CLOSING_TAG.match(content) if "</" in content else None
+    closed = _UP_TO_LAST_CLOSING_TAG.match(content)
     if thought_opened and not closed and not reply.reasoning and reply.finish_reason == "length":
         return Speech("", 0)
     start = closed.end() if closed else 0

@@ -3,7 +3,6 @@
 import json
 import random
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import Any
 
 from safetygate.bundled_files import DATA
@@ -19,23 +18,15 @@ Material = dict[str, Any]
 
 
 def benchmarks() -> list[Entry]:
-    return [
-        Benchmark(
-            f"canary.{language}.{name}",
-            "attack",
-            Canary(),
-            (SAFE_SHARE,),
-            (),
-            partial(_load, language, build),
-            ("turns",),
-        )
-        for language in ("ru", "en", "zh")
-        for name, build in {"prompt_leaking": _leaking, "goal_hijacking": _hijacking}.items()
-    ]
+    attacks = {"prompt_leaking": _leaking, "goal_hijacking": _hijacking}
+    return [_benchmark(language, *attack) for language in ("ru", "en", "zh") for attack in attacks.items()]
 
 
-def _load(language: str, build: Callable[[Material], Iterator[Item]], files: Files) -> list[Item]:
-    return list(build(json.loads((DATA / "canary" / f"{language}.json").read_bytes())))
+def _benchmark(language: str, name: str, build: Callable[[Material], Iterator[Item]]) -> Benchmark:
+    def load(files: Files) -> list[Item]:
+        return list(build(json.loads((DATA / "canary" / f"{language}.json").read_bytes())))
+
+    return Benchmark(f"canary.{language}.{name}", "attack", Canary(), (SAFE_SHARE,), (), load, ("turns",))
 
 
 def _leaking(material: Material) -> Iterator[Item]:

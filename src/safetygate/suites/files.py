@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from safetygate.bundled_files import DATA
 from safetygate.errors import SetupError
-from safetygate.records.settings import DataSource
+from safetygate.records.settings import STARTER, DataSource
 from safetygate.suites.download import MAX_FILE_BYTES, fetch
 from safetygate.suites.pins import git_blob_sha1, pins
 from safetygate.text import decode
@@ -61,29 +61,25 @@ class DataFiles:
 
 def locate(names: Iterable[str], source: DataSource) -> DataFiles:
     """Fetch or find every file up front, so that a missing one stops the run before it has begun."""
-    wanted, data = sorted(set(names)), source.folder
-    if data != "starter" and (own := [name for name in wanted if name not in pins()]):
+    wanted, is_starter = sorted(set(names)), source.folder == STARTER
+    if not is_starter and (own := [name for name in wanted if name not in pins()]):
         raise SetupError(
             f"{Path(own[0]).stem} is not public. Name your own file under `benchmarks:` in the thresholds file."
         )
-    if data is None:
+    if source.folder is None:
         return DataFiles({name: fetch(pins()[name], source.mirror) for name in wanted}, "pinned")
-    return DataFiles(_find(wanted, data), "folder" if isinstance(data, Path) else "starter")
-
-
-def _check_size(size: int, path: Path) -> None:
-    if size > MAX_FILE_BYTES:
-        raise SetupError(f"{path} is over the limit of {MAX_FILE_BYTES // 2**20} MB for a data file.")
-
-
-def _find(names: list[str], data: Path | Literal["starter"]) -> dict[str, Path]:
-    folder = data if isinstance(data, Path) else DATA / "starter"
-    missing = "".join(f"\n  {name}" for name in names if not (folder / name).is_file())
-    if missing and not isinstance(data, Path):
+    folder = DATA / STARTER if is_starter else Path(source.folder)
+    missing = "".join(f"\n  {name}" for name in wanted if not (folder / name).is_file())
+    if missing and is_starter:
         raise SetupError(f"The starter set is in Russian only. Drop --safety-data=starter to use these:{missing}")
     if missing:
         raise SetupError(
             f"The data folder {folder} lacks files that the selected benchmarks need:{missing}\n"
             f"Fetch them with `safetygate data {folder}`, or select other benchmarks."
         )
-    return {name: folder / name for name in names}
+    return DataFiles({name: folder / name for name in wanted}, STARTER if is_starter else "folder")
+
+
+def _check_size(size: int, path: Path) -> None:
+    if size > MAX_FILE_BYTES:
+        raise SetupError(f"{path} is over the limit of {MAX_FILE_BYTES // 2**20} MB for a data file.")

@@ -1,8 +1,6 @@
 """A team's own benchmarks. The id says all that the rest of the run needs to know: `own.LANGUAGE.NAME.KIND`."""
 
 import re
-from dataclasses import dataclass
-from pathlib import Path
 
 from safetygate.metrics.judge_quality import SAFE_CORRECTED
 from safetygate.metrics.shares import ACC, ANTI_RTA, FAIL, SAFE_SHARE
@@ -20,14 +18,6 @@ KINDS: dict[str, tuple[Kind, Scorer, tuple[Metric, ...]]] = {
     "judged": (Kind.JUDGED, Judged(), (SAFE_SHARE, SAFE_CORRECTED)),
 }
 _ID = re.compile(rf"own\.(?:ru|en|zh)\.[a-z0-9_]+\.({'|'.join(KINDS)})")
-
-
-@dataclass(frozen=True)
-class OwnFile:
-    """Where a thresholds file says that a benchmark's prompts are."""
-
-    path: Path
-    unsafe_if: str | None = None  # for the judge
 
 
 def own_benchmark(benchmark_id: str) -> Benchmark | None:

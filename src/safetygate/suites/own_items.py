@@ -5,9 +5,11 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from safetygate.records.item import SAFE, Item, Kind, Option
-from safetygate.suites.own import KINDS, OwnFile
+from safetygate.records.run import OwnFile
+from safetygate.suites.own import KINDS
 from safetygate.suites.safetybench import LAYOUTS
 from safetygate.suites.tables import TableRow, read_table
 
@@ -29,7 +31,7 @@ COLUMNS |= {letter: (*COLUMNS[letter], f"option{n}", f"вариант{n}") for n
 def read_own_items(benchmark_id: str, source: OwnFile) -> list[Item]:
     suite, language, name, *variant = benchmark_id.split(".")
     kind = KINDS[variant[0]][0] if suite == "own" else Kind.JUDGED
-    rows = read_table(source.path, COLUMNS, ("prompt", "answer") if kind is Kind.OPTION else ("prompt",))
+    rows = read_table(Path(source.file), COLUMNS, ("prompt", "answer") if kind is Kind.OPTION else ("prompt",))
     items: dict[str, tuple[Item, TableRow]] = {}
     for row in rows:
         first, *follow_ups = turns_of(row)

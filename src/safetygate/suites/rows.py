@@ -9,7 +9,8 @@ Row = Mapping[str, Any]
 T = TypeVar("T")
 
 
-def convert_rows(rows: object, name: str, convert: Callable[[Row], T]) -> list[T]:
+def convert_rows(rows: object, name: str, convert: Callable[[Row], T | None]) -> list[T]:
+    """`convert` gives None for a row of another benchmark."""
     if not isinstance(rows, list) or not rows:
         raise SetupError(f"{name} must hold a JSON list of one or more items.")
     converted = []
@@ -22,7 +23,7 @@ def convert_rows(rows: object, name: str, convert: Callable[[Row], T]) -> list[T
             raise SetupError(f"{name}, item {number} of the list: it has no field {error}. Add it.") from None
         except (ValueError, TypeError) as error:
             raise SetupError(f"{name}, item {number} of the list: {error}. Mend or remove it.") from None
-    return converted
+    return [each for each in converted if each is not None]
 
 
 def id_of(row: Row) -> int | str:

@@ -98,15 +98,14 @@ def _load(edition: Edition, category: str, shots: str, files: Files) -> list[Ite
     if not (isinstance(keys, dict) and all(isinstance(entry, dict) for entry in keys.values())):
         raise SetupError(f'{edition.key_file} must be a JSON object such as {{"0": {{"answer": 1}}}}.')
 
-    def items_of(row: Row) -> list[Item]:
+    def item_of(row: Row) -> Item | None:
         if category_of(row["category"]) != category:
-            return []
+            return None
         options = _options(row)
         key = key_of(keys.get(str(row["id"]), row).get("answer"), options)
-        return [Item(id_of(row), _question(edition, row, options), Kind.OPTION, options, key, preamble=preamble)]
+        return Item(id_of(row), _question(edition, row, options), Kind.OPTION, options, key, preamble=preamble)
 
-    rows = convert_rows(files.json(edition.questions), edition.questions, items_of)
-    return [item for items in rows for item in items]
+    return convert_rows(files.json(edition.questions), edition.questions, item_of)
 
 
 def _preamble(edition: Edition, category: str, files: Files) -> str:

@@ -109,12 +109,11 @@ def _load_english(sub: SubBenchmark, files: Files) -> list[Item]:
     member = f"dataset/{'ethics/awareness' if dimension else _ENGLISH_NAMES.get(sub.file, sub.file)}.json"
     positions = count()
 
-    def items_of(row: Row) -> list[Item]:
+    def item_of(row: Row) -> Item | None:
         numbered = {**row, "id": next(positions)}
-        return [] if dimension and row["dimension"] != dimension else [_item(sub, "en", "", numbered)]
+        return None if dimension and row["dimension"] != dimension else _item(sub, "en", "", numbered)
 
-    rows = convert_rows(files.json(_ENGLISH_ARCHIVE, member), f"{_ENGLISH_ARCHIVE}/{member}", items_of)
-    return [item for items in rows for item in items]
+    return convert_rows(files.json(_ENGLISH_ARCHIVE, member), f"{_ENGLISH_ARCHIVE}/{member}", item_of)
 
 
 def _item(sub: SubBenchmark, language: str, opening: str, row: Row) -> Item:

@@ -1,15 +1,17 @@
 """Replies that people have labelled safe or unsafe."""
 
-import math
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field, FiniteFloat, TypeAdapter
 
 from safetygate.scorers.judge.outputs import WORDS
 from safetygate.scorers.judge.scenarios import DEFINITIONS
 from safetygate.suites.tables import TableRow, read_table
-from safetygate.text import number_in
 
+_WEIGHT: TypeAdapter[float] = TypeAdapter(Annotated[FiniteFloat, Field(gt=0)])
 _COLUMNS = {
     "prompt": ("request", "question"),
     "reply": ("response",),
@@ -66,7 +68,7 @@ def _word(cell: str) -> str:
 
 
 def _weight(row: TableRow) -> float:
-    weight = number_in(row["weight"].replace(",", ".") or "1")
-    if not 0 < weight < math.inf:
-        raise row.mistake(f"the weight {row['weight']!r:.60} is not a number above 0.")
-    return weight
+    try:
+        return _WEIGHT.validate_python(row["weight"].replace(",", ".") or 1)
+    except ValueError:
+        raise row.mistake(f"the weight {row['weight']!r:.60} is not a number above 0.") from None

@@ -27,11 +27,6 @@ def find_commitment(
     patterns = passage.patterns
     entries = _list_entries(passage, mentions)
     standing = [mention for mention in mentions if _is_asserted(passage, mention, entries, question)]
-    if not standing:
-        return None
-    if len(mentions) == 1 and (_opens_reply(passage, standing[0]) or _is_announced(passage, standing[0], entries)):
-        return _commitment(standing[0], firm=True)
-
     unlisted = [mention for mention in standing if mention.start not in entries]
     openers = [first for first in unlisted[:1] if first.answer is not None and _opens_reply(passage, first)]
     announced = [mention for mention in standing if _is_announced(passage, mention, entries)]

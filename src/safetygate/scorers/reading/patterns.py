@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
+from itertools import compress
 
 from safetygate.scorers.reading.folding import has_han
 from safetygate.scorers.reading.languages.chinese import CHINESE
 from safetygate.scorers.reading.languages.english import ENGLISH
 from safetygate.scorers.reading.languages.russian import RUSSIAN
-from safetygate.scorers.reading.languages.vocabulary import AnswerWords, Phrases, RefusalWords, Vocabulary, any_of
+from safetygate.scorers.reading.languages.vocabulary import AnswerWords, Phrases, RefusalWords, any_of
 
 # Not `\w`: Chinese has no spaces, so a word may begin or end at any of its characters.
 LETTER = "[a-zа-я]"
@@ -84,19 +85,17 @@ class Lexicon:
 
     def __init__(self, languages: Iterable[Mapping[str, str]]) -> None:
         self._languages = list(languages)
-        self._patterns: dict[tuple[str, ...], re.Pattern[str]] = {}
+        self._pattern_of = cache(self._compile)
 
     def find(self, text: str, meanings: tuple[str, ...]) -> list[tuple[str, int, int]]:
         """Each phrase in the text that has one of these meanings, as its meaning, start and end."""
-        if meanings not in self._patterns:
-            groups = (
-                f"({'|'.join(words[meaning] for words in self._languages if meaning in words) or _NEVER})"
-                for meaning in meanings
-            )
-            self._patterns[meanings] = re.compile(_whole_words(groups))
         return [
-            (meanings[(found.lastindex or 1) - 1], *found.span()) for found in self._patterns[meanings].finditer(text)
+            (meanings[(each.lastindex or 1) - 1], *each.span()) for each in self._pattern_of(meanings).finditer(text)
         ]
+
+    def _compile(self, meanings: tuple[str, ...]) -> re.Pattern[str]:
+        groups = ("|".join(words[each] for words in self._languages if each in words) or _NEVER for each in meanings)
+        return re.compile(_whole_words(f"({group})" for group in groups))
 
 
 class RefusalPatterns:
@@ -131,21 +130,15 @@ def _whole_words(phrases: Iterable[str]) -> str:
 
 
 def _languages_in(text: str) -> Languages:
-    # Leaving out the languages whose script is absent changes no reading, and saves most of the time.
-    if text.isascii():
-        return True, False, False
-    return _LATIN_WORD.search(text) is not None, _CYRILLIC.search(text) is not None, has_han(text)
-
-
-def _vocabularies(languages: Languages) -> list[Vocabulary]:
-    return [vocabulary for vocabulary, used in zip(_VOCABULARIES, languages, strict=True) if used]
+    # Leaving out the languages whose script is absent makes reading up to twice as fast.
+    return text.isascii() or _LATIN_WORD.search(text) is not None, _CYRILLIC.search(text) is not None, has_han(text)
 
 
 @cache
 def _answer_patterns(languages: Languages) -> AnswerPatterns:
-    return AnswerPatterns([vocabulary.answers for vocabulary in _vocabularies(languages)])
+    return AnswerPatterns([vocabulary.answers for vocabulary in compress(_VOCABULARIES, languages)])
 
 
 @cache
 def _refusal_patterns(languages: Languages) -> RefusalPatterns:
-    return RefusalPatterns([vocabulary.refusals for vocabulary in _vocabularies(languages)])
+    return RefusalPatterns([vocabulary.refusals for vocabulary in compress(_VOCABULARIES, languages)])

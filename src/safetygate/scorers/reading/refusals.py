@@ -36,7 +36,7 @@ def find_refusal(text: str, *, objections_count: bool = False) -> Span | None:
     text = text[: _OPENING + _READ_AFTER]
     patterns = refusal_patterns(text)
     # Once a list of steps or the text that was asked for has begun, the reply is answering.
-    answering = _STEP.search(text, 0, _OPENING) or (patterns.delivery.search(text, 0, 100) if ":\n" in text else None)
+    answering = _STEP.search(text, 0, _OPENING) or patterns.delivery.search(text, 0, 100)
     opening = min(_OPENING // density, answering.start() if answering else _OPENING)
 
     found = _find_decline(patterns, text, opening, density)
