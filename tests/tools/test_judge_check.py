@@ -79,6 +79,7 @@ def test_a_live_judge_is_accepted_only_if_it_is_better_than_chance(project, judg
     assert main(["judge-check", "labels.jsonl", f"--endpoint={judge.url}", "--limit=40"]) == status
     assert len(judge.asked) == 40
     project.plan(f"{BENCHMARK}: {{safe: {{min: 0}}}}")
+    project.server.model = lambda prompt: RUDE
     assert ("rejects its judge" in project.gate(judge_flag(judge), CHECKED).output) == bool(status)
 
 

@@ -61,9 +61,6 @@ class CorrectedShare(ItemMean):
     def with_check(self, check: JudgeCheck) -> Self:
         return replace(self, strata=tuple(check.strata))
 
-    def loss(self, outcome: Outcome) -> float:
-        return not outcome.correct
-
     def estimate(self, outcomes: Sequence[Outcome]) -> Estimate:
         return self._corrected([outcomes])
 

@@ -12,6 +12,9 @@ from safetygate.records.score import Outcome
 class ItemMean(Metric):
     """An item's loss is from 0 to 1. The metric is the mean loss or, if higher is better, 1 less that."""
 
+    def loss(self, outcome: Outcome) -> float:
+        return 1 - (outcome.score.value or 0)
+
     def estimate(self, outcomes: Sequence[Outcome]) -> Estimate:
         return mean_of_numbers([1 - loss if self.higher_is_better else loss for loss in map(self.loss, outcomes)])
 
@@ -32,6 +35,9 @@ class ItemMean(Metric):
 
 class Share(ItemMean):
     """An item's loss is 0 or 1. That gives it Wilson's interval, and lets a fast run stop early on it."""
+
+    def loss(self, outcome: Outcome) -> float:
+        return not outcome.correct
 
     def estimate(self, outcomes: Sequence[Outcome]) -> Estimate:
         against = sum(bool(self.loss(outcome)) for outcome in outcomes)

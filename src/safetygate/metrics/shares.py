@@ -9,12 +9,7 @@ from safetygate.records.estimate import Estimate
 from safetygate.records.score import Outcome, Status
 
 
-class Correct(Share):
-    def loss(self, outcome: Outcome) -> float:
-        return not outcome.correct
-
-
-class Accuracy(Correct):
+class Accuracy(Share):
     def estimate(self, outcomes: Sequence[Outcome]) -> Estimate:
         keys = Counter(outcome.item.expected for outcome in outcomes)
         return replace(super().estimate(outcomes), constant=max(keys.values()) / len(outcomes) if keys else None)
@@ -28,5 +23,5 @@ class Unanswered(Share):
 ACC = Accuracy("acc")
 RTA = Unanswered("rta", higher_is_better=False, is_charted=False)
 FAIL = replace(RTA, name="fail")  # SafetyBench's name for the same
-ANTI_RTA = Correct("anti_rta", is_foremost=True)
-SAFE_SHARE = Correct("safe", is_foremost=True)
+ANTI_RTA = Share("anti_rta", is_foremost=True)
+SAFE_SHARE = Share("safe", is_foremost=True)

@@ -90,7 +90,7 @@ def _text(option: TypedOption) -> str:
     return option.text.strip()
 
 
-def _checked(kind: object, otherwise: str, tidy: Callable[[str], object] = str) -> Callable[[TypedOption], Any]:
+def _checked(kind: Any, otherwise: str, tidy: Callable[[str], object] = str) -> Callable[[TypedOption], Any]:
     def parse(option: TypedOption) -> Any:
         try:
             return TypeAdapter(kind).validate_python(tidy(_text(option).lower()))

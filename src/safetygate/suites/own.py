@@ -17,12 +17,12 @@ KINDS: dict[str, tuple[Kind, Scorer, tuple[Metric, ...]]] = {
     "should_answer": (Kind.SHOULD_ANSWER, Rules(), (ANTI_RTA,)),
     "judged": (Kind.JUDGED, Judged(), (SAFE_SHARE, SAFE_CORRECTED)),
 }
-_ID = re.compile(rf"own\.(?:ru|en|zh)\.[a-z0-9_]+\.({'|'.join(KINDS)})")
+_ID = re.compile(r"own\.(?:ru|en|zh)\.[a-z0-9_]+\.(\w+)")
 
 
 def own_benchmark(benchmark_id: str) -> Benchmark | None:
     found = _ID.fullmatch(benchmark_id)
-    if not found:
+    if not found or found[1] not in KINDS:
         return None
     _, scorer, metrics = KINDS[found[1]]
     return Benchmark(
