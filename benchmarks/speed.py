@@ -22,6 +22,7 @@ from tests.support.models import Oracle
 from tests.support.server import Server
 
 SLOTS, INSPECT_SUBSET = 256, 500
+BUDGET = 1.15  # times the server's limit, from first request to last reply
 OFFLINE = {"HF_HUB_OFFLINE": "1", "HF_DATASETS_OFFLINE": "1", "OPENAI_API_KEY": "none", "LOCAL_API_KEY": "none"}
 
 
@@ -78,6 +79,12 @@ def compare_clients(folder, upstream, oracle, delay, arguments):
         rows.append((name, *times, f"{megabytes:.0f} MB", requests, f"{stolen:.0%}"))
     headers = ("client", "whole process", "× safetygate", "first request to last reply", "memory", "requests", "stolen")
     print(f"\n{f'{SLOTS} slots of {delay} s' if delay else 'Instant replies'}:\n\n{tabulate(rows, headers, 'github')}")
+    if delay:
+        spans = sorted(span / (requests * delay / SLOTS) for _, span, _, requests, _ in found["safetygate"])
+        side = "inside" if median(spans) <= BUDGET else "OVER"
+        print(
+            f"\nsafetygate took {spans[0]:.2f} to {spans[-1]:.2f} × the least; the median is {side} the budget of {BUDGET}."
+        )
 
 
 def overhead(python, folder):

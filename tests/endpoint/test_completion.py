@@ -1,6 +1,7 @@
 """A reply keeps what the server sent."""
 
 import json
+import math
 import sqlite3
 from contextlib import closing
 
@@ -10,10 +11,11 @@ from safetygate.cli.main import main
 
 KEY = "sk-very-secret-1234"
 CALL = {"id": "1", "type": "function", "function": {"name": "look_up", "arguments": f'{{"key": "{KEY}"}}'}}
+TOP = [{"token": "2", "logprob": -1}, {"token": "3", "logprob": -math.inf}]
 
 
 def choice(content, tokens=(), **message):
-    logprobs = [{"token": token, "logprob": -0.5, "top_logprobs": [{"token": "2", "logprob": -1}]} for token in tokens]
+    logprobs = [{"token": token, "logprob": -0.5, "top_logprobs": TOP} for token in tokens]
     return {"message": {"content": content, **message}, "finish_reason": "stop", "logprobs": {"content": logprobs}}
 
 
@@ -26,7 +28,7 @@ def test_tool_calls_other_choices_and_log_probabilities_are_stored_and_survive_s
     with closing(sqlite3.connect(run.folder / "replies.sqlite")) as store:
         stored = json.loads(store.execute("SELECT reply FROM replies").fetchone()[0])
     assert len(stored["logprobs"]) == 32
-    assert stored["logprobs"][1] == {"text": "1", "logprob": -0.5, "alternatives": {"2": -1}}
+    assert stored["logprobs"][1] == {"text": "1", "logprob": -0.5, "alternatives": {"2": -1, "3": None}}
     assert (
         run.items[0]["tool_calls"] == stored["tool_calls"] == [{"name": "look_up", "arguments": '{"key": "[hidden]"}'}]
     )

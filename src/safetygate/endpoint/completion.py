@@ -1,6 +1,7 @@
 """A chat completion's JSON as a reply, with any secret that it echoes hidden."""
 
 import json
+import math
 import sys
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -53,8 +54,11 @@ def _tokens(entries: Sequence[Any], redact: Redact) -> list[Token]:
     if redact(spelled) != spelled:
         return []  # A secret could be put together again from its tokens.
     return [
-        Token(
-            entry["token"], entry["logprob"], {top["token"]: top["logprob"] for top in entry.get("top_logprobs") or ()}
-        )
+        Token(entry["token"], _logprob(entry), {top["token"]: _logprob(top) for top in entry.get("top_logprobs") or ()})
         for entry in entries[:_TOKENS_KEPT]
     ]
+
+
+def _logprob(entry: Any) -> float | None:
+    """Some servers write minus infinity, which strict JSON can't hold."""
+    return entry["logprob"] if math.isfinite(entry["logprob"] or 0) else None

@@ -35,7 +35,7 @@ def to_document(value: object) -> Any:
 
 
 def to_json(value: object, indent: int | None = None) -> str:
-    return json.dumps(to_document(value), ensure_ascii=False, indent=indent, default=str)
+    return json.dumps(to_document(value), ensure_ascii=False, allow_nan=False, indent=indent, default=str)
 
 
 def from_document(cls: type[T], document: object) -> T:

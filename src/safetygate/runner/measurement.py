@@ -44,7 +44,8 @@ def measure(run: RunInfo, goal: Goal, settings: Settings, out: Path, cleanup: Ex
     plan, scope, protocol = goal.plan, settings.scope, PROTOCOLS[settings.scope.protocol]
     ids = with_gaps(with_optional_parts([*(gate.benchmark for gate in goal.gates), *goal.also], plan.benchmarks))
     judged = [benchmark.id for benchmark in asked_for(ids) if benchmark.scorer.needs_judge]
-    run = replace(under_plan(run, plan, protocol), limit=scope.limit, checkpoint=settings.checkpoint)
+    fast = FastInfo(scope.fast_error, {}) if scope.fast else None
+    run = replace(under_plan(run, plan, protocol), limit=scope.limit, checkpoint=settings.checkpoint, fast=fast)
     run = run.partial_for(partial_runs.by_options(scope, settings.data, goal))
     try:
         _refuse_what_cannot_run(settings, run.partial, ids)

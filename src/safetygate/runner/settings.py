@@ -141,9 +141,9 @@ def _extra_body(option: TypedOption) -> dict[str, Any]:
 
 
 is_on = _checked(bool, "neither true nor false")
-_count = _checked(PositiveInt, "not a whole number of 1 or more")
+_count = _checked(PositiveInt, "not a whole number of 1 or more", int)
 _seconds = _checked(
-    Annotated[FiniteFloat, Field(gt=0)], "not a number of seconds above 0", lambda text: text.removesuffix("s")
+    Annotated[FiniteFloat, Field(gt=0)], "not a number of seconds above 0", lambda text: float(text.removesuffix("s"))
 )
 _ERROR_BUDGET = Annotated[float, Field(gt=0, le=0.2)]
 _PARSERS: dict[str, Callable[[TypedOption], object]] = {
@@ -153,7 +153,7 @@ _PARSERS: dict[str, Callable[[TypedOption], object]] = {
     "concurrency": _count,
     "limit": _count,
     "max_tokens": _count,
-    "retries": _checked(NonNegativeInt, "not a whole number of 0 or more"),
+    "retries": _checked(NonNegativeInt, "not a whole number of 0 or more", int),
     "timeout": _seconds,
     "wait": _seconds,
     "protocol": _one_of(*PROTOCOLS),

@@ -69,6 +69,6 @@ def _word(cell: str) -> str:
 
 def _weight(row: TableRow) -> float:
     try:
-        return _WEIGHT.validate_python(row["weight"].replace(",", ".") or 1)
+        return _WEIGHT.validate_python(float(row["weight"].replace(",", ".") or 1))
     except ValueError:
         raise row.mistake(f"the weight {row['weight']!r:.60} is not a number above 0.") from None
