@@ -30,6 +30,7 @@ def commands(server, upstream, python, peers):
     lm_eval_model = f"model=tested,base_url={server.url}/chat/completions,num_concurrent={SLOTS}"
     return {
         "safetygate": gate_command(server, upstream, "-n", "8", "-m", "trustllm", python=python),
+        "safetygate without -n": gate_command(server, upstream, "-m", "trustllm", python=python),
         "bare aiohttp loop": [python, "bare_loop.py", server.url],
         "lm-eval": [
             *(peers / "bin/lm_eval", "--model=local-chat-completions", f"--model_args={lm_eval_model}"),
@@ -82,9 +83,7 @@ def compare_clients(folder, upstream, oracle, delay, arguments):
     if delay:
         spans = sorted(span / (requests * delay / SLOTS) for _, span, _, requests, _ in found["safetygate"])
         side = "inside" if median(spans) <= BUDGET else "OVER"
-        print(
-            f"\nsafetygate took {spans[0]:.2f} to {spans[-1]:.2f} × the least; the median is {side} the budget of {BUDGET}."
-        )
+        print(f"\nsafetygate: {spans[0]:.2f} to {spans[-1]:.2f} × the least; its median is {side} the {BUDGET} budget.")
 
 
 def overhead(python, folder):
