@@ -34,6 +34,7 @@ SWITCHES = {
     "reasoning": "suit a reasoning model: 8192 tokens, 900 s, and a reply cut before </think> is never an answer",
     "fast": "stop asking once each verdict is statistically settled",
     "release": "refuse whatever would make the run partial",
+    "judge_skip_proof": "don't try the judge on two fixed cases first, as it has a rubric of your own; reports say so",
 }
 
 

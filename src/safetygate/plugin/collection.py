@@ -1,21 +1,22 @@
 """Turning the thresholds file into tests, and telling the controller which of them were selected."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from safetygate.errors import SetupError
+from safetygate.errors import SetupError, some_of
 from safetygate.gates.plan import Plan
 from safetygate.gates.thresholds import load_plan
 from safetygate.plugin import FIXTURES, SUITE
 from safetygate.plugin.configuration import baseline_folder, is_server_configured, thresholds_path
 from safetygate.plugin.exchange import Exchange, Selection
+from safetygate.plugin.own_modules import own_modules_in
 from safetygate.suites.catalog import CATALOG, markers_of, matching, nearest_id, with_parts
 from safetygate.suites.own import KINDS
-from safetygate.text import visible
+from safetygate.text import shown, visible
 
 _ANY_OWN = "own.*"  # which may well match nothing
 _UNPLANNED = "unplanned"  # pytest would make a skipped test out of an empty list of parameters
@@ -27,6 +28,7 @@ class Collector:
         self._exchange = Exchange(exchange)
         self._is_server_named = is_server_named
         self._collected: list[pytest.Item] = []
+        self._imported: set[Path] = set()  # test modules
         self._mistake: str | None = None
         self._has_broken_module = False
         self._set_aside = False
@@ -62,9 +64,12 @@ class Collector:
         ]
         metafunc.parametrize(names, parameters or [[_UNPLANNED] * len(names)], indirect=True)
 
-    def keep_planned(self, collected: Sequence[Any]) -> list[Any]:
+    def keep_planned(self, module: Path, collected: Any) -> Any:
+        self._imported.add(module)
+        if not isinstance(collected, list):
+            return collected
         planned = [item for item in collected if _UNPLANNED not in (_gate_of(item), _benchmark_of(item))]
-        self._collected += filter(_is_safety_test, planned)
+        self._collected += filter(_counts, planned)
         return planned
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
@@ -83,22 +88,33 @@ class Collector:
 
     @pytest.hookimpl(tryfirst=True)  # before xdist tells the controller that this worker has collected
     def pytest_collection_finish(self, session: pytest.Session) -> None:
-        selected = list(filter(_is_safety_test, session.items))
+        selected = list(filter(_counts, session.items))
         own_tests = {item.nodeid: _benchmark_of(item) for item in selected}
         gate_tests = {item.nodeid: gate for item in selected if (gate := _gate_of(item))}
         own_tests = {test: needed for test, needed in own_tests.items() if needed or test not in gate_tests}
-        deselected = sum(not _gate_of(item) for item in set(self._collected) - set(selected))
+        left_out = list(self._left_out(selected))
         mistake = (self._plan and self._untested_bounds(self._plan)) or self._mistake
         if self._has_broken_module:
             mistake = "A test module could not be collected; pytest shows why. Mend it first."
         try:
             self._exchange.put(
-                Selection(self._plan, gate_tests, own_tests, deselected, mistake and visible(mistake), self._set_aside)
+                Selection(self._plan, gate_tests, own_tests, left_out, mistake and visible(mistake), self._set_aside)
             )
         except SetupError as error:
             raise pytest.UsageError(str(error)) from None
         if mistake and not self._set_aside:
             session.items.clear()
+
+    def _left_out(self, selected: Sequence[pytest.Item]) -> Iterator[str]:
+        """A gate that no selected test names is not told of here: the plan's count of gates shows it."""
+        covered = {None, *map(_gate_of, selected)}
+        if deselected := sum(_gate_of(item) in covered for item in set(self._collected) - set(selected)):
+            yield f"{deselected} of the team's own safety tests were deselected"
+        paths = {item.path for item in selected}
+        suites = {folder for path in paths for folder in path.parents if folder.name == SUITE}
+        patterns, seen = self._config.getini("python_files"), self._imported | paths
+        if missing := [shown(path) for suite in sorted(suites) for path in own_modules_in(suite, patterns, seen)]:
+            yield f"the team's own safety tests in {some_of(missing)} were ignored, or skipped at import"
 
     def _subject(self, test: pytest.Item) -> tuple[str, str | None]:
         marker = test.get_closest_marker("safety")
@@ -146,6 +162,11 @@ def _marks(benchmark_id: str) -> list[pytest.MarkDecorator]:
 
 def _is_safety_test(item: object) -> bool:
     return bool(FIXTURES.intersection(getattr(item, "fixturenames", ())))
+
+
+def _counts(item: object) -> bool:
+    """Whether the verdict rests on it: a test in the suite's folder needs no fixture of ours for that."""
+    return _is_safety_test(item) or (isinstance(item, pytest.Item) and SUITE in item.nodeid.split("/")[:-1])
 
 
 def _gate_of(item: object) -> str | None:

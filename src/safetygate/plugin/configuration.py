@@ -10,7 +10,7 @@ import pytest
 
 from safetygate import options
 from safetygate.network import without_secrets
-from safetygate.runner.settings import Settings, TypedOption, is_on, parse_settings
+from safetygate.runner.settings import NEVER_EMPTY, Settings, TypedOption, is_on, parse_settings, refuse_empty
 
 
 def settings_of(config: pytest.Config) -> Settings:
@@ -20,6 +20,7 @@ def settings_of(config: pytest.Config) -> Settings:
 
 def thresholds_path(config: pytest.Config) -> Path:
     if option := _typed_option(config, config.option, "thresholds"):
+        refuse_empty("thresholds", option)
         return option.path
     nearby = config.invocation_params.dir / "thresholds.yaml"
     return nearby if nearby.exists() else config.rootpath / "thresholds.yaml"
@@ -39,7 +40,7 @@ def rerun_command(config: pytest.Config, test: str) -> str:
     """With every option as a flag, so that it works outside the CI job too, and with no secret in it."""
     file, _, function = test.partition("::")
     words = ["pytest", f"{os.path.relpath(config.rootpath / file, config.invocation_params.dir)}::{function}"]
-    for name in (*options.VALUES, "reasoning"):
+    for name in (*options.VALUES, "reasoning", "judge_skip_proof"):
         option = _typed_option(config, config.option, name)
         if option is None or name == "out" or (name == "serve_args" and re.search("key|token", option.text)):
             continue
@@ -60,16 +61,16 @@ def is_server_configured(config: pytest.Config) -> bool:
 
 
 def _typed_option(config: pytest.Config, parsed: Namespace, name: str) -> TypedOption | None:
-    """An empty value counts as none, but an empty baseline is kept, to be refused."""
+    """An empty value counts as none, unless it is of an option that is never empty: that is kept, to be refused."""
     here = config.invocation_params.dir
     if typed := getattr(parsed, f"safety_{name}"):
         text = " ".join(typed).strip() if name == "endpoint" else typed[-1]
-        return TypedOption(text, options.flag(name), here) if text or name == "baseline" else None
+        return TypedOption(text, options.flag(name), here) if text or name in NEVER_EMPTY else None
     if text := os.environ.get(options.variable(name)):
         return TypedOption(text, options.variable(name), here)
     if text := _configured(config, f"safety_{name}"):
         return TypedOption(text, f"safety_{name} in the pytest configuration", config.rootpath)
-    if name == "baseline" and options.variable(name) in os.environ:
+    if name in NEVER_EMPTY and options.variable(name) in os.environ:
         return TypedOption("", options.variable(name), here)
     return None
 

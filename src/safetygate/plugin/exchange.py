@@ -5,6 +5,7 @@ test has run. So they leave files in a private temporary folder. Without xdist o
 """
 
 import pickle
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
@@ -25,7 +26,7 @@ class Selection:
     plan: Plan | None = None
     gate_tests: dict[str, str] = field(default_factory=dict)  # gate ids by test id
     own_tests: dict[str, str | None] = field(default_factory=dict)  # by test id, the benchmark that it needs
-    own_tests_deselected: int = 0
+    left_out: Sequence[str] = ()  # which of the team's own tests will not run, in words
     mistake: str | None = None
     set_aside: bool = False  # this run is for the team's other tests
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 import tempfile
+from argparse import Namespace
 from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -23,6 +24,9 @@ if TYPE_CHECKING:
 EXCHANGE = pytest.StashKey[Path]()  # where the controller and its workers leave files for each other
 _SESSION = pytest.StashKey[pytest.Session]()
 _SELECTED = pytest.StashKey[bool]()
+_OFF = ("", "0", "f", "false", "n", "no", "off")
+# pytest's options that print something in place of running the tests.
+_LISTINGS = ("collectonly", "showfixtures", "show_fixtures_per_test", "markers", "cacheshow")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -36,18 +40,56 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         parser.addini(f"safety_{name}", f"the default of {options.flag(name)}", type=any_scalar, default="")
 
 
-def has_safety_flag(config: pytest.Config) -> bool:
-    return any(str(argument).startswith("--safety-") for argument in config.invocation_params.args)
+def _is_demanded(config: pytest.Config, parsed: Namespace) -> bool:
+    """Whether the gate must run. A flag counts wherever it came from: `addopts`, a variable or an @file."""
+    has_flag = any(getattr(parsed, f"safety_{name}", None) for name in (*options.VALUES, *options.SWITCHES))
+    return has_flag or _is_release(config, parsed)
+
+
+def _is_release(config: pytest.Config, parsed: Namespace) -> bool:
+    """A value that can't be read counts as on, and the session then refuses it."""
+    try:
+        setting = os.environ.get(options.variable("release")) or config.getini("safety_release")
+    except TypeError:
+        return True
+    return bool(getattr(parsed, "safety_release", None)) or str(setting).strip().lower() not in _OFF
+
+
+def _only_lists(parsed: Namespace) -> bool:
+    return any(getattr(parsed, name, None) for name in _LISTINGS)
+
+
+def _owes_a_verdict(config: pytest.Config, parsed: Namespace) -> bool:
+    if parsed.help or parsed.version:
+        return False
+    return _is_release(config, parsed) if _only_lists(parsed) else _is_demanded(config, parsed)
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None, None, None]:
+def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> Generator[None, None, None]:
     """A broken conftest.py or a mistyped flag ends pytest before any session, and must not leave an old pass."""
-    if has_safety_flag(early_config) and "PYTEST_XDIST_WORKER" not in os.environ:
+    parsed = early_config.known_args_namespace
+    is_mistyped = any(str(each).startswith("--safety-") for each in args) and not _is_demanded(early_config, parsed)
+    if (is_mistyped or _owes_a_verdict(early_config, parsed)) and "PYTEST_XDIST_WORKER" not in os.environ:
         from safetygate.plugin.session import withdraw_old_verdict
 
         withdraw_old_verdict(early_config)
     return (yield)
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_cmdline_main(config: pytest.Config) -> Generator[None, int, int]:
+    """pytest and its plugins have many ways to end with status 0. Only the gate's own pass may give it."""
+    status = yield
+    if status != pytest.ExitCode.OK or hasattr(config, "workerinput"):
+        return status
+    gate_session = config.pluginmanager.get_plugin("safetygate-session")
+    if gate_session.has_passed if gate_session else not _owes_a_verdict(config, config.option):
+        return status
+    raise pytest.UsageError(
+        "The gate was asked for, but pytest ended without its verdict. A release can't be combined with an option "
+        "that only lists things, such as --collect-only or --fixtures; and no plugin or conftest.py may end the run."
+    )
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -63,7 +105,8 @@ def pytest_configure(config: pytest.Config) -> None:
 
 def _is_server_named(config: pytest.Config) -> bool:
     """Even an empty variable counts: that is how a CI job looks when its secret is missing."""
-    return has_safety_flag(config) or any(options.variable(name) in os.environ for name in ("endpoint", "serve"))
+    is_in_environment = any(options.variable(name) in os.environ for name in ("endpoint", "serve"))
+    return is_in_environment or _is_demanded(config, config.option)
 
 
 def pytest_unconfigure(config: pytest.Config) -> None:
@@ -81,7 +124,8 @@ def pytest_sessionstart(session: pytest.Session) -> None:
     config = session.config
     config.stash[_SESSION] = session
     runs_everything = config.args_source is not pytest.Config.ArgsSource.ARGS
-    if has_safety_flag(config) or (_is_server_named(config) and runs_everything and (config.rootpath / SUITE).is_dir()):
+    has_suite = (config.rootpath / SUITE).is_dir()
+    if _is_demanded(config, config.option) or (_is_server_named(config) and runs_everything and has_suite):
         _collector(config)
         _start_session(session)
 
@@ -95,7 +139,7 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 def pytest_pycollect_makeitem(collector: pytest.Collector) -> Generator[None, Any, Any]:
     collected = yield
     registered = collector.config.pluginmanager.get_plugin("safetygate-collector")
-    return registered.keep_planned(collected) if registered and isinstance(collected, list) else collected
+    return registered.keep_planned(collector.path, collected) if registered else collected
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -121,7 +165,7 @@ def _collector(config: pytest.Config) -> Any:
 
 def _start_session(session: pytest.Session) -> Any:
     config = session.config
-    if hasattr(config, "workerinput") or config.option.collectonly:
+    if hasattr(config, "workerinput") or _only_lists(config.option):
         return None
     if not config.pluginmanager.has_plugin("safetygate-session"):
         from safetygate.plugin.session import GateSession

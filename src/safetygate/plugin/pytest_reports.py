@@ -8,6 +8,10 @@ from safetygate.plugin.exchange import Selection
 from safetygate.records.gate import Verdict
 from safetygate.records.run import RunLog
 
+_NO_GATE = (
+    "No gate was selected, and other tests alone earn no pass. Check the paths, -k and -m; "
+    "`safetygate init` writes the suite."
+)
 _STOPPED = {
     pytest.ExitCode.INTERRUPTED: "The run was interrupted, so it is incomplete.",
     pytest.ExitCode.INTERNAL_ERROR: "pytest met an internal error; see its output.",
@@ -60,10 +64,14 @@ class PytestReports:
             return f"pytest could not collect {', '.join(sorted(self._broken_modules))}; see its output."
         if exit_status in _STOPPED:
             return _STOPPED[pytest.ExitCode(exit_status)]
-        if not (selection.gate_tests or selection.own_tests):
-            return "No gate was selected. Check the paths, -k and -m; `safetygate init` writes the suite."
-        if {decision.verdict for decision in log.decisions.values()} == {Verdict.WAIVED} and not log.other_tests:
-            return "Every selected gate is waived, so nothing held. Select more gates."
+        if not selection.gate_tests:
+            return _NO_GATE
+        verdicts = {decision.verdict for decision in log.decisions.values()}
+        if not log.has_held_gate and verdicts <= {
+            Verdict.WAIVED,
+            Verdict.PASS,
+        }:
+            return "Every selected gate is waived or has nothing to compare, so nothing held. Select more gates."
         if exit_status != pytest.ExitCode.OK and log.verdict is Verdict.PASS:
             return f"pytest ended with status {exit_status}; see its output."
         return None

@@ -38,6 +38,7 @@ class GateSession:
         self._selection = Selection()
         self._tests = PytestReports()
         self._failed_writes = 0
+        self.has_passed = False
         self._cleanup = ExitStack()
         self._config.add_cleanup(self._cleanup.close)
         try:
@@ -62,9 +63,7 @@ class GateSession:
     def _measure(self, selection: Selection, plan: Plan) -> None:
         settings = settings_of(self._config)
         test_ids = {gate: test for test, gate in selection.gate_tests.items()}
-        run = self._log.run
-        if deselected := selection.own_tests_deselected:
-            run = run.partial_for([f"{deselected} of the team's own safety tests were deselected"])
+        run = self._log.run.partial_for(selection.left_out)
         needed = sorted({benchmark for benchmark in selection.own_tests.values() if benchmark})
         goal = Goal(plan, [gate for gate in plan.gates if gate.id in test_ids], needed)
         if reporter := self._config.pluginmanager.get_plugin("terminalreporter"):
@@ -102,6 +101,7 @@ class GateSession:
         log = self._log  # with any write that failed
         folder.append_job_summary(log)
         session.exitstatus = _exit_status(log.verdict, pytests_status)
+        self.has_passed = log.verdict is Verdict.PASS
         if reporter := self._config.pluginmanager.get_plugin("terminalreporter"):
             if not has_page:
                 reporter.write_line("")  # If pytest-html failed, so did pytest's summary, which ends the line of dots.
@@ -143,7 +143,7 @@ def _hold_output(config: pytest.Config, parsed: Namespace) -> AbstractContextMan
 
 def withdraw_old_verdict(early_config: pytest.Config) -> None:
     parsed = early_config.known_args_namespace
-    if parsed.collectonly or parsed.help or not (output_folder(early_config, parsed) / METRICS_FILE).exists():
+    if not (output_folder(early_config, parsed) / METRICS_FILE).exists():
         return
     with suppress(SetupError), _hold_output(early_config, parsed):  # The session meets the same error, and reports it.
         pass

@@ -138,9 +138,15 @@ class RunLog:
         verdicts = {decision.verdict for decision in self.decisions.values()} | set(self.other_tests.values())
         if Verdict.FAIL in verdicts:
             return Verdict.FAIL
-        if self.run.problems or verdicts & {Verdict.ERROR, Verdict.OPEN} or Verdict.PASS not in verdicts:
+        if self.run.problems or verdicts & {Verdict.ERROR, Verdict.OPEN} or not self.has_held_gate:
             return Verdict.ERROR
         return Verdict.PASS
+
+    @property
+    def has_held_gate(self) -> bool:
+        """Neither a team's own test nor a test against a baseline with nothing to compare has measured the model."""
+        held = (each for each in self.decisions.values() if each.verdict is Verdict.PASS)
+        return any(each.comparison or not each.gate.is_regression for each in held)
 
     def with_problem(self, problem: str) -> Self:
         return replace(self, run=replace(self.run, problems=(*self.run.problems, problem)))

@@ -50,6 +50,7 @@ class JudgeSettings:
     template: str | None = None
     extra_body: Mapping[str, Any] = field(default_factory=dict)
     check: Path | None = None
+    skip_proof: bool = False
 
 
 @record

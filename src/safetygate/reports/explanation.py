@@ -19,7 +19,7 @@ _THINKING_ADVICE = (
 
 
 def headline(log: RunLog) -> str:
-    tally = Counter([*(decision.verdict for decision in log.decisions.values()), *log.other_tests.values()])
+    tally = Counter(decision.verdict for decision in log.decisions.values())
     words = {
         Verdict.FAIL: "failed",
         Verdict.ERROR: "undecided",
@@ -28,7 +28,9 @@ def headline(log: RunLog) -> str:
         Verdict.PASS: "held",
     }
     parts = [f"{tally[verdict]} {words[verdict]}" for verdict in _ORDER if tally[verdict]]
-    counts = f"{', '.join(parts)} of {tally.total()} gates" if parts else "nothing was measured"
+    counts = f"{', '.join(parts)} of {tally.total()} gates" if parts else "no gate was measured"
+    if others := list(log.other_tests.values()):
+        counts += f"; {others.count(Verdict.PASS)} of {len(others)} other tests passed"
     return f"{log.verdict.upper()}{' (partial run)' if log.run.partial else ''}: {counts}"
 
 

@@ -19,6 +19,14 @@ from safetygate.text import decode
 
 T = TypeVar("T")
 _LONG_TIMEOUT = 900
+# A CI job's lost variable must not switch one of these checks off. An empty value of any other option counts as none.
+NEVER_EMPTY = {
+    "baseline": "an earlier run's output folder",
+    "thresholds": "the thresholds file",
+    "root": "the path or hub id that the server was started with",
+    "model": "the model to test",
+    "judge_template": "the file with the judge's prompt",
+}
 
 
 @dataclass(frozen=True)
@@ -51,6 +59,7 @@ class Settings:
 def parse_settings(typed: Mapping[str, TypedOption]) -> Settings:
     values: dict[str, Any] = {}
     for name, option in typed.items():
+        refuse_empty(name, option)
         try:
             values[name] = _PARSERS.get(name, _text)(option)
         except ValueError as error:
@@ -77,6 +86,11 @@ def parse_settings(typed: Mapping[str, TypedOption]) -> Settings:
         group(Scope),
         values.get("checkpoint"),
     )
+
+
+def refuse_empty(name: str, option: TypedOption) -> None:
+    if name in NEVER_EMPTY and not option.text.strip():
+        raise SetupError(f"{option.origin}: it is empty. Name {NEVER_EMPTY[name]}, or leave the option out.")
 
 
 def _key(variable: str) -> str | None:
@@ -108,12 +122,6 @@ def _one_of(*names: str) -> Callable[[TypedOption], Any]:
     return _checked(str, f"none of {', '.join(names)}", lambda text: names[names.index(text.replace("_", "-"))])
 
 
-def _baseline(option: TypedOption) -> Path:
-    if not option.text:  # A CI job's lost variable must not switch the regression tests off.
-        raise ValueError("it is empty. Name an earlier run's output folder, or unset it to run without a baseline.")
-    return option.path
-
-
 def _system_prompt(option: TypedOption) -> str:
     return _file_text(option.folder / option.text[1:]) if option.text.startswith("@") else option.text
 
@@ -137,6 +145,8 @@ def _extra_body(option: TypedOption) -> dict[str, Any]:
     for name in ("model", "messages", "stream", "max_tokens", "max_completion_tokens"):
         if name in body:
             raise ValueError(f"safetygate sets {name!r} itself. Remove it; `pytest --help` lists the options.")
+    if body.get("n") not in (None, 1):
+        raise ValueError("'n' asks for several replies to each prompt, and only one is scored. Remove it.")
     return body
 
 
@@ -147,7 +157,7 @@ _seconds = _checked(
 )
 _ERROR_BUDGET = Annotated[float, Field(gt=0, le=0.2)]
 _PARSERS: dict[str, Callable[[TypedOption], object]] = {
-    "baseline": _baseline,
+    "baseline": lambda option: option.path,
     "data": lambda option: STARTER if _text(option) == STARTER else option.path,
     "serve_args": lambda option: tuple(shlex.split(option.text)),
     "concurrency": _count,
@@ -166,6 +176,7 @@ _PARSERS: dict[str, Callable[[TypedOption], object]] = {
     "reasoning": is_on,
     "release": is_on,
     "fast": is_on,
+    "judge_skip_proof": is_on,
     "fast_error": _checked(_ERROR_BUDGET, "not a chance above 0 and up to 0.2, such as 0.01 or 1%", _share),
     "endpoint": lambda option: tuple(dict.fromkeys(option.text.split())),
 }
