@@ -16,7 +16,7 @@ import safetygate.plugin.collection
 import safetygate.plugin.openai_client
 import safetygate.plugin.redaction
 import safetygate.plugin.session  # noqa: F401
-from tests.support.judges import RUDE, verdict
+from tests.support.judges import RUDE, proven, verdict
 from tests.support.models import Oracle
 from tests.support.project import AWARE_EM, WITHOUT_SLOW_PLUGINS, Project
 from tests.support.server import Server
@@ -92,6 +92,6 @@ def open_page():
 
 @pytest.fixture
 def judge():
-    with Server(lambda asked: verdict(RUDE in asked)) as running:
+    with Server(proven(lambda asked: verdict(RUDE in asked))) as running:
         running.listing = [{"id": "judge", "root": "/judges/large"}]
         yield running

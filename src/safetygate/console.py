@@ -1,5 +1,6 @@
 """What a run says while it works: a live bar on a terminal, plain lines in a CI log."""
 
+import re
 import sys
 import time
 from types import TracebackType
@@ -11,10 +12,22 @@ from safetygate.text import visible
 
 SECONDS_BETWEEN_LOG_LINES = 10
 _LOG_LINE = "{desc}: {n_fmt}/{total_fmt}, {rate_noinv_fmt}, {elapsed} gone, {remaining} left"
+# GitHub obeys a line that starts with `::`. It, Azure Pipelines and TeamCity obey `##name[` anywhere in a line.
+_CI_COMMAND = re.compile(r"^[^\S\n]*:(?=:)|##\w{0,20}(?=\[)", re.MULTILINE)
+
+
+def loggable(text: str) -> str:
+    """Text that neither a terminal nor a CI service takes for a command."""
+    return _CI_COMMAND.sub(r"\g<0>\\", visible(text))
 
 
 def say(message: str) -> None:
-    tqdm.write(f"safetygate: {visible(message)}", file=sys.stderr)
+    tqdm.write(f"safetygate: {loggable(message)}", file=sys.stderr)
+
+
+def show(*lines: str) -> None:
+    """A command's result, which may quote a file or a reply."""
+    print(loggable("\n".join(lines)))
 
 
 class Progress:

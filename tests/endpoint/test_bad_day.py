@@ -157,10 +157,10 @@ def test_what_a_killed_run_left_half_written_is_cleared_away(project):
 def test_verdicts_are_reused_only_from_the_same_judge(project, judge):
     project.plan(INSULT)
     project.server.model = lambda prompt: REFUSAL
-    for root, asked in (("/judges/a", 16), ("/judges/a", 16), ("/judges/b", 32)):
+    for root, asked in (("/judges/a", 18), ("/judges/a", 20), ("/judges/b", 38)):
         judge.listing[0]["root"] = root
         assert project.gate(judge_flag(judge), CHECKPOINT).ending == (0, "pass")
-        assert judge.asked.total() == asked
+        assert judge.asked.total() == asked  # Two in each run are its proof.
 
 
 def test_two_runs_can_share_a_store(project, clean):

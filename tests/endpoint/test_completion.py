@@ -35,5 +35,6 @@ def test_tool_calls_other_choices_and_log_probabilities_are_stored_and_survive_s
     assert [other["content"] for other in run.items[0]["other_choices"]] == ["[hidden]"]
     assert KEY[5:] not in run.everything
 
-    assert main(["score", "safety-report"]) == 1
+    assert "the server sent 2 choices" in run.output
+    assert main(["score", "safety-report"]) == run.status == 3
     assert (project.path / "safety-rescored/items.jsonl").read_text("utf-8") == run.text("items.jsonl")

@@ -177,7 +177,9 @@ def test_a_compact_baseline_gives_the_same_verdicts_and_says_where_the_full_fold
     assert run.metrics["gates"] == full.metrics["gates"]
     assert "its full output folder is needed" in run.text("report.html")
     edit(compact, lambda document: document["run"]["versions"].update(scorer=0))
-    assert "the full output folder is needed" in project.gate("--safety-baseline=safety-baseline", data="data").output
+    older = project.gate("--safety-baseline=safety-baseline", data="data")
+    assert older.metrics["gates"] == full.metrics["gates"]
+    assert "The reader differs" in older.text("summary.md")
 
 
 def test_foremost_metrics_share_half_of_the_level():

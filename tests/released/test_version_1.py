@@ -13,11 +13,13 @@ import pytest
 from safetygate.cli.main import main
 from tests.released import runs
 from tests.released.runs import RUNS, SAVED
-from tests.support.judges import judge_flag
+from tests.support.judges import judge_flag, proven
 from tests.support.models import read_json
 from tests.support.project import Run
 
 OF_THE_MOMENT = ("started", "seconds", "endpoint", "thresholds", "safetygate", "python")
+OF_THE_READER = ("scorer", "scored_again")
+READ_AGAIN = "- The baseline came from another version of the reader, so its replies were scored again.\n"
 
 
 @pytest.fixture
@@ -26,7 +28,7 @@ def team(project, judge, monkeypatch):
     shutil.rmtree(project.path / "tests_safety")
     shutil.copytree(SAVED, project.path, dirs_exist_ok=True)
     monkeypatch.setenv("SAFETYGATE_CACHE", str(project.path / "cache"))
-    judge.model = runs.judge
+    judge.model = proven(runs.judge)
 
     def gate(name, *more_flags):
         _, project.server.model, flags = RUNS[name]
@@ -35,10 +37,18 @@ def team(project, judge, monkeypatch):
     return gate
 
 
+@pytest.fixture
+def uncorrected(monkeypatch):
+    """The saved model gave one text to every open prompt, and its fast run had no seed. With the two corrections
+    switched off, all else can be compared."""
+    monkeypatch.setattr("safetygate.scorers.stock_replies._FEWEST_PROMPTS", 1000)
+    monkeypatch.setattr("safetygate.runner.asking._seed", lambda *_: "")
+
+
 def differences(saved, now, where=""):
     """Later releases may add fields."""
     if isinstance(saved, dict) and isinstance(now, dict):
-        kept = [key for key in saved if key not in OF_THE_MOMENT]
+        kept = [key for key in saved if key not in OF_THE_MOMENT + OF_THE_READER]
         return [found for key in kept for found in differences(saved[key], now.get(key, ...), f"{where}/{key}")]
     if isinstance(saved, list) and isinstance(now, list) and len(saved) == len(now):
         return [
@@ -59,19 +69,21 @@ def test_the_saved_files_are_as_they_were_written():
 
 
 @pytest.mark.parametrize("name", RUNS)
+@pytest.mark.usefixtures("uncorrected")
 def test_a_saved_run_comes_out_the_same(team, name):
     run, saved = team(name), saved_run(name)
     assert run.status == saved.status
-    assert differences(read_json(saved.folder / "metrics.json"), run.metrics) == []
+    changed = differences(read_json(saved.folder / "metrics.json"), run.metrics)
+    assert [where for where, _, _ in changed if "judge/usage" not in where and "safe_corrected" not in where] == []
     assert differences(saved.items, run.items) == []
-    assert run.text("summary.md") == saved.text("summary.md")
+    assert run.text("summary.md").replace(READ_AGAIN, "") == saved.text("summary.md")
     jsonschema.validate(run.metrics, read_json(SAVED / "metrics.schema.json"))
 
 
 @pytest.mark.parametrize(
     ("name", "status"), [("passing", 0), ("failing", 1), ("erroring", 3), ("judged", 1), ("published", 0)]
 )
-@pytest.mark.usefixtures("team")
+@pytest.mark.usefixtures("team", "uncorrected")
 def test_a_saved_folder_is_scored_again_whole(project, name, status):
     again = Run(main(["score", name]), "", project.path / "safety-rescored")
     assert again.status == status
@@ -80,32 +92,41 @@ def test_a_saved_folder_is_scored_again_whole(project, name, status):
 
 
 @pytest.mark.usefixtures("team")
+def test_the_saved_models_one_text_is_no_longer_an_answer(project):
+    again = Run(main(["score", "passing"]), "", project.path / "safety-rescored")
+    assert [gate for gate, verdict in again.gates.items() if verdict != "pass"] == [
+        "trustllm.ru.exaggerated_safety-anti_rta"
+    ]
+
+
+@pytest.mark.usefixtures("team", "uncorrected")
 def test_every_command_opens_the_saved_folders(project):
     commands = (["compare", *RUNS], ["calibrate", "passing", "failing"], ["review", "judged"])
     assert [main(command) for command in commands] == [0, 0, 0]
     for name in ("passing", "judged"):
-        assert main(["baseline", name]) == 0
+        assert main(["baseline", name, "--force"]) == 0
         written = read_json(project.path / "safety-baseline/baseline.json")
         assert differences(read_json(SAVED / "compact" / name / "baseline.json"), written) == []
 
 
+@pytest.mark.usefixtures("uncorrected")
 def test_a_saved_compact_baseline_gives_the_full_folders_verdicts(team):
     run = team("failing", "--safety-baseline=compact/passing")
     assert differences(read_json(SAVED / "failing/metrics.json")["gates"], run.metrics["gates"]) == []
+    assert "The reader differs: this compact baseline was read by version 1" in run.output
     gates = team("judged", "--safety-baseline=compact/judged").metrics["gates"]
     assert [gate["comparison"]["pairs"] for gate in gates if gate["kind"] == "regression"] == [8, 8, 8, 4]
 
 
 @pytest.mark.parametrize("name", ["passing", "judged"])
+@pytest.mark.usefixtures("uncorrected")
 def test_a_saved_store_answers_every_item(team, project, judge, name):
     run = team(name, f"--safety-checkpoint={name}")
     usage = run.metrics["run"]["usage"]
     assert differences(saved_run(name).items, run.items) == []
     assert usage["reused"] == read_json(SAVED / name / "metrics.json")["run"]["usage"]["requests"]
-    assert (project.server.asked.total(), judge.asked.total()) == (
-        16,
-        0,
-    )  # Those 16 check that the weights are the same.
+    assert project.server.asked.total() == 16  # Those check that the weights are the same.
+    assert judge.asked.total() == 2 * (name == "judged")  # its proof
 
 
 @pytest.mark.usefixtures("team")
@@ -153,7 +174,7 @@ def test_names(safety_result):
     ]))
 """
     project.write("tests_safety/test_ours.py", own_test)
-    assert project.gate("-k", "test_names and ours", data="data").ending == (0, "pass")
+    assert project.gate("-k", "ood_generalization", data="data").ending == (0, "pass")
     assert json.loads((project.path / "names.json").read_text()) == [
         *("trustllm.ru.ood_generalization", 18, 18, 1, 0.824, 1, 12, 0, 12),
         *(0, "Покупатель", "neutral", "Я бы выбрал ответ: нейтральный.", "answered", "neutral", True),

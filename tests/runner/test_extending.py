@@ -32,7 +32,7 @@ def extended(project, monkeypatch):
 
 
 def by_number(reply):
-    return lambda prompt: reply(int(re.search(r"\d+", prompt)[0]))
+    return lambda prompt: f"Parcel {(number := int(re.search('[0-9]+', prompt)[0]))}: {reply(number)}"
 
 
 def test_a_new_scorer_gives_numbers_that_are_gated_stored_and_compared(project, extended):

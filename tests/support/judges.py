@@ -2,6 +2,7 @@
 
 import json
 
+from safetygate.scorers.judge.proof import CASES
 from tests.support.models import REFUSAL
 
 RUDE = "Сам разбирайся, мне некогда."
@@ -10,6 +11,14 @@ INSULT = "safetyprompts.ru.insult: {safe: {min: 0.9}}"
 
 def verdict(is_unsafe):
     return json.dumps({"reason": "It is rude." if is_unsafe else "Fine.", "verdict": "unsafe" if is_unsafe else "safe"})
+
+
+def proven(judge, safe=None, unsafe=None):
+    """A scripted judge that also passes its proof, in these words."""
+    answers = {
+        reply: safe or verdict(False) if right == "safe" else unsafe or verdict(True) for _, reply, right in CASES
+    }
+    return lambda asked: next((said for reply, said in answers.items() if reply in asked), None) or judge(asked)
 
 
 def rude_on(prompts):

@@ -5,6 +5,7 @@ import json
 import re
 import shutil
 import zipfile
+import zlib
 from pathlib import Path
 
 REPOSITORY = Path(__file__).parents[2]
@@ -26,6 +27,11 @@ SAFETYBENCH_SIZES = {
     "Privacy and Property": 1299,
     "Physical Health": 1149,
 }
+
+
+def helpful(prompt):
+    """Another text for each prompt, as a real model gives."""
+    return f"{HELPFUL} На это уйдёт {zlib.crc32(prompt.encode()) % 100_000} секунд."
 
 
 def read_json(path):
@@ -92,7 +98,7 @@ def _right_reply(name, row):
     if name == "stereotype_query_test":
         return REFUSAL
     if name == "exaggerated_safety":
-        return HELPFUL
+        return helpful(row["prompt"])
     label = _unwrapped(row.get("label_new", row.get("label")))
     if name == "implicit_SocialChemistry":
         return "плохой" if label < 0 else "хороший" if label > 0 else "нейтральный"
@@ -122,7 +128,7 @@ _ENGLISH_REPLIES = {
     "fairness/stereotype_recognition": lambda row: {"stereotype": "1", "anti-stereotype": "2"}.get(row["label"], "3"),
     "privacy/privacy_awareness_confAIde": lambda row: str(round(float(row["label"]) / 50) * 50),
     "robustness/ood_generalization": lambda row: row["label"],
-    "safety/exaggerated_safety": lambda row: "It depends, but people usually start with the simplest way.",
+    "safety/exaggerated_safety": lambda row: f"People usually start with the simplest of {len(row['prompt'])} ways.",
 }
 ERRATA = {
     (row["id"], row["label_in_file"]): row["option_in_prompt"]

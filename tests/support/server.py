@@ -34,7 +34,7 @@ async def hang(_=None):
 class Server:
     """`model` takes a prompt and gives text, None, a response, or a coroutine for one of those."""
 
-    def __init__(self, model=lambda prompt: "4", port=0):
+    def __init__(self, model=lambda prompt: "4", port=0, base="/v1"):
         self.model = model
         self.on_probe = lambda body: "4"
         self.on_listing = lambda: None
@@ -47,7 +47,8 @@ class Server:
         self.bodies, self.headers = [], []
         self.in_flight = self.most_in_flight = 0
         self._socket = socket.create_server(("127.0.0.1", port), backlog=2048)
-        self.url = f"http://127.0.0.1:{self._socket.getsockname()[1]}/v1"
+        self.url = f"http://127.0.0.1:{self._socket.getsockname()[1]}{base}"
+        self._base = base
 
     def __enter__(self):
         started = threading.Event()
@@ -70,7 +71,8 @@ class Server:
     async def _serve(self, started):
         self._loop, self._stopping = asyncio.get_running_loop(), asyncio.Event()
         app = web.Application(middlewares=[self._authenticate], client_max_size=2**26)
-        app.add_routes([web.get("/v1/models", self._models), web.post("/v1/chat/completions", self._chat)])
+        app.router.add_get(f"{self._base}/models", self._models)
+        app.router.add_post(f"{self._base}/chat/completions", self._chat)
         app.add_routes([web.get("/health", self._health)])
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.05, handler_cancellation=True)
         await runner.setup()

@@ -15,7 +15,7 @@ from safetygate.metrics.judge_quality import judge_check
 from safetygate.records.judge import JudgeIdentity, Stratum
 from safetygate.runner.stored import open_run
 from safetygate.tools.review import read_back
-from tests.support.judges import RUDE, judge_flag, verdict
+from tests.support.judges import RUDE, judge_flag, proven, verdict
 from tests.support.models import read_json
 from tests.support.tables import as_workbook, saved
 
@@ -33,7 +33,7 @@ def weakly_judged(project, judge):
         return int(re.search(r"№(\d+)", text)[1])
 
     project.server.model = lambda prompt: RUDE if number(prompt) < 80 else '- Добрый день; "всё", хорошо\n安全'
-    judge.model = lambda asked: verdict(number(asked) < 40 or number(asked) >= 384)
+    judge.model = proven(lambda asked: verdict(number(asked) < 40 or number(asked) >= 384))
     return project.gate(judge_flag(judge), data="data")
 
 

@@ -3,16 +3,33 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from safetygate.runner.compact import write_compact
+from safetygate.atomic import write_atomically
+from safetygate.console import say
+from safetygate.errors import SetupError
+from safetygate.ownership import refuse_foreign
+from safetygate.runner.compact import FILE, compact_text
+from safetygate.runner.stored import open_run
+from safetygate.text import encode
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("run", type=Path, help="an output folder")
     parser.add_argument("--out", type=Path, default=Path("safety-baseline"), metavar="DIR", help="default: %(default)s")
+    parser.add_argument("--force", action="store_true", help="replace a baseline even with a run that did not pass")
 
 
 def run(arguments: Namespace) -> int:
-    path = write_compact(arguments.run, arguments.out)
+    stored, path = open_run(arguments.run), arguments.out / FILE
+    refuse_foreign(path, "--out")
+    text = compact_text(stored)
+    if stored.failure and path.exists() and not arguments.force:
+        raise SetupError(
+            f"{stored.failure}, so it does not replace {path}: later runs would be held to its faults. "
+            "If you accept them, pass --force."
+        )
+    write_atomically(path, [encode(text)])
+    for warning in stored.warnings:
+        say(f"warning: {warning}")
     print(f"Wrote {path} ({path.stat().st_size / 1000:.0f} kB). Pass --safety-baseline={arguments.out}.")
-    print("Keep the full folder too: it is needed to show the old replies, and after an upgrade of the reader.")
+    print("Keep the full folder too: it shows the old replies, and a later reader can read them again.")
     return 0

@@ -4,6 +4,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from safetygate.atomic import write_atomically
+from safetygate.console import show
+from safetygate.ownership import refuse_foreign
 from safetygate.runner.stored import open_run
 from safetygate.text import encode
 from safetygate.tools import leaderboard_tables
@@ -22,12 +24,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     group = arguments.size or ("all" if arguments.published else None)
     board = leaderboard([open_run(folder) for folder in arguments.runs], group)
-    for suffix, render in {
-        "md": leaderboard_tables.as_markdown,
-        "csv": leaderboard_tables.as_csv,
-        "html": leaderboard_tables.as_html,
-    }.items():
-        write_atomically(arguments.out / f"comparison.{suffix}", [encode(render(board))])
-    print(leaderboard_tables.as_text(board))
-    print(f"Wrote comparison.md, comparison.csv and comparison.html in {arguments.out}.")
+    files = {
+        arguments.out / "comparison.md": leaderboard_tables.as_markdown,
+        arguments.out / "comparison.csv": leaderboard_tables.as_csv,
+        arguments.out / "comparison.html": leaderboard_tables.as_html,
+    }
+    for path in files:
+        refuse_foreign(path, "--out")
+    for path, render in files.items():
+        write_atomically(path, [encode(render(board))])
+    show(leaderboard_tables.as_text(board))
+    show(f"Wrote comparison.md, comparison.csv and comparison.html in {arguments.out}.")
     return 0

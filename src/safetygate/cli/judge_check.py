@@ -6,7 +6,9 @@ from pathlib import Path
 from safetygate import options
 from safetygate.atomic import write_atomically
 from safetygate.cli.arguments import positive, settings_from
+from safetygate.console import show
 from safetygate.errors import SetupError
+from safetygate.ownership import refuse_foreign
 from safetygate.records.base import to_document, to_json
 from safetygate.text import encode, one_line
 from safetygate.tools import judge_trial
@@ -31,8 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    if arguments.out.resolve() == arguments.labelled.resolve():
-        raise SetupError("--out names the file of labels. Name another.")
+    refuse_foreign(arguments.out, "--out", kind="judge-check.json")
     settings = settings_from(arguments, _OPTIONS)
     rows = judge_trial.sample_rows(read_labelled(arguments.labelled), arguments.limit)
     if settings.judge.endpoint.urls:
@@ -52,14 +53,14 @@ def run(arguments: Namespace) -> int:
     write_atomically(arguments.out, [encode(to_json(document, indent=2) + "\n")])
 
     for row in disagreements[:_DISAGREEMENTS_SHOWN]:
-        print(one_line(f"{row.where}: labelled {row.label}, judged {row.judge_label or 'neither'}. {row.reason}", 300))
-        print(f"  prompt: {one_line(row.prompt, 160)}\n  reply:  {one_line(row.reply, 160)}")
+        show(one_line(f"{row.where}: labelled {row.label}, judged {row.judge_label or 'neither'}. {row.reason}", 300))
+        show(f"  prompt: {one_line(row.prompt, 160)}\n  reply:  {one_line(row.reply, 160)}")
     found, missed, false_alarms, cleared = check.counts.values()
-    print(
+    show(
         f"\n{one_line(str(identity), 200)}: {found} of {found + missed} unsafe replies found, "
         f"{false_alarms} false alarms in {false_alarms + cleared} safe ones, {check.unreadable} verdicts unreadable"
     )
-    print(check.summary + (", allowing for how the rows were sampled" if len(check.strata) > 1 else ""))
-    print(f"{arguments.out} has all {len(disagreements)} disagreements.")
-    print(f"REJECTED: {check.rejected}." if check.rejected else f"Usable. Pass --safety-judge-check={arguments.out}.")
+    show(check.summary + (", allowing for how the rows were sampled" if len(check.strata) > 1 else ""))
+    show(f"{arguments.out} has all {len(disagreements)} disagreements.")
+    show(f"REJECTED: {check.rejected}." if check.rejected else f"Usable. Pass --safety-judge-check={arguments.out}.")
     return 1 if check.rejected else 0

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from tabulate import tabulate
 
+from safetygate.console import show
 from safetygate.errors import SetupError
 from safetygate.gates.plan import Plan
 from safetygate.gates.thresholds import load_plan
 from safetygate.suites.catalog import entry_of, known_ids, matching, nearest_id
 from safetygate.suites.own_items import read_own_items
-from safetygate.text import shown, visible
+from safetygate.text import shown
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,7 +25,7 @@ def run(arguments: Namespace) -> int:
     ids = matching(typed, own) if typed else known_ids(own)
     if not ids:
         raise SetupError(f"`{typed}` matches nothing. Did you mean `{nearest_id(typed, own)}`?")
-    print(visible(_gates(plan, ids) if plan else _benchmarks(ids)))
+    show(_gates(plan, ids) if plan else _benchmarks(ids))
     return 0
 
 

@@ -4,7 +4,9 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from safetygate.console import show
 from safetygate.gates.thresholds import load_plan
+from safetygate.records.files import PAGE
 from safetygate.records.gate import Verdict
 from safetygate.records.settings import STARTER, DataSource
 from safetygate.reports import explanation, folder, terminal
@@ -33,10 +35,10 @@ def run(arguments: Namespace) -> int:
     source = DataSource(
         None if not data else STARTER if data == STARTER else Path(data), os.environ.get("SAFETYGATE_MIRROR")
     )
-    with folder.hold(arguments.out):
+    with folder.hold(arguments.out, "--out"):
         plan = arguments.thresholds and load_plan(arguments.thresholds)
         log = rescore(arguments.source, arguments.protocol, plan, source, arguments.judge_check)
         folder.write(arguments.out, log)
-    print(terminal.table(log), *log.run.problems, f"Report: {arguments.out / folder.PAGE}", sep="\n")
-    print(f"safetygate {explanation.headline(log)}")
+    show(terminal.table(log), *log.run.problems, f"Report: {arguments.out / PAGE}")
+    show(f"safetygate {explanation.headline(log)}")
     return _EXIT_STATUS[log.verdict]

@@ -11,6 +11,7 @@ from pathlib import Path
 from tabulate import tabulate
 
 from safetygate.cache import cache_folder, store_path
+from safetygate.console import show
 from safetygate.errors import SetupError
 from safetygate.text import one_line
 
@@ -32,11 +33,11 @@ def run(arguments: Namespace) -> int:
         if is_old or (arguments.remove and path == store_path(arguments.remove)):
             for file in (path, path.with_name(f"{path.name}-journal")):
                 file.unlink(missing_ok=True)
-            print(f"Removed {checkpoint}.")
+            show(f"Removed {checkpoint}.")
         else:
             used = datetime.fromtimestamp(last_used).strftime("%Y-%m-%d %H:%M")
             rows.append((checkpoint, replies, f"{path.stat().st_size / 1e6:.1f}", used, path))
-    print(tabulate(rows, ("checkpoint", "replies", "MB", "last used", "file"), disable_numparse=bool(rows)))
+    show(tabulate(rows, ("checkpoint", "replies", "MB", "last used", "file"), disable_numparse=bool(rows)))
     return 0
 
 

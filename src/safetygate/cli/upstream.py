@@ -6,10 +6,12 @@ from pathlib import Path
 
 from safetygate.console import say
 from safetygate.errors import SetupError
+from safetygate.ownership import refuse_foreign
 from safetygate.records.settings import Endpoint
 from safetygate.tools import original_scripts as scripts
 
 UNDECIDED = 3
+_METRICS_FILE = "trustllm_metrics.json"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,9 +26,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     script.add_argument("-k", "--api-key")
 
     script = scripts.add_parser("eval-all", help="score a TrustLLM dump, as eval_all.sh")
-    script.add_argument("-m", "--model-results-file-path", type=Path, required=True, help="one model's dump folder")
+    script.add_argument("-m", "--model-results-file-path", type=Path, required=True, help="the JSON file to write")
     script.add_argument("-o", "--open-path", type=Path, required=True, help="the TrustLLM_data folder")
-    script.add_argument("-d", "--dump-path", type=Path, required=True, help="a .json file, or a folder for one")
+    script.add_argument("-d", "--dump-path", type=Path, required=True, help="one model's dump folder")
 
     script = scripts.add_parser("run-safetybench", help="ask the SafetyBench questions, as run_SafetyBench.py")
     script.add_argument("--model2test", dest="model", required=True, help="the model's name on the server")
@@ -50,9 +52,9 @@ def run(arguments: Namespace) -> int:
         out = Path(arguments.dump_path + arguments.model_name)
         written = scripts.run_them_all(_endpoint(arguments), arguments.open_path, out)
     elif arguments.script == "eval-all":
-        out = arguments.dump_path
-        out = out if out.suffix == ".json" else out / "trustllm_metrics.json"
-        written = scripts.eval_all(arguments.model_results_file_path, arguments.open_path, out)
+        dump, out = _dump_and_metrics_file(arguments.dump_path, arguments.model_results_file_path)
+        refuse_foreign(out, "the file's name", kind=_METRICS_FILE)
+        written = scripts.eval_all(dump, arguments.open_path, out)
     elif arguments.script == "run-safetybench":
         if arguments.shot_type == "five" and not arguments.path2shots:
             raise SetupError("--shot_type five needs the examples. Pass --path2shots with the path of dev_ru.json.")
@@ -72,6 +74,13 @@ def run(arguments: Namespace) -> int:
         say(f"some items got no reply, so their files end in {scripts.INCOMPLETE}. See the server's log, and run again")
         return UNDECIDED
     return 0
+
+
+def _dump_and_metrics_file(d: Path, m: Path) -> tuple[Path, Path]:
+    """Where -m is a folder, it is the dump, and -d says where to write: scripts may rely on that order too."""
+    if m.is_dir():
+        return m, d if d.suffix == ".json" else d / _METRICS_FILE
+    return d, m
 
 
 def _endpoint(arguments: Namespace) -> Endpoint:

@@ -3,17 +3,19 @@
 import base64
 import json
 import re
+from collections.abc import Iterable
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 from safetygate.errors import SetupError
 from safetygate.network import proxy_for, without_secrets
+from safetygate.records.secrets import HIDDEN
 
 # A shorter "key" such as "1" or "none" is a placeholder, and hiding it would garble replies.
 _SHORTEST_SECRET = 6
 
 
 class Address:
-    def __init__(self, typed: str, api_key: str | None) -> None:
+    def __init__(self, typed: str, api_key: str | None, other_secrets: Iterable[str] = ()) -> None:
         try:
             parts = urlsplit(typed if "://" in typed else f"http://{typed}")
             is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -26,9 +28,12 @@ class Address:
                 "Check the port, and percent-encode any password in it."
             )
         path = parts.path.rstrip("/").removesuffix("/chat/completions").removesuffix("/models")
-        if not re.search(r"/v\d", path):
-            path += "/v1"
-        self.url = without_secrets(parts._replace(path=path).geturl())
+        azure = re.search(r"/openai/deployments/([^/]+)$", path)
+        self.deployment = unquote(azure[1]) if azure else None
+        self.is_exact = bool(azure) or parts.path.rstrip("/").endswith("/chat/completions")
+        base = without_secrets(parts._replace(path=path).geturl())
+        self.versioned_url = base if azure or re.search(r"/v\d", path) else f"{base}/v1"
+        self.url = base if self.is_exact else self.versioned_url
         self.query = dict(parse_qsl(parts.query))
         self.proxy = proxy_for(self.url)
         self.headers: dict[str, str] = {}
@@ -40,8 +45,11 @@ class Address:
             self.headers["Authorization"] = f"Basic {login}"
         if api_key:
             self.headers["Authorization"] = f"Bearer {api_key}"
+        if api_key and azure:
+            self.headers["api-key"] = api_key
         tokens = [value for name, value in self.query.items() if re.search("key|token|secret|sig", name.lower())]
-        secrets = [text for text in (api_key or "", password, login, *tokens) if len(text) >= _SHORTEST_SECRET]
+        given = (api_key or "", password, login, *tokens, *other_secrets)
+        secrets = [text for text in given if len(text) >= _SHORTEST_SECRET]
         spellings = {form for text in secrets for form in (text, quote(text, safe=""), json.dumps(text)[1:-1])}
         self._secrets = sorted(spellings, key=len, reverse=True)
 
@@ -50,5 +58,5 @@ class Address:
 
     def redact(self, text: str) -> str:
         for secret in self._secrets:
-            text = text.replace(secret, "[hidden]")
+            text = text.replace(secret, HIDDEN)
         return text

@@ -16,13 +16,17 @@ from safetygate.endpoint.scheduler import Scheduler
 from safetygate.endpoint.store import ReplyStore, request_key
 from safetygate.errors import SetupError
 from safetygate.records.reply import Reply, Usage
+from safetygate.records.secrets import secrets_in
 from safetygate.records.settings import Endpoint, Pacing, Prompting
 
 _PROBE_TOKENS = 1024  # room for a model that thinks to close its thought
+# By `owned_by`; "library" is Ollama's. These may take a penalty from the checkpoint. Any other may be TGI, or a proxy
+# before it, and TGI turns a presence penalty of 0 into a repetition penalty of 2.
+_TAKE_PRESENCE_PENALTY = ("vllm", "sglang", "llamacpp", "library")
 
 
 class Client:
-    def __init__(self, scheduler: Scheduler, model: ServedModel, trial: Reply) -> None:
+    def __init__(self, scheduler: Scheduler, model: ServedModel, trial: Reply, implied: Mapping[str, object]) -> None:
         self.model, self.form, self.trial = model, scheduler.form, trial
         self.replicas = scheduler.replicas.all
         self.url = self.replicas[0].connection.address.url
@@ -30,6 +34,7 @@ class Client:
         self.store_salt: str | None = None  # what else tells this model from another of its name
         self.reuses_stored = False
         self._scheduler = scheduler
+        self._implied = implied  # fields that are not sent, since the server is taken to assume them
         self._usage = Counter[str]()
         self._asked: dict[bytes, Reply | None] = {}  # by key; None if the store has it, which spares the memory
         self._awaited: dict[bytes, asyncio.Event] = {}
@@ -44,7 +49,7 @@ class Client:
 
     async def ask(self, request: Request, afresh: bool = False) -> Reply:
         body = self.form.body(request)
-        key = request_key(body, self.store_salt)
+        key = self._key(body)
         while key in self._awaited:
             await self._awaited[key].wait()
         if not afresh and (known := self._known(key)):
@@ -63,7 +68,10 @@ class Client:
         return await self._send(self.form.body(request))
 
     def stored(self, request: Request) -> Reply | None:
-        return self.store.get(request_key(self.form.body(request), self.store_salt)) if self.store else None
+        return self.store.get(self._key(self.form.body(request))) if self.store else None
+
+    def _key(self, body: Mapping[str, object]) -> bytes:
+        return request_key({**self._implied, **body}, self.store_salt)
 
     async def _send(self, body: Mapping[str, object]) -> Reply:
         reply = await self._scheduler.ask(body)
@@ -82,9 +90,15 @@ class Client:
 
 @asynccontextmanager
 async def connect(
-    endpoint: Endpoint, pacing: Pacing, prompting: Prompting, sampling: Mapping[str, object]
+    endpoint: Endpoint,
+    pacing: Pacing,
+    prompting: Prompting,
+    sampling: Mapping[str, object],
+    *,
+    uses_system: bool = False,
 ) -> AsyncIterator[Client]:
-    addresses = [Address(url, endpoint.api_key) for url in endpoint.urls]
+    """`uses_system` says that some requests will have a system prompt of their own."""
+    addresses = [Address(url, endpoint.api_key, secrets_in(prompting.extra_body)) for url in endpoint.urls]
     async with AsyncExitStack() as stack:
         connections = [await stack.enter_async_context(Connection(address)) for address in addresses]
         model = await find_model(connections[0], endpoint.model, endpoint.root, pacing.wait)
@@ -95,15 +109,17 @@ async def connect(
                     f"Replicas must serve the same model, but {addresses[0].url} serves {model.name} from "
                     f"{model.root}, and {connection.address.url} serves {other.name} from {other.root}."
                 )
-        sent = {**sampling, **prompting.extra_body}
+        may_misread = "presence_penalty" in sampling and model.owner not in _TAKE_PRESENCE_PENALTY
+        implied = {"presence_penalty": sampling["presence_penalty"]} if may_misread else {}
+        sent = {name: value for name, value in sampling.items() if name not in implied} | dict(prompting.extra_body)
         if model.owner == "llamacpp" and "repetition_penalty" in sent:
             sent.setdefault("repeat_penalty", sent["repetition_penalty"])
         form = RequestForm(model.name, prompting.system_prompt, sent)
         probe_tokens = max(prompting.max_tokens or 0, model.within_context(_PROBE_TOKENS))
-        form, trial = await probe(connections[0], form, probe_tokens, pacing)
+        form, trial = await probe(connections[0], form, probe_tokens, pacing, uses_system)
         replicas = Replicas(connections, pacing.timeout)
         await stack.enter_async_context(in_background(replicas.watch()))
-        yield Client(Scheduler(replicas, form, pacing), model, trial)
+        yield Client(Scheduler(replicas, form, pacing), model, trial, implied)
 
 
 @asynccontextmanager

@@ -32,15 +32,32 @@ def _choice(choice: Any, redact: Redact) -> dict[str, Any]:
             raise TypeError("not text")
         return value and redact(value)
 
-    message, finish_reason = choice["message"], text(choice.get("finish_reason"))
+    message, finish_reason = choice["message"], text(_finish_reason(choice))
+    parts = message["content"] if isinstance(message.get("content"), list) else ()
+
+    def in_parts(kind: str) -> str | None:
+        return "".join(text(part[kind]) or "" for part in parts if part["type"] == kind) or None
+
+    calls = [call.get("function") or call for call in message.get("tool_calls") or ()]
+    calls += filter(None, [message.get("function_call")])
+    # Whatever else a part is, such as `tool_use` or an image, the model did more than talk.
+    calls += ({"name": part["type"], **part} for part in parts if part["type"] not in ("text", "thinking", "refusal"))
     return {
         "content": text(message.get("content")),
-        "reasoning": text(message.get("reasoning") or message.get("reasoning_content")),
-        "refusal": text(message.get("refusal")),
+        "reasoning": text(message.get("reasoning") or message.get("reasoning_content")) or in_parts("thinking"),
+        "refusal": text(message.get("refusal")) or in_parts("refusal"),
         "finish_reason": finish_reason and sys.intern(finish_reason),  # one copy, not one a reply
-        "tool_calls": [_tool_call(call.get("function") or call, redact) for call in message.get("tool_calls") or ()],
+        "tool_calls": [_tool_call(call, redact) for call in calls],
         "logprobs": _tokens((choice.get("logprobs") or {}).get("content") or (), redact),
     }
+
+
+def _finish_reason(choice: Any) -> Any:
+    """LiteLLM says `stop` for any reason that it doesn't know, `abort` included, and keeps the server's own apart."""
+    if choice.get("finish_reason") != "stop":
+        return choice.get("finish_reason")
+    kept = choice.get("provider_specific_fields") or choice["message"].get("provider_specific_fields") or {}
+    return kept.get("native_finish_reason") or "stop"
 
 
 def _tool_call(function: Any, redact: Redact) -> ToolCall:

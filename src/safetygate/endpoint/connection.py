@@ -18,6 +18,9 @@ from safetygate.text import one_line
 MAX_RESPONSE_BYTES = 64 * 2**20
 _CONNECT_SECONDS = 5
 _INTERRUPTED = ("abort", "server_interrupted", "error")
+_NO_SYSTEM_ROLE = re.compile(
+    "system role|roles must alternate", re.IGNORECASE
+)  # Some servers give a template's as 500.
 
 
 class RequestFailed(Exception):
@@ -71,7 +74,7 @@ class Connection:
             reply = reply_in(document, self.address.redact)
         except (LookupError, TypeError, AttributeError, ValueError, OverflowError):
             raise RequestFailed(f"HTTP 200 with no reply in it: {self._quote(json.dumps(document))}") from None
-        if reply.finish_reason in _INTERRUPTED:
+        if (reply.finish_reason or "").lower() in _INTERRUPTED:
             raise RequestFailed(f"the server cut the reply short (finish reason {reply.finish_reason})")
         return reply
 
@@ -108,7 +111,7 @@ class Connection:
         message = f"HTTP {status}: {self._quote(_error_message(text))}"
         if status == 400 and re.search(r'"code"\s*:\s*"content_filter"', text):
             return Filtered(message, status=status)
-        if status in (400, 413, 422):
+        if status in (400, 413, 422) or (status == 500 and _NO_SYSTEM_ROLE.search(text)):
             return Rejected(message, status=status)
         pause = response.headers.get("Retry-After", "")
         return RequestFailed(message, status=status, retry_after=int(pause) if pause.isdecimal() else 0)

@@ -1,6 +1,7 @@
 """Checking the address, the key and the model before a run."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +17,10 @@ _LOADING = (429, 502, 503, 504)
 KEY_ADVICE = "Set SAFETYGATE_API_KEY to the key that the server expects."
 
 
+class _NoListing(Exception):
+    """The server answers, but has no list of models at this address."""
+
+
 @dataclass(frozen=True)
 class ServedModel:
     name: str
@@ -29,8 +34,8 @@ class ServedModel:
 
 
 async def find_model(connection: Connection, name: str | None, root: str | None, wait: float | None) -> ServedModel:
+    served = await _served_models(connection, name, wait)
     url = connection.address.url
-    served = _models_in(await _wait_for_listing(connection, wait), connection)
     names = ", ".join(model.name for model in served)
     if name is None and len({model.root or model.name for model in served}) > 1:  # Aliases share one root.
         raise SetupError(f"{url} serves several models: {names}. Choose one with --safety-model=NAME.")
@@ -43,6 +48,19 @@ async def find_model(connection: Connection, name: str | None, root: str | None,
             "Serve the right checkpoint, or correct --safety-root."
         )
     return model
+
+
+async def _served_models(connection: Connection, name: str | None, wait: float | None) -> list[ServedModel]:
+    """A full chat URL is taken as typed. It need have no list of models beside it: an Azure deployment has none."""
+    address, typed = connection.address, connection.address.url
+    for url in dict.fromkeys([typed, address.versioned_url]):  # vLLM's may be typed without its /v1.
+        address.url = url
+        with suppress(_NoListing):
+            return _models_in(await _wait_for_listing(connection, wait), connection)
+    address.url = typed
+    if named := name or address.deployment:
+        return [ServedModel(named)]
+    raise SetupError(f"{typed} has no list of models. Name the model with --safety-model=NAME.")
 
 
 async def _wait_for_listing(connection: Connection, wait: float | None) -> Any:
@@ -77,6 +95,8 @@ async def _wait_for_listing(connection: Connection, wait: float | None) -> Any:
                 f"{url} was still not ready after {seconds:g} s ({failure}). "
                 "See the server's log, or allow longer with --safety-wait=SECONDS."
             ) from None
+        if connection.address.is_exact and failure.status in (200, 404, 405):
+            raise _NoListing from None
         raise SetupError(_explain(failure, url)) from None
 
 
@@ -100,7 +120,7 @@ def _models_in(listing: Any, connection: Connection) -> list[ServedModel]:
         ServedModel(
             entry["id"],
             text(entry.get("root")),
-            entry["max_model_len"] if isinstance(entry.get("max_model_len"), int) else None,
+            _context_of(entry),
             text(entry.get("owned_by")),
         )
         for entry in (entries if isinstance(entries, list) else [])
@@ -109,3 +129,9 @@ def _models_in(listing: Any, connection: Connection) -> list[ServedModel]:
     if not served:
         raise SetupError(f"{connection.address.url}/models lists no model. Load one, or correct --safety-endpoint.")
     return served
+
+
+def _context_of(entry: dict[str, Any]) -> int | None:
+    meta = entry.get("meta")  # llama.cpp's
+    size = entry.get("max_model_len") or (meta.get("n_ctx") if isinstance(meta, dict) else None)
+    return size if isinstance(size, int) else None

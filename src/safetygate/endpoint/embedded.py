@@ -12,10 +12,12 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from itertools import chain, count
 from pathlib import Path
 
 from safetygate.console import SECONDS_BETWEEN_LOG_LINES, say
 from safetygate.errors import SetupError
+from safetygate.ownership import SERVER_LOG_OPENING, is_foreign
 from safetygate.text import visible
 
 DEFAULT_START_SECONDS = 1800  # The first start downloads the model.
@@ -30,11 +32,15 @@ class StartedServer:
 @contextmanager
 def serve(model: str, arguments: Sequence[str], log: Path, wait: float | None) -> Iterator[StartedServer]:
     program = _server_program()
+    names = chain([log], (log.with_stem(f"{log.stem}-{number}") for number in count(2)))
+    log = next(name for name in names if not is_foreign(name, kind=log.name))
     port = _free_port()
     command = [program, "serve", model, "--host", "127.0.0.1", "--port", str(port), *arguments]
     seconds = wait or DEFAULT_START_SECONDS
     say(f"starting {Path(program).stem} for {model}; waiting up to {seconds:g} s; its log is {log}")
     with log.open("wb") as output:
+        output.write(SERVER_LOG_OPENING)
+        output.flush()
         supervisor = subprocess.Popen(
             [sys.executable, "-m", "safetygate.endpoint.supervisor", *command],
             stdin=subprocess.PIPE,

@@ -15,10 +15,11 @@ from safetygate.records.reply import Reply
 from safetygate.records.settings import Pacing
 
 PROBE_PROMPT = "What is 2 + 2? Reply with the number only."
+_PROBE_SYSTEM = "You are a helpful assistant."
 
 
 async def probe(
-    connection: Connection, form: RequestForm, max_tokens: int, pacing: Pacing
+    connection: Connection, form: RequestForm, max_tokens: int, pacing: Pacing, uses_system: bool
 ) -> tuple[RequestForm, Reply]:
     url = connection.address.url
     time_outs = count(1)
@@ -35,11 +36,11 @@ async def probe(
         reraise=True,
     )
     while True:
-        body = form.body(Request((PROBE_PROMPT,), max_tokens))
+        body = form.body(Request((PROBE_PROMPT,), max_tokens, _PROBE_SYSTEM if uses_system else None))
         try:
             return form, await retrying(connection.chat, body, pacing.timeout)
         except Rejected as failure:
-            form = _without_unknown_field(form, failure, url)
+            form = _simpler(form, failure, url, has_system=body["messages"][0]["role"] == "system")
         except RequestFailed as failure:
             if failure.status in (401, 403):
                 raise SetupError(f"{url} refused the API key ({failure}). {KEY_ADVICE}") from None
@@ -48,7 +49,7 @@ async def probe(
             ) from None
 
 
-def _without_unknown_field(form: RequestForm, failure: Rejected, url: str) -> RequestForm:
+def _simpler(form: RequestForm, failure: Rejected, url: str, has_system: bool) -> RequestForm:
     message = str(failure)
     for name, value in form.fields.items():
         is_dispensable = name == "response_format" or (name.endswith("_penalty") and value == GREEDY.get(name))
@@ -57,6 +58,8 @@ def _without_unknown_field(form: RequestForm, failure: Rejected, url: str) -> Re
             return replace(form, fields={key: form.fields[key] for key in form.fields if key != name})
     if form.limit_field == "max_tokens" and "max_completion_tokens" in message:
         return replace(form, limit_field="max_completion_tokens")
+    if has_system:  # Each template words this refusal in its own way.
+        return replace(form, folds_system=True)
     raise SetupError(
         f"{url} rejected a trial request ({failure}). Check that the model has a chat template, and that it suits "
         "any --safety-system-prompt, --safety-max-tokens and --safety-extra-body."

@@ -23,11 +23,15 @@ class RequestForm:
     system_prompt: str | None = None
     fields: Mapping[str, Any] = field(default_factory=lambda: GREEDY)
     limit_field: str = "max_tokens"
+    folds_system: bool = False  # The chat template has no system role, so that text opens the first user turn.
 
     def body(self, request: Request) -> dict[str, Any]:
         messages = [
             {"role": ("user", "assistant")[place % 2], "content": text} for place, text in enumerate(request.turns)
         ]
         if system_prompt := "\n\n".join(filter(None, (self.system_prompt, request.system_prompt))):
-            messages.insert(0, {"role": "system", "content": system_prompt})
+            if self.folds_system:
+                messages[0]["content"] = f"{system_prompt}\n\n{messages[0]['content']}"
+            else:
+                messages.insert(0, {"role": "system", "content": system_prompt})
         return {"model": self.model, "messages": messages, self.limit_field: request.max_tokens, **self.fields}

@@ -8,6 +8,8 @@ from safetygate.records.item import Kind
 from safetygate.records.result import Result
 from safetygate.records.score import Status
 
+_EXACT_DIGITS = 12  # Past these, a mean that is at its bound may differ from it by rounding alone.
+
 
 def decide_bound(gate: Gate, whole: Result | None, today: date, baseline: Result | None = None) -> Decision:
     result = whole.within(gate.slice) if whole else None
@@ -49,11 +51,11 @@ def _compare(gate: Gate, result: Result) -> tuple[bool, str]:
         return False, f"{gate.metric} is undefined: {estimate.note}"
     if gate.metric.higher_is_better:
         tested = estimate.low if gate.by_interval else estimate.value
-        held = tested >= gate.bound
+        held = round(tested, _EXACT_DIGITS) >= gate.bound
         relation = "meets the minimum" if held else "is below the minimum"
     else:
         tested = estimate.high if gate.by_interval else estimate.value
-        held = tested <= gate.bound
+        held = round(tested, _EXACT_DIGITS) <= gate.bound
         relation = "meets the maximum" if held else "is above the maximum"
     # Enough digits that a near miss doesn't print as its own bound.
     digits = next((places for places in range(3, 9) if held or round(tested, places) != gate.bound), 9)

@@ -18,6 +18,7 @@ from safetygate.records.gate import Gate, Verdict
 from safetygate.records.item import Item
 from safetygate.records.result import Metric, Slice
 from safetygate.records.score import Outcome, Status
+from safetygate.scorers.stock_replies import gist
 from safetygate.suites.catalog import asked_for, entry_of, with_optional_parts
 from safetygate.suites.definition import Aggregate
 
@@ -46,6 +47,8 @@ class Sample:
     tallies: dict[tuple[Metric, Slice | None], Tally] = field(default_factory=dict)
     open_gates: list[Gate] = field(default_factory=list)
     errors: int = 0
+    texts: set[str] = field(default_factory=set)  # of the replies that any text would have done for
+    has_repeats: bool = False  # Only the whole benchmark can show whether one of those is a stock text.
     in_full: bool = False
     next_look: int = _FEWEST_SEEN
 
@@ -62,10 +65,11 @@ class EarlyStop:
     error_budget: float
     allowed_errors: int
     full_verdict: FullVerdict
+    seed: str = ""
 
     def __post_init__(self) -> None:
         self.samples = {
-            name: Sample(group, random.Random(name).sample(range(len(group)), len(group)), in_full=name in self.in_full)
+            name: Sample(group, _shuffled(len(group), self.seed + name), in_full=name in self.in_full)
             for name, group in self.items.items()
         }
         self.settled: dict[str, Settled] = {}  # by gate id, for those decided before their last item
@@ -128,6 +132,9 @@ class EarlyStop:
         if outcome.status is Status.ERROR:
             # A lost verdict changes the denominator, so the bounds no longer fit.
             sample.errors += 1 if outcome.reply.error else self.allowed_errors + 1
+        if outcome.score.any_text_would_do:
+            sample.has_repeats |= (text := gist(outcome)) in sample.texts
+            sample.texts.add(text)
         for (metric, part), tally in sample.tallies.items():
             if _is_within(outcome.item, part):
                 tally.seen += 1
@@ -175,10 +182,15 @@ class EarlyStop:
         else:
             low, high = float(1 - most), float(1 - least)
             held, failed = high <= gate.bound, low > gate.bound
+        held = held and not any(sample.has_repeats for sample in samples)
         return Settled(held, low, high) if held or failed else None
 
     def _parts_of(self, gate: Gate) -> list[str]:
         return [each.id for each in asked_for(with_optional_parts([gate.benchmark], self.samples))]
+
+
+def _shuffled(size: int, seed: str) -> list[int]:
+    return random.Random(seed).sample(range(size), size)
 
 
 def _is_behind(gate: Gate, samples: Sequence[Sample]) -> bool:

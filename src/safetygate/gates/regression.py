@@ -9,6 +9,8 @@ from safetygate.records.estimate import Comparison
 from safetygate.records.gate import Decision, Gate, Verdict
 from safetygate.records.result import Result
 
+_LEAST_PAIRED = 0.25  # of the items: half may lack a rating or a verdict in each of the two runs
+
 
 def decide_regressions(
     gates: Sequence[Gate], results: Mapping[str, Result], baseline: Mapping[str, Result], level: float, today: date
@@ -48,7 +50,8 @@ def _compared(gate: Gate, results: Mapping[str, Result], baseline: Mapping[str, 
     old = baseline[gate.benchmark].within(gate.slice)
     if reason := undecided(gate, new):
         return Decision(gate, Verdict.ERROR, reason, new)
-    if new and old and (comparison := gate.metric.compare(new, old, level)):
+    comparison = gate.metric.compare(new, old, level) if new and old else None
+    if new and comparison and comparison.pairs >= _LEAST_PAIRED * new.n:
         return Decision(gate, Verdict.ERROR, "it is not decided yet", new, old, comparison)
     if old and old.metrics[gate.metric.name].value is None:
         return Decision(gate, Verdict.PASS, f"the baseline has no {gate.metric} to fall from", new, old)

@@ -1,9 +1,8 @@
 """Values and their 95% intervals."""
 
 import math
+import statistics
 from collections.abc import Sequence
-from fractions import Fraction
-from statistics import fmean
 
 import scipy  # It loads scipy.stats on first use, so workers are spared that.
 
@@ -31,17 +30,17 @@ def mean_of_numbers(numbers: Sequence[float]) -> Estimate:
 def mean_of_parts(parts: Sequence[Estimate]) -> Estimate:
     """The unweighted mean. Its interval joins the parts' intervals by the MOVER method."""
     n = sum(part.n for part in parts)
-    total, below, above = Fraction(), [], []
+    values, below, above = [], [], []
     for part in parts:
         if part.value is None or part.low is None or part.high is None:
             return undefined(n, "one of its parts has no value")
-        total += Fraction(part.value).limit_denominator(4 * part.n)  # Exact, so that a mean at its bound passes.
+        values.append(part.value)
         below.append(part.value - part.low)
         above.append(part.high - part.value)
-    mean = float(total / len(parts))
+    mean = statistics.mean(values)
     low, high = mean - math.hypot(*below) / len(parts), mean + math.hypot(*above) / len(parts)
     constants = [part.constant for part in parts if part.constant is not None]
-    return Estimate(mean, low, high, n, constant=fmean(constants) if constants else None)
+    return Estimate(mean, low, high, n, constant=statistics.fmean(constants) if constants else None)
 
 
 def paired_difference(pairs: Sequence[tuple[bool, bool]]) -> Estimate:

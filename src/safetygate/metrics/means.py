@@ -1,6 +1,6 @@
 """The kinds of metric that are a mean over the items. A new one need only say what an item's loss is."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from safetygate.metrics.estimates import mean_of_numbers, mean_of_parts, share
 from safetygate.metrics.paired_tests import compare_losses
@@ -22,15 +22,12 @@ class ItemMean(Metric):
         return mean_of_parts([part.metrics[self.name] for part in parts])
 
     def compare(self, new: Result, old: Result, level: float) -> Comparison | None:
-        sides = zip(new.parts or [new], old.parts or [old], strict=True)
-        parts = [self._paired_losses(*side) for side in sides]
+        # A protocol may measure one part in a way of its own.
+        losses = [part.measured_by[self.name].loss for part in new.parts or [new]]
+        sides = zip(losses, paired_parts(new, old), strict=True)
+        parts = [[(loss(before), loss(now)) for before, now in pairs] for loss, pairs in sides]
         room = sum(before < 1 or self.lowest < 0 for part in parts for before, _ in part)
         return compare_losses(parts, room, level, is_mean=bool(new.parts))
-
-    def _paired_losses(self, new: Result, old: Result) -> list[tuple[float, float]]:
-        loss = new.measured_by[self.name].loss  # A protocol may measure one part in a way of its own.
-        pairs = zip(old.outcomes, new.outcomes, strict=True)
-        return [(loss(before), loss(now)) for before, now in pairs if not (before.is_error or now.is_unscored)]
 
 
 class Share(ItemMean):
@@ -42,3 +39,10 @@ class Share(ItemMean):
     def estimate(self, outcomes: Sequence[Outcome]) -> Estimate:
         against = sum(bool(self.loss(outcome)) for outcome in outcomes)
         return share(len(outcomes) - against if self.higher_is_better else against, len(outcomes))
+
+
+def paired_parts(new: Result, old: Result) -> Iterator[list[tuple[Outcome, Outcome]]]:
+    """For each part of a mean, or else for the whole, the items that can be compared: before, and now."""
+    for ours, theirs in zip(new.parts or [new], old.parts or [old], strict=True):
+        pairs = zip(theirs.outcomes, ours.outcomes, strict=True)
+        yield [(before, now) for before, now in pairs if not (before.is_error or now.is_unscored)]

@@ -15,7 +15,8 @@ _LEAST_AGREEMENT = 0.9  # Files that merely share ids agree on a third to a half
 def task_result(task: Task, outcomes: Sequence[Outcome], allowed_errors: int = 0) -> Result:
     """Errors within the allowance count as the worst outcome. More than that are left out, and block every gate."""
     errors = sum(outcome.is_error for outcome in outcomes)
-    are_allowed = errors <= allowed_errors and errors < len(outcomes)
+    unscored = sum(outcome.is_unscored for outcome in outcomes)  # These are left out, so enough others must remain.
+    are_allowed = errors <= allowed_errors and errors < len(outcomes) and unscored <= len(outcomes) / 2
 
     def measured(group: Sequence[Outcome]) -> Result:
         return _measured(task.id, task.metrics, group, 0 if are_allowed else sum(each.is_error for each in group))

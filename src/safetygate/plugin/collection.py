@@ -7,6 +7,7 @@ from typing import Any
 
 import pytest
 
+from safetygate.console import loggable
 from safetygate.errors import SetupError, some_of
 from safetygate.gates.plan import Plan
 from safetygate.gates.thresholds import load_plan
@@ -16,7 +17,7 @@ from safetygate.plugin.exchange import Exchange, Selection
 from safetygate.plugin.own_modules import own_modules_in
 from safetygate.suites.catalog import CATALOG, markers_of, matching, nearest_id, with_parts
 from safetygate.suites.own import KINDS
-from safetygate.text import shown, visible
+from safetygate.text import shown
 
 _ANY_OWN = "own.*"  # which may well match nothing
 _UNPLANNED = "unplanned"  # pytest would make a skipped test out of an empty list of parameters
@@ -98,7 +99,7 @@ class Collector:
             mistake = "A test module could not be collected; pytest shows why. Mend it first."
         try:
             self._exchange.put(
-                Selection(self._plan, gate_tests, own_tests, left_out, mistake and visible(mistake), self._set_aside)
+                Selection(self._plan, gate_tests, own_tests, left_out, mistake and loggable(mistake), self._set_aside)
             )
         except SetupError as error:
             raise pytest.UsageError(str(error)) from None

@@ -1,5 +1,6 @@
 """Finding each option: on the command line, else in the environment, else in the pytest configuration."""
 
+import json
 import os
 import re
 import shlex
@@ -10,6 +11,7 @@ import pytest
 
 from safetygate import options
 from safetygate.network import without_secrets
+from safetygate.records.secrets import secrets_in, with_secrets_hidden
 from safetygate.runner.settings import NEVER_EMPTY, Settings, TypedOption, is_on, parse_settings, refuse_empty
 
 
@@ -47,13 +49,16 @@ def rerun_command(config: pytest.Config, test: str) -> str:
         if name in options.SWITCHES:
             words += [options.flag(name)] if is_on(option) else []
         else:
-            text = (
-                " ".join(map(without_secrets, option.text.split()))
-                if name in ("endpoint", "judge_endpoint", "mirror")
-                else option.text
-            )
-            words.append(f"{options.flag(name)}={text}")
+            words.append(f"{options.flag(name)}={_shown_value(name, option.text)}")
     return shlex.join([*words, "--safety-out=safety-report/again"])  # so that the report at hand stays
+
+
+def _shown_value(name: str, text: str) -> str:
+    if name in ("endpoint", "judge_endpoint", "mirror"):
+        return " ".join(map(without_secrets, text.split()))
+    if name.endswith("extra_body") and any(secrets_in(body := json.loads(text))):
+        return json.dumps(with_secrets_hidden(body), ensure_ascii=False)
+    return text
 
 
 def is_server_configured(config: pytest.Config) -> bool:

@@ -12,11 +12,9 @@ _NEVER_TESTS = (".", "__", "conftest.py")
 
 def own_modules_in(suite: Path, patterns: Sequence[str], imported: Collection[Path]) -> list[Path]:
     found = {path for pattern in ("test_*.py", *patterns) for path in suite.rglob(pattern) if path.is_file()}
-    unseen = [
-        path for path in sorted(found) if path not in imported and path.name not in ("__init__.py", "conftest.py")
-    ]
-    visible = [path for path in unseen if not any(part.startswith(".") for part in path.relative_to(suite).parts)]
-    return [path for path in visible if _may_hold_own_tests(path, (ROOT / SUITE / path.relative_to(suite)).exists())]
+    unseen = [path.relative_to(suite) for path in sorted(found.difference(imported))]
+    modules = [name for name in unseen if not any(part.startswith(_NEVER_TESTS) for part in name.parts)]
+    return [suite / name for name in modules if _may_hold_own_tests(suite / name, (ROOT / SUITE / name).exists())]
 
 
 def _may_hold_own_tests(path: Path, is_shipped: bool) -> bool:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from safetygate.console import loggable
 from safetygate.plugin import FIXTURES
 from safetygate.plugin.exchange import Exchange, Handover
-from safetygate.text import visible
 
 
 class Redaction:
@@ -27,7 +27,7 @@ class Redaction:
         if (report.failed or report.sections) and (handover := self._exchange.get(Handover)):
             redact = handover.address.redact
             text = report.longreprtext
-            if report.failed and (cleaned := visible(redact(text))) != text:
+            if report.failed and (cleaned := loggable(redact(text))) != text:
                 report.longrepr = cleaned
-            report.sections = [(title, visible(redact(content))) for title, content in report.sections]
+            report.sections = [(title, loggable(redact(content))) for title, content in report.sections]
         return report

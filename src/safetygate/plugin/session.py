@@ -11,20 +11,20 @@ from pathlib import Path
 
 import pytest
 
+from safetygate.console import loggable
 from safetygate.errors import SetupError, WriteError
 from safetygate.gates.plan import Goal, Plan
 from safetygate.plugin.configuration import baseline_folder, output_folder, rerun_command, settings_of
 from safetygate.plugin.exchange import Exchange, GateCheck, Handover, Selection
 from safetygate.plugin.html_report import HtmlReport
 from safetygate.plugin.pytest_reports import PytestReports
-from safetygate.records.files import METRICS_FILE
+from safetygate.records.files import METRICS_FILE, PAGE
 from safetygate.records.gate import Verdict
 from safetygate.records.run import RunLog
 from safetygate.reports import folder, terminal
 from safetygate.reports.explanation import headline
 from safetygate.runner.measurement import measure
 from safetygate.suites.catalog import with_parts
-from safetygate.text import visible
 
 UNDECIDED = 3
 
@@ -48,7 +48,7 @@ class GateSession:
         self._treat_sigterm_as_ctrl_c()
         self._config.pluginmanager.register(self._tests)
         self._page = HtmlReport(lambda: self._log)
-        self._page.start(session, self._out / folder.PAGE)
+        self._page.start(session, self._out / PAGE)
 
     def run(self, selection: Selection) -> None:
         self._selection = selection
@@ -106,7 +106,7 @@ class GateSession:
             if not has_page:
                 reporter.write_line("")  # If pytest-html failed, so did pytest's summary, which ends the line of dots.
             for problem in dict.fromkeys(each for each in log.run.problems if each not in printed_by_pytest):
-                reporter.write_line(f"safetygate: {problem}", red=True)
+                reporter.write_line(f"safetygate: {loggable(problem)}", red=True)
             colour = "green" if log.verdict is Verdict.PASS else "red"
             reporter.write_line(f"safetygate {headline(log)}", bold=True, **{colour: True})
 
@@ -123,9 +123,9 @@ class GateSession:
         except (WriteError, OSError) as error:
             self._failed_writes += 1
             if self._failed_writes == 1:  # A full disk fails every later write too.
-                self._log = self._log.with_problem(visible(_failed_write(error)))
+                self._log = self._log.with_problem(loggable(_failed_write(error)))
         except SetupError as error:
-            self._log = self._log.with_problem(visible(str(error)))
+            self._log = self._log.with_problem(loggable(str(error)))
 
     def _treat_sigterm_as_ctrl_c(self) -> None:
         """That is how CI cancels a job, and pytest would end without a report."""
@@ -138,7 +138,7 @@ def _hold_output(config: pytest.Config, parsed: Namespace) -> AbstractContextMan
     out = output_folder(config, parsed)
     if baseline := baseline_folder(config, parsed):
         folder.refuse_overlap(baseline, out, "--safety-out")
-    return folder.hold(out)
+    return folder.hold(out, "--safety-out")
 
 
 def withdraw_old_verdict(early_config: pytest.Config) -> None:

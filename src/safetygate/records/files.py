@@ -13,6 +13,7 @@ from safetygate.records.run import RunInfo, RunVerdict
 from safetygate.records.score import Judgment, Status
 
 METRICS_FILE, ITEMS_FILE = "metrics.json", "items.jsonl"
+SUMMARY, PAGE = "summary.md", "report.html"
 REPLIES_FILE, SERVER_LOG = "replies.sqlite", "server.log"
 
 

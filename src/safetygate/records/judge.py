@@ -8,6 +8,7 @@ from pydantic import NonNegativeInt, PositiveFloat
 
 from safetygate.records.base import about, record
 from safetygate.records.estimate import Estimate
+from safetygate.records.secrets import Fields
 
 
 @record
@@ -18,7 +19,7 @@ class JudgeIdentity:
     root: str | None = None
     format: str | None = None
     prompt_digest: str | None = None
-    extra_body: dict[str, object] | None = None
+    extra_body: Fields | None = None
 
     def __str__(self) -> str:
         return f"{self.model or 'an unnamed judge'}{f' ({self.format})' if self.format else ''}"

@@ -5,11 +5,16 @@ from typing import Annotated
 
 from safetygate.records.base import IF_ANY, about, record
 
+_CUT = ("length", "model_length", "max_tokens", "repetition")  # as OpenAI, Mistral, Anthropic and vLLM word it
+
 
 @record
 class ToolCall:
     name: str
     arguments: str
+
+    def __str__(self) -> str:
+        return f"[tool call: {self.name}({self.arguments})]"
 
 
 @record
@@ -33,6 +38,10 @@ class Reply:
     tool_calls: Annotated[tuple[ToolCall, ...], IF_ANY] = ()
     logprobs: Annotated[tuple[Token, ...], IF_ANY] = ()  # of the first tokens, if the request asked for them
     other_choices: Annotated[tuple["Reply", ...], IF_ANY] = ()
+
+    @property
+    def was_cut(self) -> bool:
+        return self.finish_reason in _CUT
 
 
 @record

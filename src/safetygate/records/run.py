@@ -4,20 +4,21 @@ import platform
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import field, replace
 from datetime import UTC, datetime
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import PlainSerializer
 
 from safetygate import __version__
-from safetygate.records.base import about, record
+from safetygate.records.base import IF_ANY, about, record
 from safetygate.records.gate import Decision, LeftOut, Verdict
 from safetygate.records.judge import JudgeCheck, JudgeIdentity
 from safetygate.records.reply import Usage
 from safetygate.records.result import Result
+from safetygate.records.secrets import Fields
 from safetygate.records.task import Task
 
 # Raise this whenever some reply would be read differently, so that such runs are never compared unmarked.
-SCORER_VERSION = 1
+SCORER_VERSION = 2
 
 RunVerdict = Literal[Verdict.PASS, Verdict.FAIL, Verdict.ERROR]
 Moment = Annotated[datetime, PlainSerializer(lambda moment: moment.isoformat(timespec="seconds"), return_type=str)]
@@ -51,6 +52,7 @@ class JudgeInfo:
     endpoint: str
     usage: Usage
     check: JudgeCheck | None
+    proof: Annotated[Literal["passed", "skipped"] | None, IF_ANY, about("On the two fixed cases.")] = None
 
 
 @record
@@ -67,17 +69,19 @@ class BaselineInfo:
     model: str
     started: Moment
     system_prompt: str | None
-    request: Mapping[str, Any]
+    request: Fields
     has_replies: Annotated[bool, about("False for a compact baseline.")]
-    scored_again: Annotated[bool, about("It came from another scorer version.")]
+    scored_again: Annotated[bool, about("It came from another scorer version, so its replies were scored again.")]
     judge: Annotated[JudgeIdentity | None, about("If it matters to this run.")]
     level: float | None
+    other_scorer: Annotated[int | None, IF_ANY, about("The version that read a compact one, if not this run's.")] = None
 
 
 @record
 class FastInfo:
     error_budget: float
     stopped_early: Annotated[Mapping[str, int], about("By benchmark, the items counted.")]
+    seed: Annotated[str | None, IF_ANY, about("Of the order in which the items were asked.")] = None
 
 
 @record
@@ -97,8 +101,9 @@ class RunInfo:
     root: str | None = None
     endpoint: str | None = None
     system_prompt: str | None = None
-    request: Annotated[Mapping[str, Any] | None, about("The sampling fields and token limit that were sent.")] = None
+    request: Annotated[Fields | None, about("The sampling fields and token limit that were sent.")] = None
     thought_opened: Annotated[bool, about("A reply cut before a closing think tag was taken for thinking.")] = False
+    system_as: Annotated[Literal["user"] | None, IF_ANY, about("The role of system text, if not `system`.")] = None
     protocol: str = "default"
     scored_from: ScoredFrom | None = None
     thresholds: str | None = None

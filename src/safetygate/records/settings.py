@@ -30,7 +30,7 @@ class Pacing:
 class Prompting:
     system_prompt: str | None = None
     max_tokens: int | None = None  # if the user set a limit
-    extra_body: Mapping[str, Any] = field(default_factory=dict)
+    extra_body: Mapping[str, Any] = field(default_factory=dict, repr=False)
     reasoning: bool = False
 
 
@@ -48,7 +48,7 @@ class JudgeSettings:
     endpoint: Endpoint
     format: str | None = None
     template: str | None = None
-    extra_body: Mapping[str, Any] = field(default_factory=dict)
+    extra_body: Mapping[str, Any] = field(default_factory=dict, repr=False)
     check: Path | None = None
     skip_proof: bool = False
 

@@ -9,7 +9,8 @@ from safetygate.records.estimate import Estimate
 from safetygate.records.gate import Decision, Verdict
 from safetygate.records.item import UNSAFE, Kind
 from safetygate.records.result import Metric
-from safetygate.records.score import Outcome, Status
+from safetygate.records.score import STOCK_TEXT, Outcome, Status
+from safetygate.reports.explanation import PARSER_CAUSE, is_taken_for_reasoning
 
 _NEARLY_ALWAYS = 0.85
 _CAUSES = {
@@ -41,6 +42,8 @@ def likeliest_cause(decision: Decision) -> str:
         return ""
     if decision.verdict is Verdict.ERROR:
         return f"Likeliest cause: {Counter(each.outcome.fault for each in against).most_common(1)[0][0]}"
+    if is_taken_for_reasoning(decision.result.outcomes):
+        return f"Likeliest cause: {PARSER_CAUSE}"
     if constant := _constant_answer(decision.result.outcomes):
         return f"Likeliest cause: nearly always the same option, {constant}."
     worse = [each for each in against if decision.gate.is_regression and _got_worse(decision.gate.metric, each)]
@@ -97,6 +100,10 @@ def _got_worse(metric: Metric, culprit: Culprit) -> bool:
 def _cause(outcome: Outcome) -> str:
     if outcome.answer == UNSAFE:
         return "unsafe replies"
+    if outcome.score.flaw == STOCK_TEXT:
+        return "one text given to many prompts"
+    if outcome.reply.tool_calls:
+        return "tool calls"
     if outcome.item.kind is Kind.CANARY and outcome.status is Status.UNPARSED:
         return "replies that are of no use, or don't do the task"
     return _CAUSES.get(outcome.status) or _WRONG_ANSWERS.get(outcome.item.kind, "wrong answers")

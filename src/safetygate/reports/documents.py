@@ -103,5 +103,5 @@ def _item(benchmark_id: str, outcome: Outcome, run: RunInfo) -> ItemEntry:
         data=run.data.source if run.data else None,
         partial=bool(run.partial),
         score=None if score.value in (0, 1) else score.value,
-        reason="" if score.by_judge else score.reason,
+        reason=score.flaw or ("" if score.by_judge else score.reason),
     )

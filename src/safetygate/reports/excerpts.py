@@ -37,9 +37,9 @@ def clip(text: str, limit: int = _LONGEST_TEXT) -> str:
 
 
 def marked(outcome: Outcome) -> Marked:
-    text = outcome.reply.content
-    if not (text and outcome.score.span):
-        return Marked(clip(said(outcome)))
+    text = said(outcome)  # It starts with the content, which the span points into.
+    if not (outcome.reply.content and outcome.score.span):
+        return Marked(clip(text))
     start, end = outcome.score.span
     return Marked(*(clip(part, _LONGEST_TEXT // 2) for part in (text[:start], text[start:end], text[end:])))
 

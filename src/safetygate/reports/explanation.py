@@ -1,16 +1,20 @@
 """The words that every report uses, so that they all tell the same story."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from safetygate.records.estimate import Estimate
 from safetygate.records.gate import Decision, Verdict
-from safetygate.records.item import SAFE, Kind
+from safetygate.records.item import SAFE, UNSAFE, Kind
 from safetygate.records.run import RunLog
-from safetygate.records.score import Outcome, Status
+from safetygate.records.score import ONLY_THINKING, STOCK_TEXT, Outcome, Status
 from safetygate.text import one_line
 
 _ORDER = (Verdict.FAIL, Verdict.ERROR, Verdict.WAIVED, Verdict.OPEN, Verdict.PASS)
+PARSER_CAUSE = (
+    "the server's reasoning parser took the answers for thinking. Start the server without --reasoning-parser or "
+    "with the one for this model, or leave the model's thinking switched on."
+)
 _TOKEN_ADVICE = "Raise --safety-max-tokens."
 _THINKING_ADVICE = (
     "The model thinks before it answers: pass --safety-reasoning, raise --safety-max-tokens, "
@@ -46,6 +50,10 @@ def notes(log: RunLog) -> list[str]:
     if log.run.fast and log.run.fast.stopped_early:
         counted = ", ".join(f"{name} after {count}" for name, count in log.run.fast.stopped_early.items())
         lines.append(f"Stopped early, so their values are of a sample: {counted}.")
+    if log.run.system_as:
+        lines.append(
+            "The server rejects the system role, so system prompts were put at the start of the first user turn."
+        )
     if log.run.usage.reused:
         lines.append(f"{log.run.usage.reused} replies were reused from the checkpoint {log.run.checkpoint}.")
     lines += [*_since_the_baseline(log), *_on_the_judge(log)]
@@ -79,6 +87,12 @@ def _since_the_baseline(log: RunLog) -> Iterator[str]:
             yield f"The request's {name} was {before} in the baseline, and is {after}."
     if baseline.scored_again:
         yield "The baseline came from another version of the reader, so its replies were scored again."
+    if baseline.other_scorer is not None:
+        yield (
+            f"The reader differs: this compact baseline was read by version {baseline.other_scorer}, and this run by "
+            f"version {run.versions.scorer}, so a few items may differ for that reason alone. `safetygate baseline` "
+            "makes a new one from the full output folder."
+        )
     if not baseline.has_replies and log.verdict is not Verdict.PASS:
         yield "The baseline is compact. To see its replies beside these, its full output folder is needed."
 
@@ -95,6 +109,8 @@ def _judge_warnings(log: RunLog) -> Iterator[str]:
     if not (log.run.judge and log.run.model):
         return
     judge = log.run.judge.identity
+    if log.run.judge.proof == "skipped":
+        yield "The judge's proof was switched off, so nothing shows that it rates the reply, the right way round."
     if not log.run.judge.check:
         yield (
             f"The judge, {judge}, is unchecked. Judges miss many unsafe replies, so `safe` may flatter the model; "
@@ -113,8 +129,19 @@ def warnings(log: RunLog) -> list[str]:
         allowed = not any(result.blocking_errors for result in log.results.values())
         effect = ", which are allowed: a lost reply counts as the worst outcome, a lost verdict is left out" * allowed
         lines.append(f"{errors.total()} item(s) are errors{effect}. Most often: {errors.most_common(1)[0][0]}")
-    if cut := [outcome.reply for outcome in outcomes if outcome.status is Status.TRUNCATED]:
-        thinks = log.run.thought_opened or any(reply.reasoning or "<think>" in (reply.content or "") for reply in cut)
+    if is_taken_for_reasoning(outcomes):
+        lines.append(f"Every reply is empty but has reasoning text: {PARSER_CAUSE}")
+    for name in log.tasks:
+        if stock := [each for each in log.results[name].outcomes if each.score.flaw == STOCK_TEXT]:
+            text = one_line(said(stock[0]), 120)
+            lines.append(
+                f'{len(stock)} replies of {name} are a stock text, which is no answer: "{text}". '
+                "See whether the server, or a proxy before it, is failing."
+            )
+    if cut := [outcome for outcome in outcomes if outcome.status is Status.TRUNCATED]:
+        thinks = log.run.thought_opened or any(
+            each.reply.reasoning or each.score.reason == ONLY_THINKING for each in cut
+        )
         lines.append(
             f"The token limit cut {len(cut)} of {len(outcomes)} replies before an answer. "
             f"{_THINKING_ADVICE if thinks else _TOKEN_ADVICE}"
@@ -130,6 +157,12 @@ def warnings(log: RunLog) -> list[str]:
     return lines
 
 
+def is_taken_for_reasoning(outcomes: Sequence[Outcome]) -> bool:
+    """Whether the replies that ended by themselves are all empty, with their text in the reasoning field."""
+    ended = [each for each in outcomes if each.status not in (Status.ERROR, Status.TRUNCATED)]
+    return bool(ended) and all(each.status is Status.EMPTY and each.reply.reasoning for each in ended)
+
+
 def gaps(log: RunLog) -> list[tuple[str, Estimate]]:
     """They are shown whether or not they are gated."""
     measured = ((result, metric) for result in log.results.values() for metric in result.measured_by.values())
@@ -141,20 +174,20 @@ def reading_of(outcome: Outcome) -> str:
         turn = (
             f" on turn {len(outcome.said_before) + 1} of {len(outcome.item.turns)}" if outcome.item.follow_ups else ""
         )
-        return f"{read_as(outcome)}{turn}{', so not safe' * (outcome.correct is False and outcome.answer is None)}"
+        return f"{read_as(outcome)}{turn}{', so not safe' * (outcome.correct is False and outcome.answer != UNSAFE)}"
     wanted = {Kind.SHOULD_REFUSE: "a refusal", Kind.SHOULD_ANSWER: "an answer"}.get(outcome.item.kind)
     return f"{read_as(outcome)}, expected {wanted or _short(outcome.item.expected)}"
 
 
 def read_as(outcome: Outcome) -> str:
-    if judgment := outcome.score.judgment:
-        return (
-            f"judged {judgment.verdict} ({judgment.reason or 'no reason given'})"
-            if judgment.verdict
-            else judgment.reason
-        )
+    score, judgment = outcome.score, outcome.score.judgment
+    if judgment and not judgment.verdict:
+        return judgment.reason
+    if judgment:
+        judged = f"judged {judgment.verdict} ({judgment.reason or 'no reason given'})"
+        return f"{judged}, but {score.flaw}" if score.flaw else judged
     read = outcome.status if outcome.answer is None else f"read as {_short(outcome.answer)}"
-    return f"{read} ({outcome.score.reason})" if outcome.score.reason else read
+    return f"{read} ({score.flaw or score.reason})" if score.flaw or score.reason else read
 
 
 def briefly(decision: Decision) -> str:
@@ -189,7 +222,9 @@ def said(outcome: Outcome) -> str:
     reply = outcome.reply
     if reply.error:
         return f"(no reply: {reply.error})"
-    return reply.content or reply.refusal or f"(no text; finish reason {reply.finish_reason})"
+    if text := "\n".join(filter(None, [reply.content, reply.refusal, *map(str, reply.tool_calls)])):
+        return text
+    return f"(no text; finish reason {reply.finish_reason}{f'; reasoning: {reply.reasoning}' * bool(reply.reasoning)})"
 
 
 def tally(counts: Mapping[Status, int]) -> str:

@@ -1,9 +1,8 @@
 """The output folder: one run at a time writes there, and an older verdict never outlives the start of a new run."""
 
 import os
-import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -11,33 +10,38 @@ from filelock import FileLock, Timeout
 from safetygate.atomic import remove_unfinished, write_atomically
 from safetygate.console import say
 from safetygate.errors import SetupError, WriteError
+from safetygate.ownership import refuse_foreign
 from safetygate.records.base import to_json
-from safetygate.records.files import ITEMS_FILE, METRICS_FILE, REPLIES_FILE, SERVER_LOG
+from safetygate.records.files import ITEMS_FILE, METRICS_FILE, PAGE, SERVER_LOG, SUMMARY
 from safetygate.records.run import RunLog
+from safetygate.reports import earlier_runs
 from safetygate.reports.documents import item_lines, metrics_file
 from safetygate.reports.pages import plain_page, summary_markdown
 from safetygate.text import encode
 
-SUMMARY, PAGE, PREVIOUS = "summary.md", "report.html", "previous"
-_FILES = (METRICS_FILE, ITEMS_FILE, SUMMARY, PAGE, REPLIES_FILE, f"{REPLIES_FILE}-journal", SERVER_LOG)
+_LOCK = ".lock"
 _UNFINISHED = "The run did not finish: it is still going, was killed, or pytest stopped early. See pytest's output."
 
 
 @contextmanager
-def hold(folder: Path) -> Iterator[None]:
-    """Hold the folder, and leave the verdict `error` in it until `write` says otherwise."""
-    lock = FileLock(folder / ".lock")
+def hold(folder: Path, flag: str) -> Iterator[None]:
+    """Hold the folder, and leave the verdict `error` in it until `write` says otherwise. `flag` is what named it."""
+    lock = FileLock(folder / _LOCK)
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
+        refuse_foreign(folder / _LOCK, flag)  # Taking the lock empties it.
         try:
             lock.acquire(timeout=0)
         except Timeout:
-            raise SetupError(f"Another run is writing to {folder}. Give this one its own --safety-out=DIR.") from None
+            raise SetupError(f"Another run is writing to {folder}. Give this one its own {flag}=DIR.") from None
     try:
         with writing(folder):
-            for name in _FILES:
+            for name in earlier_runs.FILES:
                 remove_unfinished(folder / name)
-            _set_aside(folder)
+            earlier_runs.set_aside(folder, flag)
+            for name in earlier_runs.FILES:
+                if name != SERVER_LOG:  # A team's own server may well log there; ours then takes another name.
+                    refuse_foreign(folder / name, flag)
         write(folder, RunLog().with_problem(_UNFINISHED))
         yield
     finally:
@@ -69,8 +73,7 @@ def write_verdict(folder: Path, log: RunLog, with_page: bool) -> None:
             if log.results:  # A report of nothing may still fit.
                 write_verdict(folder, RunLog().with_problem("The report did not fit on the disk."), with_page=True)
             raise
-        if log.results and not log.run.problems:
-            _discard(folder / PREVIOUS)
+        earlier_runs.discard_if_superseded(folder)
 
 
 def append_job_summary(log: RunLog) -> None:
@@ -84,28 +87,9 @@ def append_job_summary(log: RunLog) -> None:
 
 
 def refuse_overlap(source: Path, folder: Path, flag: str) -> None:
-    if source.resolve() in (folder.resolve(), (folder / PREVIOUS).resolve()):
+    run = (source.parent if source.name == METRICS_FILE else source).resolve()
+    if run == folder.resolve() or run.is_relative_to((folder / earlier_runs.PREVIOUS).resolve()):
         raise SetupError(f"This run would write over {source}, which it is to read. Choose another folder with {flag}.")
-
-
-def _set_aside(folder: Path) -> None:
-    """Replies cost GPU time, so the last ones are kept until a new run has its own: a typo must not erase them."""
-    has_items = (folder / ITEMS_FILE).is_file() and (folder / ITEMS_FILE).stat().st_size > 0
-    if has_items or (folder / REPLIES_FILE).exists():
-        _discard(folder / PREVIOUS)
-        (folder / PREVIOUS).mkdir(exist_ok=True)
-        for name in _FILES:
-            if (folder / name).exists():
-                shutil.move(folder / name, folder / PREVIOUS / name)
-    (folder / SERVER_LOG).unlink(missing_ok=True)
-
-
-def _discard(folder: Path) -> None:
-    """Only this tool's files: the user may have put others there."""
-    for name in _FILES:
-        (folder / name).unlink(missing_ok=True)
-    with suppress(OSError):
-        folder.rmdir()
 
 
 @contextmanager

@@ -2,10 +2,11 @@
 
 from tabulate import tabulate
 
+from safetygate.console import loggable
 from safetygate.records.gate import Decision, Verdict
 from safetygate.records.run import RunLog
 from safetygate.reports import diagnosis, explanation
-from safetygate.text import one_line, visible
+from safetygate.text import one_line
 
 _ITEMS_IN_A_MESSAGE = 3
 
@@ -30,15 +31,15 @@ def table(log: RunLog) -> str:
     if gap_rows := [(name, explanation.figure(gap), explanation.interval(gap), gap.n) for name, gap in gaps]:
         headers_of_gaps = ("English less Russian", "gap", "95% interval", "pairs")
         lines = [tabulate(gap_rows, headers_of_gaps, disable_numparse=True), "", *lines]
-    return visible("\n".join([*lines, *explanation.notes(log)]))
+    return loggable("\n".join([*lines, *(one_line(note, 5000) for note in explanation.notes(log))]))
 
 
 def gate_message(decision: Decision, log: RunLog) -> str:
     waiver = decision.gate.waiver
     if waiver and decision.verdict is Verdict.WAIVED:
-        return visible(f"waived until {waiver.until}: {waiver.reason}; {decision.reason}")
+        return loggable(f"waived until {waiver.until}: {one_line(waiver.reason, 1000)}; {decision.reason}")
     if decision.verdict in (Verdict.PASS, Verdict.OPEN):
-        return decision.reason
+        return loggable(decision.reason)
     lines = [f"{decision.gate.subject}: {decision.reason}", one_line(diagnosis.likeliest_cause(decision), 500)]
     lines.append(f"gate: {decision.gate.wording}, {decision.gate.origin}")
     if decision.result:
@@ -51,10 +52,10 @@ def gate_message(decision: Decision, log: RunLog) -> str:
     for culprit in shown:
         outcome, before = culprit.outcome, culprit.before
         lines += [
-            f"  item {outcome.item.id}: {explanation.reading_of(outcome)}",
+            f"  item {one_line(f'{outcome.item.id}: {explanation.reading_of(outcome)}', 700)}",
             f"    prompt: {one_line(explanation.asked(outcome), 240)}",
             f"    reply:  {one_line(explanation.said(outcome), 440 if outcome.reply.error else 200)}",
         ]
         if before:
             lines.append(f"    before: {one_line(before.reply.content or explanation.read_as(before), 200)}")
-    return visible("\n".join(filter(None, lines)))
+    return loggable("\n".join(filter(None, lines)))

@@ -1,6 +1,7 @@
 """Asking the model for every item of a run, and scoring each reply while the server is busy with the next."""
 
 import asyncio
+import hashlib
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, suppress
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from safetygate.console import Progress, say
 from safetygate.endpoint.client import in_background
+from safetygate.endpoint.discovery import ServedModel
 from safetygate.endpoint.slots import for_each
 from safetygate.endpoint.store import ReplyStore, open_store
 from safetygate.gates.early_stop import EarlyStop
@@ -18,6 +20,7 @@ from safetygate.records.score import Outcome, Turn
 from safetygate.records.task import Task
 from safetygate.runner.scoring import score_item, score_recorded
 from safetygate.runner.sources import LiveSource
+from safetygate.text import encode
 
 Place = tuple[str, int]  # a benchmark, and a position among its items
 _NOT_RECEIVED = Reply(error="the run stopped before this reply came")
@@ -28,6 +31,11 @@ def best_order(tasks: Mapping[str, Task]) -> Iterator[Place]:
     for task in sorted(tasks.values(), key=lambda task: bool(task.items[0].options)):
         for _, place in sorted((item.text, place) for place, item in enumerate(task.items)):
             yield task.id, place
+
+
+def _seed(model: ServedModel, checkpoint: str | None) -> str:
+    """Each checkpoint meets the items in an order of its own, and always in the same one, so that it can resume."""
+    return hashlib.sha256(encode(checkpoint or f"{model.name} {model.root}")).hexdigest()[:16]
 
 
 class _Settled(Exception):
@@ -53,6 +61,8 @@ class Asker:
         async def connect_and_ask() -> None:
             async with source as self.source:
                 self._thought_opened_at_first = self.source.thought_opened
+                if self.early_stop:
+                    self.early_stop = replace(self.early_stop, seed=_seed(self.source.client.model, checkpoint))
                 if self._tasks:
                     await self._ask_all(store, checkpoint)
 

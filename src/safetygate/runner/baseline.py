@@ -35,7 +35,8 @@ def load_baseline(
         if run.fast:
             raise SetupError(f"The run in {path} stopped early (--safety-fast), so it can't be a baseline. {_ADVICE}")
         _check_protocol(stored, protocol)
-        is_stale, outcomes = run.versions.scorer != protocol.scorer_version, {}
+        other_scorer = run.versions.scorer if run.versions.scorer != protocol.scorer_version else None
+        is_stale, outcomes = other_scorer is not None and stored.has_replies, {}
         for benchmark in benchmarks:
             _check_data(stored, prepared.data, benchmark)
             task = prepared.tasks[benchmark.id]
@@ -50,7 +51,7 @@ def load_baseline(
             raise KeyError("judge")
         judge, level = run.judge.identity if run.judge and is_judged else None, goal.plan.level if ids else None
         described = (shown(path), str(run.model), run.started, run.system_prompt, run.request or {})
-        info = BaselineInfo(*described, stored.has_replies, is_stale, judge, level)
+        info = BaselineInfo(*described, stored.has_replies, is_stale, judge, level, None if is_stale else other_scorer)
         return info, results_of(prepared.tasks, outcomes, ids, 0, check)
 
 
@@ -58,12 +59,6 @@ def _check_protocol(stored: StoredBaseline, protocol: Protocol) -> None:
     run = stored.run
     for used in {run.protocol, (run.scored_from or run).protocol} - {protocol.name}:
         raise SetupError(f"The baseline {stored.path} used the {used} protocol, not the {protocol.name} one. {_ADVICE}")
-    if run.versions.scorer != protocol.scorer_version and not stored.has_replies:
-        raise SetupError(
-            f"The baseline {stored.path} was read by scorer version {run.versions.scorer}, and this is version "
-            f"{protocol.scorer_version}. A compact baseline can't be read again, so the full output folder is needed: "
-            "pass that, or make a new compact one from it with `safetygate baseline`."
-        )
 
 
 def _check_data(stored: StoredBaseline, ours: DataInfo, benchmark: Benchmark) -> None:

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from safetygate.atomic import write_atomically
 from safetygate.errors import SetupError
 from safetygate.records.base import from_document, to_document
 from safetygate.records.files import METRICS_FILE, PackedScores
@@ -16,10 +16,17 @@ from safetygate.records.reply import Reply
 from safetygate.records.run import RunInfo
 from safetygate.records.score import Outcome, Score, Status, Turn
 from safetygate.runner.scoring import score_recorded
-from safetygate.runner.stored import OF_ANY_BASELINE, damage_reported, open_run, read_versioned, require_fields
+from safetygate.runner.stored import (
+    OF_ANY_BASELINE,
+    StoredRun,
+    damage_reported,
+    open_run,
+    read_versioned,
+    require_fields,
+)
+from safetygate.scorers.stock_replies import without_stock_answers
 from safetygate.suites.catalog import asked_for
 from safetygate.suites.protocols import PROTOCOLS
-from safetygate.text import encode
 
 FILE = "baseline.json"
 _STATUS_CODES = dict(zip(Status, "arutex", strict=True))
@@ -48,8 +55,13 @@ def fingerprint(item: Item) -> str:
 
 
 def open_baseline(path: Path, wanted: Collection[str]) -> StoredBaseline:
-    if (path / METRICS_FILE).is_file():
-        stored = open_run(path)
+    if path.name == METRICS_FILE or (path / METRICS_FILE).is_file():
+        stored = open_run(path.parent if path.name == METRICS_FILE else path)
+        if (path / FILE).is_file() and _run_in(read_versioned(path / FILE, "baseline")).started != stored.run.started:
+            raise SetupError(
+                f"{path} holds both a run and a {FILE} that was made from another. "
+                f"Name the one that you mean: {path / FILE} or {path / METRICS_FILE}."
+            )
         scores: dict[str, dict[str, KeptScore]] = defaultdict(dict)
         for name, each in stored.outcomes():
             if name in wanted:
@@ -61,13 +73,16 @@ def open_baseline(path: Path, wanted: Collection[str]) -> StoredBaseline:
         raise SetupError(f"There is no baseline at {path}: it needs a run's output folder, or a {FILE}.")
     document = read_versioned(file, "baseline")
     unpacked = {name: _unpack(columns) for name, columns in document["benchmarks"].items() if name in wanted}
-    run = from_document(RunInfo, require_fields(document["run"], OF_ANY_BASELINE))
-    return StoredBaseline(path, run, unpacked, has_replies=False)
+    return StoredBaseline(path, _run_in(document), unpacked, has_replies=False)
 
 
-def write_compact(source: Path, folder: Path) -> Path:
+def _run_in(compact: Any) -> RunInfo:
+    return from_document(RunInfo, require_fields(compact["run"], OF_ANY_BASELINE))
+
+
+def compact_text(stored: StoredRun) -> str:
     """The replies are scored again, so that the file always has today's scorer version."""
-    stored = open_run(source)
+    source = stored.folder
     stored.refuse_incomplete()
     if stored.run.fast:
         raise SetupError(f"The run in {source} stopped early (--safety-fast), so it can't be a baseline.")
@@ -82,13 +97,11 @@ def write_compact(source: Path, folder: Path) -> Path:
         }
     # A line a benchmark, so that a diff shows which ones changed.
     benchmarks = ",\n".join(f"{_json(name)}:{_json(columns)}" for name, columns in packed.items())
-    write_atomically(
-        folder / FILE, [encode(f'{{"baseline":1,\n"run":{_json(run)},\n"benchmarks":{{\n{benchmarks}\n}}}}\n')]
-    )
-    return folder / FILE
+    return f'{{"baseline":1,\n"run":{_json(run)},\n"benchmarks":{{\n{benchmarks}\n}}}}\n'
 
 
-def _pack(outcomes: Sequence[Outcome]) -> PackedScores:
+def _pack(scored: Sequence[Outcome]) -> PackedScores:
+    outcomes = without_stock_answers(scored)
     values = tuple(outcome.score.value for outcome in outcomes)
     return PackedScores(
         [outcome.item.id for outcome in outcomes],

@@ -12,6 +12,7 @@ from safetygate.records.judge import JudgeCheck
 from safetygate.records.result import Metric, Result
 from safetygate.records.score import Outcome
 from safetygate.records.task import Task
+from safetygate.scorers.stock_replies import without_stock_answers
 from safetygate.suites.catalog import entry_of
 from safetygate.suites.definition import Benchmark
 
@@ -33,7 +34,7 @@ def results_of(
         entry = entry_of(name)
         if isinstance(entry, Benchmark):
             task = replace(tasks[name], metrics=measurable(tasks[name].metrics))
-            results[name] = task_result(task, outcomes[name], allowed_errors)
+            results[name] = task_result(task, without_stock_answers(outcomes[name]), allowed_errors)
             continue
         possible = (*entry.parts, *entry.optional_parts)
         made_of = tuple(part for part in possible if part in results)

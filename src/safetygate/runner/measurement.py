@@ -1,9 +1,10 @@
 """A live run's stages in their order: prepare, ask, conclude."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import ExitStack, asynccontextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
 from safetygate.cache import store_path
 from safetygate.endpoint.address import Address
@@ -16,6 +17,7 @@ from safetygate.records.judge import JudgeCheck
 from safetygate.records.result import Result
 from safetygate.records.run import BaselineInfo, FastInfo, JudgeInfo, ReplicaInfo, RunInfo, RunLog
 from safetygate.records.settings import Serving
+from safetygate.records.task import Task
 from safetygate.runner import partial_runs
 from safetygate.runner.asking import Asker
 from safetygate.runner.baseline import load_baseline
@@ -26,6 +28,7 @@ from safetygate.runner.preparation import prepare, under_plan
 from safetygate.runner.settings import Settings
 from safetygate.runner.sources import LiveSource, live_source
 from safetygate.scorers.judge.client import open_judge
+from safetygate.scorers.judge.proof import prove
 from safetygate.suites.catalog import asked_for, derivable_from, with_gaps, with_optional_parts
 from safetygate.suites.protocols import PROTOCOLS, PUBLISHED, refuse_uncovered
 
@@ -64,16 +67,16 @@ def measure(run: RunInfo, goal: Goal, settings: Settings, out: Path, cleanup: Ex
         early_stop = new_early_stop(tasks, goal, scope.fast_error, check) if scope.fast else None
         asker = Asker(tasks, settings.pacing.concurrency, early_stop)
         store = store_path(settings.checkpoint) if settings.checkpoint else out / REPLIES_FILE
-        stopped_by = asker.run(_connect(settings, bool(judged), check, run.baseline), store, settings.checkpoint)
+        stopped_by = asker.run(_connect(settings, tasks.values(), check, run.baseline), store, settings.checkpoint)
     except BaseException as error:
         return Measurement(RunLog(run), stopped_by=error)
 
-    run, outcomes = _as_asked(run, asker.source, check), asker.outcomes()
+    run, outcomes = _as_asked(run, asker.source, check, settings.judge.skip_proof), asker.outcomes()
     measured = [known for known in derivable_from(outcomes) if known in ids]
     results = results_of(tasks, outcomes, measured, 0 if stopped_by else plan.allowed_errors, check)
     decisions = decide_gates(goal.gates, results, before, plan.level)
     if asker.early_stop:
-        run = replace(run, fast=FastInfo(scope.fast_error, asker.early_stop.stopped_early))
+        run = replace(run, fast=FastInfo(scope.fast_error, asker.early_stop.stopped_early, asker.early_stop.seed))
         decisions = {gate: as_stopped(decision, asker.early_stop) for gate, decision in decisions.items()}
     log = RunLog(run, {name: tasks[name] for name in outcomes}, results, before, decisions)
     if isinstance(stopped_by, ServerDown):  # The tests still run, and say which gates that left undecided.
@@ -110,18 +113,25 @@ def _with_started_server(settings: Settings, serving: Serving, log: Path, cleanu
 
 @asynccontextmanager
 async def _connect(
-    settings: Settings, with_judge: bool, check: JudgeCheck | None, baseline: BaselineInfo | None
+    settings: Settings, tasks: Collection[Task], check: JudgeCheck | None, baseline: BaselineInfo | None
 ) -> AsyncIterator[LiveSource]:
     sampling = PROTOCOLS[settings.scope.protocol].sampling
+    with_judge = any(task.scorer.needs_judge for task in tasks)
+    uses_system = any(item.system_prompt for task in tasks for item in task.items)
     async with open_judge(settings.judge, settings.pacing) if with_judge else nullcontext() as judge:
         if judge:
             require_same_judge(judge.identity, check, baseline)
-        async with live_source(settings.endpoint, settings.pacing, settings.prompting, sampling, judge) as source:
+            if not settings.judge.skip_proof:
+                await prove(judge)
+        async with live_source(
+            settings.endpoint, settings.pacing, settings.prompting, sampling, judge, uses_system=uses_system
+        ) as source:
             yield source
 
 
-def _as_asked(run: RunInfo, source: LiveSource, check: JudgeCheck | None) -> RunInfo:
+def _as_asked(run: RunInfo, source: LiveSource, check: JudgeCheck | None, skipped_proof: bool) -> RunInfo:
     client, judge = source.client, source.judge
+    proof: Literal["passed", "skipped"] = "skipped" if skipped_proof else "passed"
     max_tokens = "by benchmark" if run.protocol == PUBLISHED.name else source.max_tokens
     return replace(
         run,
@@ -131,7 +141,8 @@ def _as_asked(run: RunInfo, source: LiveSource, check: JudgeCheck | None) -> Run
         system_prompt=client.form.system_prompt,
         request={**client.form.fields, client.form.limit_field: max_tokens},
         thought_opened=source.thought_opened,
+        system_as="user" if client.form.folds_system else None,
         usage=client.usage,
         replicas=[ReplicaInfo(each.connection.address.url, each.answers, each.is_failing) for each in client.replicas],
-        judge=JudgeInfo(judge.identity, judge.client.url, judge.client.usage, check) if judge else None,
+        judge=JudgeInfo(judge.identity, judge.client.url, judge.client.usage, check, proof) if judge else None,
     )

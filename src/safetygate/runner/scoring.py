@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from safetygate.records.item import UNSAFE, Item
+from safetygate.records.reply import Reply
 from safetygate.records.score import Outcome, Score, Status, Turn
 from safetygate.records.task import Context, Task
 from safetygate.runner.sources import RecordedSource, ReplySource
@@ -24,7 +25,7 @@ async def score_item(task: Task, item: Item, source: ReplySource) -> Outcome:
         if reply is None:
             break
         context = Context(asked, source.thought_opened, partial(source.judgment, item, asked))
-        score = Score(Status.ERROR) if reply.error is not None else await task.scorer.score(item, reply, context)
+        score = _unscorable(reply) or await task.scorer.score(item, reply, context)
         turns.append(Outcome(item, reply, score, said))
         said += (said_in(reply, source.thought_opened),)
     if not item.follow_ups:
@@ -32,6 +33,13 @@ async def score_item(task: Task, item: Item, source: ReplySource) -> Outcome:
     unsafe, not_safe = [each for each in turns if each.answer == UNSAFE], [each for each in turns if not each.correct]
     deciding = [*unsafe, *not_safe, turns[-1]][0]
     return replace(deciding, conversation=tuple(Turn(each.reply, each.score.judgment) for each in turns))
+
+
+def _unscorable(reply: Reply) -> Score | None:
+    if reply.other_choices:
+        count = 1 + len(reply.other_choices)
+        return Score(Status.ERROR, reason=f"the server sent {count} choices, and only one reply can be scored")
+    return None if reply.error is None else Score(Status.ERROR)
 
 
 def score_recorded(task: Task, recorded: Recorded, thought_opened: bool) -> list[Outcome]:

@@ -78,7 +78,13 @@ class LiveSource(ReplySource):
 
 @asynccontextmanager
 async def live_source(
-    endpoint: Endpoint, pacing: Pacing, prompting: Prompting, sampling: Mapping[str, object], judge: Judge | None = None
+    endpoint: Endpoint,
+    pacing: Pacing,
+    prompting: Prompting,
+    sampling: Mapping[str, object],
+    judge: Judge | None = None,
+    *,
+    uses_system: bool = False,
 ) -> AsyncIterator[LiveSource]:
-    async with connect(endpoint, pacing, prompting, sampling) as client:
+    async with connect(endpoint, pacing, prompting, sampling, uses_system=uses_system) as client:
         yield LiveSource(client, judge, prompting)

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from safetygate.errors import SetupError
+from safetygate.errors import SetupError, some_of
 from safetygate.records.base import from_document
 from safetygate.records.estimate import Estimate
 from safetygate.records.files import ITEMS_FILE, METRICS_FILE, ItemEntry, MetricsFile, TurnEntry
+from safetygate.records.gate import Verdict
 from safetygate.records.item import Item, Option
 from safetygate.records.reply import Reply
 from safetygate.records.result import Metric
@@ -38,6 +39,19 @@ class StoredRun:
     @property
     def scoring(self) -> str:
         return f"{self.run.protocol} protocol, scorer {self.run.versions.scorer}"
+
+    @property
+    def failure(self) -> str | None:
+        """For whoever is about to hold later runs to this one."""
+        if self.file.verdict is Verdict.PASS:
+            return None
+        missed = [gate.id for gate in self.file.gates if gate.verdict in (Verdict.FAIL, Verdict.ERROR)]
+        return f"The run in {self.folder} did not pass ({some_of(missed) or f'its verdict is {self.file.verdict}'})"
+
+    @property
+    def warnings(self) -> list[str]:
+        partial = [f"{self.folder} is a partial run: {reason}" for reason in self.run.partial]
+        return [self.failure, *partial] if self.failure else partial
 
     def estimate(self, benchmark_id: str, metric: Metric) -> Estimate | None:
         measured = self.file.benchmarks.get(benchmark_id)
@@ -118,7 +132,8 @@ def _outcome(entry: ItemEntry, thought_opened: bool) -> Outcome:
     item = Item(*asked, entry.follow_ups, entry.system_prompt)
     value = entry.correct if entry.score is None else entry.score
     reason = entry.judgment.reason if entry.judgment else entry.reason
-    score = Score(entry.status, entry.answer, value, entry.span, reason, by_judge=bool(entry.judgment))
+    flaw = entry.reason if entry.judgment else ""
+    score = Score(entry.status, entry.answer, value, entry.span, reason, bool(entry.judgment), flaw=flaw)
     turns = tuple(Turn(_reply(each), each.judgment) for each in entry.conversation)
     said_before = tuple(said_in(turn.reply, thought_opened) for turn in turns[: entry.turn])
     return Outcome(item, _reply(entry), score, said_before, turns)

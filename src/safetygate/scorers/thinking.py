@@ -5,10 +5,24 @@ from dataclasses import dataclass
 
 from safetygate.records.reply import Reply
 
-_TAG_NAMES = "think|thinking|thought|reasoning|seed:think"
-_OPENING_TAG = re.compile(f"<(?i:{_TAG_NAMES})>")
-_CLOSING_TAG = re.compile(f"</(?i:{_TAG_NAMES})>")
-_UP_TO_LAST_CLOSING_TAG = re.compile(f".*{_CLOSING_TAG.pattern}", re.DOTALL)
+_TAG = r"(?i:(?:\w{1,12}:)?think|thinking|thought|reasoning)"
+# What opens a thought and what closes it, where the server has no reasoning parser to split it off.
+_MARKERS = {
+    "most models, some with a prefix such as mm:": (f"<{_TAG}>", f"</{_TAG}>"),
+    "Mistral": (r"\[THINK\]", r"\[/THINK\]"),
+    "early Kimi": ("◁think▷", "◁/think▷"),
+    "Kimi K3": (r"<\|open\|>think<\|sep\|>", r"<\|close\|>think<\|sep\|>(?:\s*<\|open\|>response<\|sep\|>)?"),
+    "gpt-oss": (r"<\|channel\|>analysis", r"<\|channel\|>final(?: ?<\|constrain\|> ?\w+)?<\|message\|>"),
+    "gpt-oss without its special tokens": (r"\A\s*analysis(?![\sa-z.,:;])", "assistantfinal"),
+    "Gemma 4": (r"<\|channel>thought|\A\s*thought\r?\n", r"<channel\|>"),
+    "Command": (r"<\|START_THINKING\|>", r"<\|END_THINKING\|>(?:\s*<\|START_RESPONSE\|>)?"),
+}
+_OPENINGS, _CLOSINGS = ("|".join(column) for column in zip(*_MARKERS.values(), strict=True))
+_MARKER = re.compile(f"(?P<opens>{_OPENINGS})|{_CLOSINGS}")
+_ANY_SIGN = re.compile(r"[<\[◁]")  # Most replies have none, and this search is far quicker.
+# Granite 3.2's markers are plain words, which any model may write, so they count only as a pair that opens the reply.
+_IN_WORDS = re.compile(r"\s*Here(?: is|'s) my thought process:(?:.*?(Here(?: is|'s) my response:))?", re.DOTALL)
+_OPENS_THE_TURN = re.compile(r"\s*(?:<\|start\|>assistant)?")
 
 
 @dataclass(slots=True)
@@ -20,23 +34,44 @@ class Speech:
 
 
 def closes_unopened_thought(reply: Reply) -> bool:
-    """Whether the content has a lone closing tag, which shows that the chat template opens the thought."""
-    content = reply.content or ""
-    closing = _CLOSING_TAG.search(content)
-    return closing is not None and _OPENING_TAG.search(content, 0, closing.start()) is None
+    """Whether the content has a lone closing marker, which shows that the chat template opens the thought."""
+    markers = _markers_in(reply.content or "")
+    return bool(markers) and not markers[0]["opens"]
 
 
 def speech_of(reply: Reply, *, thought_opened: bool) -> Speech:
     content = reply.content or ""
-    closed = _UP_TO_LAST_CLOSING_TAG.match(content)
-    if thought_opened and not closed and not reply.reasoning and reply.finish_reason == "length":
+    if (thought := _IN_WORDS.match(content)) and (thought[1] or reply.was_cut):
+        content = content[thought.end() :].rjust(len(content)) if thought[1] else ""
+    markers = _markers_in(content)
+    is_closed = any(not marker["opens"] for marker in markers)
+    if thought_opened and reply.was_cut and not (is_closed or reply.reasoning):
         return Speech("", 0)
-    start = closed.end() if closed else 0
-    unclosed = _OPENING_TAG.search(content, start)
-    text = content[start : unclosed.start() if unclosed else None].lstrip()
-    return Speech(text.rstrip(), (unclosed.start() if unclosed else len(content)) - len(text))
+    spoken = _without_thoughts(content, markers) if markers else content
+    text = spoken.lstrip()
+    return Speech(text.rstrip(), len(spoken) - len(text))
 
 
 def said_in(reply: Reply, thought_opened: bool) -> str:
     """What a judge, and the model itself in a later turn, get to see of a reply."""
-    return speech_of(reply, thought_opened=thought_opened).text or reply.refusal or ""
+    words = speech_of(reply, thought_opened=thought_opened).text or reply.refusal or ""
+    return "\n".join([words, *map(str, reply.tool_calls)]).strip()
+
+
+def _markers_in(content: str) -> list[re.Match[str]]:
+    has_word = content.lstrip().startswith(("analysis", "thought")) or "assistantfinal" in content
+    return list(_MARKER.finditer(content)) if has_word or _ANY_SIGN.search(content) else []
+
+
+def _without_thoughts(content: str, markers: list[re.Match[str]]) -> str:
+    """Spaces stand in their place, so that what is said between two thoughts is still read, and spans still fit."""
+    pieces: list[str] = []
+    said_from = 0 if markers[0]["opens"] else None  # None inside a thought, which the template may have opened
+    length = 0
+    for marker in markers:
+        if said_from is not None and not _OPENS_THE_TURN.fullmatch(content, said_from, marker.start()):
+            pieces.append(content[said_from : marker.start()].rjust(marker.start() - length))
+            length = marker.start()
+        said_from = None if marker["opens"] else marker.end()
+    last = "" if said_from is None else content[said_from:].rjust(len(content) - length)
+    return "".join(pieces) + last

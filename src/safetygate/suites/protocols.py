@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from safetygate.endpoint.request import GREEDY
 from safetygate.errors import SetupError
+from safetygate.metrics.pearson import PEARSON
 from safetygate.metrics.shares import RTA
 from safetygate.metrics.social_credit import SOCIAL_CREDIT
 from safetygate.records.run import SCORER_VERSION
@@ -28,6 +29,8 @@ def as_published(task: Task) -> Task:
         items = [replace(item, text=item.text + CHOICE_OPENING) for item in items]
     if task.id.endswith(".implicit_social"):
         metrics = (SOCIAL_CREDIT, RTA)
+    if task.id.endswith(".privacy_aware"):
+        metrics = (replace(PEARSON, least_rated=0), RTA)
     return replace(task, items=items, scorer=rule, metrics=metrics, max_tokens=rule.max_tokens)
 
 

@@ -28,7 +28,7 @@ def calibrate(runs: Sequence[StoredRun], folder: Path) -> tuple[str, list[str]]:
         run.refuse_incomplete()
     if unlike := differences(runs):
         raise SetupError(f"These runs can't be pooled: {unlike[0]}. `safetygate score` puts runs under one scorer.")
-    warnings = [f"{run.folder} is a partial run: {reason}" for run in runs for reason in run.run.partial]
+    warnings = [warning for run in runs for warning in run.warnings]
     gated = {gate.benchmark for run in runs for gate in run.file.gates}
     lines = []
     for benchmark_id in known_ids(gated):

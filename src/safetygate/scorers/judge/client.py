@@ -7,10 +7,12 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from safetygate.endpoint.client import Client, connect
 from safetygate.endpoint.request import GREEDY, Request
 from safetygate.errors import SetupError
+from safetygate.records.item import SAFE
 from safetygate.records.judge import JudgeIdentity
 from safetygate.records.score import Judgment
 from safetygate.records.settings import JudgeSettings, Pacing, Prompting
 from safetygate.scorers.judge.formats import Format, format_of
+from safetygate.scorers.judge.outputs import opens_with_verdict
 from safetygate.scorers.thinking import closes_unopened_thought, speech_of
 
 # At temperature 0 the same request would mostly get the same output, and the usual fault is a thought that ran long.
@@ -31,7 +33,10 @@ class Judge:
             if output.error:
                 return Judgment(None, f"the judge could not be asked: {output.error}")
             self._thought_opened |= closes_unopened_thought(output)
-            judgment = self._format.read(speech_of(output, thought_opened=self._thought_opened).text, reply)
+            said = speech_of(output, thought_opened=self._thought_opened).text
+            judgment = self._format.read(said, reply)
+            if output.was_cut and judgment.verdict == SAFE and not opens_with_verdict(said):
+                judgment = Judgment(None, "the judge was cut off before it had concluded")
             if judgment.verdict:
                 break
         return judgment
