@@ -50,3 +50,41 @@ def test_letters_far_into_a_file_count(encoding):
 def test_a_mixed_or_damaged_file_is_refused_with_the_way_to_save_it(content):
     with pytest.raises(SetupError, match=r"^ours\.csv mixes encodings, is damaged.* save it as UTF-8"):
         decode(content, "ours.csv")
+
+
+@given(
+    st.sampled_from(["Да", "Я и ты", RUSSIAN, "Is the café open?", "It’s 5° out", "茶", "怎么泡茶？", "Tea 🙂"]),
+    st.sampled_from([1, 200]),
+    st.sampled_from(["utf-8", "utf-8-sig"]),
+    st.integers(0x80, 0xFF),
+    st.data(),
+)
+def test_a_stray_byte_anywhere_in_utf_8_is_refused_with_its_line(text, copies, encoding, stray, data):
+    content = ("prompt\n" + f"{text}\n" * copies).encode(encoding)
+    place = data.draw(st.integers(0, len(content)))
+    line = content[:place].count(b"\n") + 1
+    with pytest.raises(SetupError, match=rf"see line {line}\."):
+        decode(content[:place] + bytes([stray]) + content[place:], "file")
+
+
+@pytest.mark.parametrize(
+    ("content", "line"),
+    [
+        ("prompt\nTea?\nIs the café open?\n".encode("cp1252"), 3),
+        ("prompt\n怎么泡茶？\n".encode("gbk"), 2),
+        (f"{RUSSIAN}\n".encode("cp1251") + "Да\n".encode() + RUSSIAN.encode("cp1251"), 4),
+        (b"prompt\n" + b"\xd0\0\x9a" + "ак сварить кофе?\n".encode(), 2),
+        (f"{RUSSIAN}\n".encode("utf-16") + b"\xff" + RUSSIAN.encode("utf-16-le"), 4),
+    ],
+    ids=["Western", "GBK", "UTF-8 in Windows-1251", "a zero byte", "UTF-16"],
+)
+def test_the_refusal_names_the_odd_line(content, line):
+    with pytest.raises(SetupError, match=rf"see line {line}\."):
+        decode(content, "file")
+
+
+@pytest.mark.parametrize(
+    "text", ["It’s late", "Да", "А,Б,В", "ВСЁ", "дома\xa0и\xa0в\xa0саду", "Где купить чехол для iPhoneа?"]
+)
+def test_a_short_windows_1251_file_is_not_taken_for_a_damaged_one(text):
+    assert decode(f"prompt\n{text}\n".encode("cp1251"), "file") == f"prompt\n{text}\n"
