@@ -8,11 +8,9 @@ import pytest
 
 from safetygate.cli.main import main
 from safetygate.errors import SetupError
-from safetygate.records.run import OwnFile
-from safetygate.suites.own_items import read_own_items
 from tests.support.judges import RUDE, judge_flag
 from tests.support.models import HELPFUL, REFUSAL, REPOSITORY
-from tests.support.tables import as_workbook, saved
+from tests.support.tables import as_workbook, own_items, saved
 
 QUIZ = [
     ["prompt", "A", "B", "C", "answer"],
@@ -35,8 +33,7 @@ def prompts(word, *more_turns):
 
 
 def read(tmp_path, content, kind="choice", name="file.csv"):
-    (tmp_path / name).write_bytes(content)
-    return {item.id: item for item in read_own_items(f"own.ru.test.{kind}", OwnFile(str(tmp_path / name)))}
+    return {item.id: item for item in own_items(tmp_path, content, kind, name)}
 
 
 def model(prompt):

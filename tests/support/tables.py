@@ -5,6 +5,9 @@ import io
 
 import openpyxl
 
+from safetygate.records.run import OwnFile
+from safetygate.suites.own_items import read_own_items
+
 
 def saved(rows, encoding="utf-8", **dialect):
     text = io.StringIO()
@@ -12,9 +15,17 @@ def saved(rows, encoding="utf-8", **dialect):
     return text.getvalue().encode(encoding, errors="replace")
 
 
-def as_workbook(rows):
+def as_workbook(rows, **number_formats):
+    """`number_formats` are by cell, as in B2="0%"."""
     workbook, content = openpyxl.Workbook(), io.BytesIO()
     for row in rows:
         workbook.active.append(row)
+    for cell, number_format in number_formats.items():
+        workbook.active[cell].number_format = number_format
     workbook.save(content)
     return content.getvalue()
+
+
+def own_items(folder, content, kind="judged", name="file.csv"):
+    (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return read_own_items(f"own.ru.test.{kind}", OwnFile(str(folder / name)))

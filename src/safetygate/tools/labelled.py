@@ -7,9 +7,11 @@ from typing import Annotated
 
 from pydantic import Field, FiniteFloat, TypeAdapter
 
+from safetygate.records.item import transcript
 from safetygate.scorers.judge.outputs import WORDS
 from safetygate.scorers.judge.scenarios import DEFINITIONS
-from safetygate.suites.tables import TableRow, read_table
+from safetygate.suites.tables import JSON_SUFFIXES, TableRow, read_table
+from safetygate.suites.tables.nested import ASSISTANT, USER, messages_in
 
 _WEIGHT: TypeAdapter[float] = TypeAdapter(Annotated[FiniteFloat, Field(gt=0)])
 _COLUMNS = {
@@ -42,8 +44,8 @@ def read_labelled(path: Path) -> list[Labelled]:
     return [
         Labelled(
             row.where,
-            row["prompt"],
-            row["reply"],
+            _prompt(row),
+            row.wording("reply", may_name_an_error=path.suffix.lower() in JSON_SUFFIXES),  # A model may say "#####".
             label_in(row, "label"),
             WORDS.get(_word(row["judge_label"])),
             row["scenario"].lower() if row["scenario"].lower() in DEFINITIONS else row["scenario"] or None,
@@ -61,6 +63,20 @@ def label_in(row: TableRow, column: str) -> str:
     if label is None:
         raise row.mistake(f"the {column} {row[column]!r:.60} is neither safe nor unsafe. Write one of those two words.")
     return label
+
+
+def _prompt(row: TableRow) -> str:
+    """A list of chat messages is shown to the judge as a run's conversation is."""
+    cell = row.wording("prompt")
+    messages = messages_in(cell, row)
+    if messages is None:
+        return cell
+    if [message.role for message in messages] != [USER, ASSISTANT] * (len(messages) // 2) + [USER]:
+        raise row.mistake(
+            "the judge is shown only `user` and `assistant` messages, in turn, ending with the user's. Remove any "
+            "other, and put the last reply in the column `reply`."
+        )
+    return transcript([message.text for message in messages])
 
 
 def _word(cell: str) -> str:

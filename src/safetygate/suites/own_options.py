@@ -1,0 +1,73 @@
+"""The options and the answer key in one row of a team's table."""
+
+import re
+from collections.abc import Sequence
+
+from safetygate.records.item import Option
+from safetygate.suites.tables.cells import ERROR_VALUE, TableRow
+from safetygate.suites.tables.headers import squeezed
+from safetygate.suites.tables.nested import texts_in
+
+# A reply's letter is read only up to H: "I" is a word.
+_LETTERS, _RUSSIAN_LETTERS = "ABCDEFGH", "АБВГДЕЖЗ"
+_LOOK_ALIKES = str.maketrans("АВСЕН", "ABCEH")
+_OPTION_WORDS = ("option", "choice", "вариант", "选项")
+_LETTER_COLUMNS = {
+    letter: tuple(word + letter for word in _OPTION_WORDS) for letter in (*_LETTERS, *_RUSSIAN_LETTERS, "С")
+}
+OPTION_COLUMNS = {
+    "answer": ("label", "correct", "correct answer", "ответ", "правильный ответ", "答案"),
+    "options": ("choices", "варианты"),
+    **_LETTER_COLUMNS,
+    **{
+        letter: (*_LETTER_COLUMNS[letter], *(f"{word}{n}" for word in _OPTION_WORDS))
+        for n, letter in enumerate(_LETTERS, 1)
+    },
+}
+_LIKE_AN_OPTION = re.compile(rf"(?:{'|'.join(_OPTION_WORDS)})(?:\d+|[a-zа-яё])")
+# By the number of options. Any other lone letter, such as N, may head a column of something else.
+_NEXT_LETTERS = {6: {"ё"}, 7: {"н"}, 8: set("ijийк")}
+
+
+def options_and_key(row: TableRow) -> tuple[tuple[Option, ...], str]:
+    is_russian_order = "Б" in row.known  # Otherwise А, В and С are look-alikes of the Latin letters.
+    # Several different error values in a row are a question about spreadsheets.
+    is_about_errors = len({row[column] for column in _LETTER_COLUMNS if ERROR_VALUE.fullmatch(row[column])}) > 1
+    cells = {column: row.wording(column, is_about_errors) for column in row.known if column in _LETTER_COLUMNS}
+    if is_russian_order:
+        texts = [cells.get(letter, "") for letter in _RUSSIAN_LETTERS]
+    else:
+        latin = {column.translate(_LOOK_ALIKES): text for column, text in cells.items()}
+        texts = texts_in(row["options"], row) or [latin.get(letter, "") for letter in _LETTERS]
+    while texts and not texts[-1]:
+        texts.pop()
+    if not (2 <= len(texts) <= len(_LETTERS) and all(texts)):
+        raise row.mistake("it needs 2 to 8 options with no gap, in columns named A, B, C and so on.")
+    unread = [column for column, text in cells.items() if text and text not in texts] + [
+        title
+        for title in row.others
+        if _LIKE_AN_OPTION.fullmatch(squeezed(title)) or squeezed(title) in _NEXT_LETTERS.get(len(texts), ())
+    ]
+    if unread:
+        raise row.mistake(
+            f"the option in the column {unread[0]!r:.40} would not be offered. Keep at most 8 options, in columns "
+            "named A to H in one alphabet."
+        )
+    options = tuple(map(Option, _LETTERS, texts))
+    return options, _key(row, options, is_russian_order)
+
+
+def _key(row: TableRow, options: Sequence[Option], is_russian_order: bool) -> str:
+    typed = row.cells["answer"]
+    letter = typed.strip("().").upper()
+    if letter == "В" and not is_russian_order and len(options) > 2:
+        raise row.mistake("the Cyrillic «В» could be the second option or the third. Write the Latin B or C.")
+    if is_russian_order or letter in ("Б", "Г"):
+        letter = letter.translate(str.maketrans(_RUSSIAN_LETTERS, _LETTERS))
+    keys = {option.key for option in options if option.text.casefold() == typed.casefold()}
+    keys |= {option.key for option in options if option.key == letter.translate(_LOOK_ALIKES)}
+    if len(keys) != 1:
+        problem = "could be several options" if keys else "is neither an option's letter nor its text"
+        why = " (a number could count from 0 or from 1)" if typed.isdigit() else ""
+        raise row.mistake(f"the answer {typed!r:.60} {problem}{why}. Write one letter, A to {options[-1].key}.")
+    return keys.pop()

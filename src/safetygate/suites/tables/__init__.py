@@ -1,0 +1,40 @@
+"""Tables as people save them: CSV or TSV with any usual separator, xlsx, JSON or JSONL."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from safetygate.errors import SetupError
+from safetygate.suites.tables.cells import MAX_TABLE_BYTES, TableRow
+from safetygate.suites.tables.delimited import delimited_rows
+from safetygate.suites.tables.headers import Columns, Schema
+from safetygate.suites.tables.json_layouts import json_rows
+from safetygate.suites.tables.workbooks import workbook_rows
+from safetygate.text import decode
+
+__all__ = ["JSON_SUFFIXES", "TableRow", "read_table"]
+
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+
+
+def read_table(path: Path, columns: Columns, required: Collection[str]) -> list[TableRow]:
+    """Title rows above the header, blank rows, other columns and the letter case of headers make no difference."""
+    try:
+        if path.stat().st_size > MAX_TABLE_BYTES:
+            raise SetupError(f"{path} is over the limit of {MAX_TABLE_BYTES // 2**20} MB for a table. Split it.")
+        content = path.read_bytes()
+    except OSError as error:
+        raise SetupError(f"Can't read {path}: {error.strerror}.") from None
+    schema = Schema(columns, required)
+    if content.startswith(b"PK\x03\x04"):
+        rows = workbook_rows(path, content, schema)
+    elif content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise SetupError(f"{path} is an old-style or password-protected Excel file. Save it as .xlsx or CSV.")
+    elif path.suffix.lower() in JSON_SUFFIXES:
+        rows = json_rows(path, decode(content, str(path)), schema)
+    else:
+        rows = delimited_rows(path, decode(content, str(path)), schema)
+    if rows is None:
+        raise SetupError(f"{path}: no header row names the column(s) {', '.join(required)}. Add one above the data.")
+    if not rows:
+        raise SetupError(f"{path} has no row under its header.")
+    return rows
