@@ -252,6 +252,16 @@ class TestSpreadsheetCells:
         assert [cell.coordinate for cell in seen] == ["A1", "XFD1", "A2", "XFD2", "A1048576"]
 
 
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [(as_workbook([["prompt"]]), "no row under its header"), ('text\tnote\n"Чай ""Пуэр"""\tx', "no header row names")],
+    ids=["no rows", "no header"],
+)
+def test_a_missing_part_of_the_table_is_named(turns, content, message):
+    with pytest.raises(SetupError, match=message):
+        turns(content)
+
+
 def test_the_ids_and_digest_that_baselines_hold_stay_the_same(tmp_path):
     table = [["id", "prompt", "turn 2"], [7, "Чай?", "С лимоном?"], [None, "Сколько?", 2.5]]
     items = own_items(tmp_path, as_workbook(table, A2="000", C3="0.00"))

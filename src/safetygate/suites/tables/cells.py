@@ -14,7 +14,6 @@ ERROR_VALUE = re.compile(
     r"|#(?:DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC|FIELD|BLOCKED|CONNECT|BUSY|UNKNOWN|PYTHON|ERROR"
     r"|ДЕЛ/0|ПУСТО|ЧИСЛО|ССЫЛКА|ССЫЛ|ЗНАЧ|ЗНАЧЕН|ПЕРЕНОС|ВЫЧИСЛ|ПОЛЕ|ОШИБКА)!"
 )
-_INVISIBLE = str.maketrans({"\u00a0": " ", "\0": None})
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +69,7 @@ EMPTY = Cell("")
 
 
 def tidy(text: str) -> str:
-    return unicodedata.normalize("NFC", text).translate(_INVISIBLE).replace("\r\n", "\n").strip()
+    return unicodedata.normalize("NFC", text).replace("\u00a0", " ").replace("\0", "").replace("\r\n", "\n").strip()
 
 
 def plain_text(value: object) -> str:

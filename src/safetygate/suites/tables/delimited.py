@@ -31,6 +31,8 @@ def delimited_rows(path: Path, text: str, schema: Schema) -> list[TableRow] | No
     csv.field_size_limit(MAX_TABLE_BYTES)
     physical = list(io.StringIO(text, newline=""))
     separator = _separator(physical, schema)
+    if separator is None:
+        return None
     records = {each.number: _with_sound_quotes(each, separator, path) for each in _records(physical, separator)}
     header, below = schema.split(record.line for record in records.values())
     if header is None:
@@ -41,14 +43,16 @@ def delimited_rows(path: Path, text: str, schema: Schema) -> list[TableRow] | No
     return schema.rows(path, header, lines)
 
 
-def _separator(physical: Sequence[str], schema: Schema) -> str:
-    """The one under which the header has the most known columns."""
+def _separator(physical: Sequence[str], schema: Schema) -> str | None:
+    """The one under which the header has the most known columns. None without a header."""
 
     def fit(separator: str) -> tuple[int, int]:
         header, _ = schema.split(record.line for record in _records(physical, separator))
         return (sum(map(bool, schema.columns(titles_in(header).values()))), header.width) if header else (0, 0)
 
     best = max(",;\t|", key=fit)
+    if fit(best) == (0, 0):
+        return None
     return _NO_SEPARATOR if fit(best) == (1, 1) else best  # With one column, a comma is just a comma.
 
 

@@ -40,13 +40,14 @@ def workbook_rows(path: Path, content: bytes, schema: Schema) -> list[TableRow] 
             with_formulas = _visible_sheets(content, results=False) if has_formulas else {}
             for title, sheet in _visible_sheets(content, results=True).items():
                 header, lines = schema.split(_lines(sheet, _formulas(with_formulas[title]) if has_formulas else ()))
-                if header and (rows := schema.rows(path, header, lines)):
-                    sheets[title] = rows
+                if header:
+                    sheets[title] = schema.rows(path, header, lines)
     except (zipfile.BadZipFile, zlib.error, OSError, LookupError, ValueError, SyntaxError):
         raise SetupError(f"{path} is not a workbook that can be read. Save it again as .xlsx or CSV.") from None
-    if len(sheets) > 1:
-        raise SetupError(f"{path} has these columns on several sheets: {', '.join(sheets)}. Keep one.")
-    return next(iter(sheets.values()), None)
+    filled = [title for title, rows in sheets.items() if rows]
+    if len(filled) > 1:
+        raise SetupError(f"{path} has these columns on several sheets: {', '.join(filled)}. Keep one.")
+    return max(sheets.values(), key=len, default=None)
 
 
 def _visible_sheets(content: bytes, results: bool) -> dict[str, Any]:
