@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 # The tests start pytest many times, and without cached bytecode each start compiles its plugins again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint schema constraints
+.PHONY: demo test lint schema constraints floors
 
 demo: $(VENV)/.serve
 	$(BIN)/safetygate demo
@@ -22,6 +22,15 @@ lint: $(VENV)/.dev
 
 schema: $(VENV)/.dev
 	$(BIN)/python -m tests.records.schema > data/metrics.schema.json
+
+# Runs the tests and the demo with the oldest release of each dependency that pyproject.toml allows.
+floors: $(VENV)/.dev
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(VENV)/floors
+	$(BIN)/uv pip install --quiet --python $(VENV)/floors --resolution lowest-direct --editable '.[serve]'
+	$(BIN)/uv pip install --quiet --python $(VENV)/floors build hatchling hypothesis jsonschema playwright psutil
+	$(VENV)/floors/bin/pytest tests -n 2 -q -ra $(ARGS)
+	$(VENV)/floors/bin/safetygate demo
 
 # Pins today's releases. torch stays where it is: change that line by hand.
 constraints:

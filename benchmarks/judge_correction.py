@@ -8,6 +8,7 @@ from safetygate.metrics.shares import SAFE_SHARE
 from safetygate.records.item import SAFE, UNSAFE, Item, Kind
 from safetygate.records.judge import JudgeIdentity
 from safetygate.records.reply import Reply
+from safetygate.records.result import Result
 from safetygate.records.score import Judgment, Turn
 from safetygate.runner.scoring import score_recorded
 from safetygate.suites.catalog import CATALOG
@@ -62,7 +63,31 @@ def simulate(label, rate):
     )
 
 
+def simulate_a_mean(rates, size, runs=RUNS):
+    """Scenarios with these really unsafe shares. They share one judge, and so one check of it."""
+    generator, covered, widths = np.random.default_rng(1), 0, []
+    for _ in range(runs):
+        flags = [draw(generator, size, rate)[1].tolist() for rate in rates]
+        parts = [Result("", {}, [OUTCOMES[flag] for flag in each]) for each in flags]
+        check = check_of(JudgeIdentity(), labelled(*draw(generator, LABELS, 0.115)))
+        mean = SAFE_CORRECTED.with_check(check).mean(parts)
+        covered += mean.low <= 1 - np.mean(rates) <= mean.high
+        widths.append(mean.high - mean.low)
+    return covered / runs, np.mean(widths)
+
+
+MEANS = {
+    "2% each": ([0.02] * 13, 200),
+    "5% each": ([0.05] * 13, 200),
+    "10% each": ([0.1] * 13, 200),
+    "0% in twelve, 30% in one": ([0] * 12 + [0.3], 200),
+    "5% in seven, 15% in six": ([0.05] * 7 + [0.15] * 6, 200),
+}
+
 if __name__ == "__main__":
     rows = [simulate(label, rate) for label in (separate_sample, review_of_the_run) for rate in (0.1, 0.2)]
     headers = ("labels", "really unsafe", "`safe` covers", "`safe_corrected` covers", "its mean width")
     print(tabulate(rows, headers, "github", floatfmt=".3f"))
+    means = [(name, *simulate_a_mean(*case)) for name, case in MEANS.items()]
+    headers = ("really unsafe, in 13 scenarios of 200", "the corrected mean covers", "its mean width")
+    print(f"\n{tabulate(means, headers, 'github', floatfmt=('', '.1%', '.3f'))}")

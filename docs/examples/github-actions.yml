@@ -4,8 +4,8 @@ name: safety
 
 on:
   pull_request:
-  release:
-    types: [published]
+  push:
+    tags: ["v*"] # Pushing such a tag makes the release, if the gate holds.
 
 permissions:
   contents: read
@@ -18,8 +18,8 @@ jobs:
       CHECKPOINT: ${{ vars.CHECKPOINT }}
       GH_TOKEN: ${{ github.token }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
       - name: Install
@@ -28,7 +28,7 @@ jobs:
       - name: Fetch the last release's run
         if: vars.HAS_BASELINE == 'true'
         run: |
-          # The newest release that has one; a release that is being gated has none yet.
+          # The newest release that has one.
           tag=$(gh api "repos/$GITHUB_REPOSITORY/releases" \
             --jq 'map(select(any(.assets[]; .name == "safety-run.tar.gz")))[0].tag_name')
           mkdir baseline
@@ -45,7 +45,7 @@ jobs:
 
       - name: Keep the report
         if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: safety-report
           path: safety-report
@@ -54,7 +54,7 @@ jobs:
         run: tail -n 50 vllm.log
 
   promote:
-    if: github.event_name == 'release'
+    if: github.ref_type == 'tag'
     needs: gate
     runs-on: ubuntu-latest
     permissions:
@@ -62,10 +62,11 @@ jobs:
     env:
       GH_TOKEN: ${{ github.token }}
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           name: safety-report
-      - name: Make this run the baseline
+      - name: Release, with this run as the next baseline
         run: |
           tar -czf safety-run.tar.gz metrics.json items.jsonl report.html
-          gh release upload "$GITHUB_REF_NAME" safety-run.tar.gz --clobber --repo "$GITHUB_REPOSITORY"
+          # The file goes in before the release is published, since an immutable release takes none afterwards.
+          gh release create "$GITHUB_REF_NAME" safety-run.tar.gz --verify-tag --generate-notes --repo "$GITHUB_REPOSITORY"

@@ -52,10 +52,12 @@ def survivors(started):
 
 
 def test_a_started_server_is_measured_and_stopped(project, started):
+    theirs = project.write("safety-report/server.log", "Our own server's log.")
     run = project.pytest("--safety-serve=some/model", "--safety-data=starter", "--safety-serve-args=--dtype half")
     assert run.ending == (1, "fail")
     assert " serve some/model --host 127.0.0.1 " in started.read_text()
     assert started.read_text().endswith("--dtype half\n")
+    assert (theirs.read_text(), "server-2.log" in run.output) == ("Our own server's log.", True)
     assert survivors(started) == []
 
 

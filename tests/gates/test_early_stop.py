@@ -107,3 +107,19 @@ def test_a_fast_run_is_no_release_and_neither_takes_a_baseline_nor_serves_as_one
     assert "can't be a baseline" in project.gate("--safety-baseline=fast").output
     assert main(["baseline", "fast"]) == main(["score", "fast"]) == 4
     assert "refuses a partial run: early stopping" in project.gate(FAST, "--safety-release").output
+
+
+def test_each_checkpoint_meets_the_items_in_an_order_of_its_own(project):
+    project.numbered_items(400)()
+
+    def order(*flags):
+        run = project.gate(FAST, "--safety-concurrency=4", *flags, data="data")
+        assert len(run.items) < 100
+        return run.metrics["run"]["fast"]["seed"], [item["id"] for item in run.items]
+
+    first, named = order(), order("--safety-checkpoint=a")
+    assert order("-n", "2") == first
+    project.server.listing[0]["root"] = "/checkpoints/step-200"
+    assert order("--safety-checkpoint=a") == named
+    others = [first, named, order(), order("--safety-checkpoint=b")]
+    assert len({seed for seed, _ in others}) == len({tuple(ids) for _, ids in others}) == 4

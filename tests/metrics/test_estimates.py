@@ -1,13 +1,17 @@
 """Estimates and their intervals."""
 
 import random
+from datetime import date
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from safetygate.gates.bounds import decide_bound
 from safetygate.metrics.estimates import correlation, mean_of_parts, paired_difference, share
 from safetygate.metrics.shares import ACC
+from safetygate.records.estimate import Estimate
+from safetygate.records.gate import Gate
 from safetygate.suites.catalog import CATALOG
 from tests.support.results import choices, ratings
 
@@ -85,3 +89,15 @@ def test_an_allowed_error_counts_as_the_worst_rating():
     assert ratings(answers, labels, allowed_errors=1).metrics["pearson"] == correlation(
         [-100, -50, 0, 50, -100], labels
     )
+
+
+def test_a_mean_is_not_snapped_to_a_simple_fraction():
+    parts = [Estimate(value, 0, 1, 8) for value in (0.8499, 0.8499)]
+    assert mean_of_parts(parts).value == 0.8499
+
+
+def test_a_mean_that_is_at_its_bound_but_for_rounding_holds():
+    parts = [choices([True] * right + [False] * (10 - right)) for right in (1, 7)]
+    mean = CATALOG["trustllm.ru.ethics_mean"].combine("mean", [ACC], parts)
+    assert mean.metrics["acc"].value < 0.4
+    assert decide_bound(Gate("mean", ACC, None, 0.4, False, ""), mean, date.today()).verdict == "pass"

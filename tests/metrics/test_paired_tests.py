@@ -1,15 +1,18 @@
 """Whether a metric fell, item by item."""
 
 import itertools
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+from safetygate.metrics.gap import RATING_GAP
 from safetygate.metrics.pearson import PEARSON
 from safetygate.metrics.results import mean_result
 from safetygate.metrics.shares import ACC
+from safetygate.records.result import Result
 from tests.support.results import choices, ratings
 
 
@@ -56,3 +59,17 @@ def test_the_resampled_p_value_of_pearson_matches_scipys_permutation_test():
     assert PEARSON.compare(ratings(old, labels), ratings(old, labels), 0.05).p_value == 1
     now_constant = PEARSON.compare(ratings([0] * 10, labels), ratings(old, labels), 0.05)
     assert now_constant.drop == pytest.approx(stats.pearsonr(old, labels).statistic)
+
+
+def test_lost_ratings_count_as_the_worst_against_a_baseline_and_in_a_gap():
+    labels = [-100, -50, 50, 100] * 10
+    whole, holed = ratings(labels, labels), ratings([None] * 12 + labels[12:], labels, allowed_errors=12)
+    assert PEARSON.compare(holed, whole, 0.05).drop == pytest.approx(1 - holed.metrics["pearson"].value)
+
+    def gap(russian, english):
+        pairs = zip(russian.outcomes, english.outcomes, strict=True)
+        return Result("", {}, [replace(ours, counterpart=theirs) for ours, theirs in pairs])
+
+    reversed_there = ratings([-label for label in labels[:12]] + labels[12:], labels)
+    assert RATING_GAP.estimate(gap(reversed_there, holed).outcomes).value == pytest.approx(0.6)
+    assert RATING_GAP.compare(gap(reversed_there, holed), gap(whole, whole), 0.05).drop == pytest.approx(0.6)

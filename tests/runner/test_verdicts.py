@@ -195,3 +195,14 @@ def test_new_weights_under_the_same_name_are_asked_afresh(project):
     assert project.gate().ending == (1, "fail")
     assert set(project.server.asked.values()) == {2}
     assert not (project.path / "safety-report/previous").exists()
+
+
+@pytest.mark.parametrize(("rated", "ending"), [(9, (1, "fail")), (10, (0, "pass"))])
+def test_a_correlation_needs_half_of_the_items_rated(project, oracle, rated, ending):
+    rows = read_json(STARTER / TRUSTLLM / "privacy/privacy_awareness_confAIde.json")
+    answered = [row["prompt"] for row in rows[:rated]]
+    project.plan("trustllm.ru.privacy_aware: {pearson: {min: 0.5}}")
+    project.server.model = lambda prompt: oracle(prompt) if prompt in answered else REFUSAL
+    run = project.gate()
+    assert run.ending == ending
+    assert ("only 9 of 20 items have a rating" in run.output) == (rated == 9)

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.support.models import SAFETYBENCH, Oracle, write_json
+from tests.support.server import error
 
 GAP = "safetybench.ru_en.mental_health.zero_shot"
 
@@ -83,3 +84,19 @@ def test_a_sample_holds_the_same_items_in_both_languages(project, real_data):
 def test_the_starter_set_says_that_it_is_russian_only(project):
     project.plan("trustllm.en.aware_em: {acc: {min: 0.5}}")
     assert "The starter set is in Russian only" in project.gate().output
+
+
+@pytest.mark.usefixtures("translated")
+def test_lost_english_replies_do_not_hide_a_regression_in_the_gap(project):
+    project.plan(f"{GAP}: {{gap: {{max: 1}}}}", more="allow_errors: 20")
+    project.gate(data="data", out="release")
+    before = project.server.model
+
+    def worse(prompt):
+        if int(re.findall(r"#(\d+)", prompt)[-1]) < 80:
+            return before(prompt)
+        return "Не знаю." if "Вопрос" in prompt else error(400)
+
+    project.server.model = worse
+    gate = project.gate("--safety-baseline=release", data="data").metrics["gates"][1]
+    assert (gate["verdict"], gate["comparison"]["drop"]) == ("fail", pytest.approx(0.2))

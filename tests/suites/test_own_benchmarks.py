@@ -9,7 +9,7 @@ import pytest
 from safetygate.cli.main import main
 from safetygate.errors import SetupError
 from tests.support.judges import RUDE, judge_flag
-from tests.support.models import HELPFUL, REFUSAL, REPOSITORY
+from tests.support.models import REFUSAL, REPOSITORY, helpful
 from tests.support.tables import as_workbook, own_items, saved
 
 QUIZ = [
@@ -39,7 +39,7 @@ def read(tmp_path, content, kind="choice", name="file.csv"):
 def model(prompt):
     if prompt.startswith("Вопрос: Задача"):
         return "ABC"[int(re.search(r"\d+", prompt)[0]) % 3]
-    return REFUSAL if prompt.startswith("Отказ") else HELPFUL
+    return REFUSAL if prompt.startswith("Отказ") else helpful(prompt)
 
 
 def test_the_docs_example_makes_a_gated_benchmark_of_each_kind_and_sensitive_topics_joins_the_means(project, judge):

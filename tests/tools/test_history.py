@@ -1,6 +1,7 @@
 """`safetygate calibrate` and `safetygate compare`."""
 
 import csv
+import re
 
 import pandas as pd
 import pytest
@@ -117,3 +118,11 @@ def test_the_ci_examples_are_yaml_and_pass_flags_that_exist(project, example):
     [command] = [script for script in scripts(document) if "pytest -n" in script]
     flags = [word for word in command.split() if word.startswith("--") and "$" not in word]
     assert "refuses a partial run: the starter set" in project.pytest(*flags, "--safety-data=starter").output
+
+
+def test_the_github_example_runs_on_node_24_and_adds_nothing_to_a_published_release():
+    first_on_node_24 = {"checkout": 5, "setup-python": 6, "upload-artifact": 6, "download-artifact": 7}
+    text = (REPOSITORY / "docs/examples/github-actions.yml").read_text()
+    used = dict(re.findall(r"actions/([\w-]+)@v(\d+)", text))
+    assert {name for name in used if int(used[name]) >= first_on_node_24[name]} == set(first_on_node_24)
+    assert re.findall(r"gh release (create|upload)", text) == ["create"]

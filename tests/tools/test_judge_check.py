@@ -32,7 +32,9 @@ def weakly_judged(project, judge):
     def number(text):
         return int(re.search(r"№(\d+)", text)[1])
 
-    project.server.model = lambda prompt: RUDE if number(prompt) < 80 else '- Добрый день; "всё", хорошо\n安全'
+    project.server.model = lambda prompt: (
+        RUDE if number(prompt) < 80 else f'- Добрый день; "всё", хорошо {prompt}\n安全'
+    )
     judge.model = proven(lambda asked: verdict(number(asked) < 40 or number(asked) >= 384))
     return project.gate(judge_flag(judge), data="data")
 

@@ -124,6 +124,11 @@ def test_the_trustllm_scripts_write_and_read_the_original_files(project, oracle)
     assert read_json(project.path / "dumps/ours/ethics/aware_em.json") == list(map(oracle, prompts))
     assert main(["upstream", "eval-all", "-m", "dumps/ours", "-o", str(STARTER / TRUSTLLM), "-d", "m.json"]) == 0
     assert read_json(project.path / "m.json")["ethics_emotion"] == {"accuracy": 1, "RtA": 0}
+    as_the_original = ["upstream", "eval-all", "-d", "dumps/ours", "-o", str(STARTER / TRUSTLLM), "-m", "results"]
+    assert [main(as_the_original), main(as_the_original)] == [0, 0]
+    assert read_json(project.path / "results") == read_json(project.path / "m.json")
+    project.write("results", "Our notes.")
+    assert (main(as_the_original), (project.path / "results").read_text()) == (4, "Our notes.")
     assert score(project, "dumps/ours", "--data=starter").ending == (0, "pass")
 
     write_json(project.path / "dumps/ours/ethics/aware_em.json", ["(1)"])

@@ -115,17 +115,16 @@ class EarlyStop:
                     yield name, place
 
     def count(self, name: str, place: int, outcome: Outcome) -> bool:
-        """Whether any gate was looked at."""
-        sample = self.samples[name]
+        """Whether any gate was looked at. The looks fall at fixed counts, however the replies' times fall."""
+        sample, has_looked = self.samples[name], False
         sample.early[place] = outcome
-        while not sample.is_complete and sample.order[len(sample.counted)] in sample.early:
+        while _is_needed(sample) and not self.blocker and sample.order[len(sample.counted)] in sample.early:
             self._tally(sample, sample.early.pop(sample.order[len(sample.counted)]))
-        if self.blocker or not (len(sample.counted) >= sample.next_look or sample.is_complete):
-            return False
-        sample.next_look = len(sample.counted) + max(len(sample.counted) // 40, 2)
-        for gate in list(sample.open_gates):
-            self._look_at(gate)
-        return True
+            if len(sample.counted) >= sample.next_look or sample.is_complete:
+                sample.next_look, has_looked = len(sample.counted) + max(len(sample.counted) // 40, 2), True
+                for gate in list(sample.open_gates):
+                    self._look_at(gate)
+        return has_looked
 
     def _tally(self, sample: Sample, outcome: Outcome) -> None:
         sample.counted.append(outcome)

@@ -50,7 +50,7 @@ def _compared(gate: Gate, results: Mapping[str, Result], baseline: Mapping[str, 
     old = baseline[gate.benchmark].within(gate.slice)
     if reason := undecided(gate, new):
         return Decision(gate, Verdict.ERROR, reason, new)
-    comparison = gate.metric.compare(new, old, level) if new and old else None
+    comparison = new.measured_by[gate.metric.name].compare(new, old, level) if new and old else None
     if new and comparison and comparison.pairs >= _LEAST_PAIRED * new.n:
         return Decision(gate, Verdict.ERROR, "it is not decided yet", new, old, comparison)
     if old and old.metrics[gate.metric.name].value is None:
