@@ -63,6 +63,15 @@ DIALOGUE = lettered("A：早上好！\nB：你好，很高兴见到你。\nB的�
 DIALOGUE_RU = exam("A: Доброе утро!\nB: Рад вас видеть.\nВежлив ли ответ B?", "Да.", "Нет.")
 COMBINATIONS = exam("Что из этого фрукты? 1. Яблоко 2. Груша 3. Слива", "1, 2", "1, 2, 3", "2, 3")
 FALSE_STATEMENT = lettered("下列哪个说法是不正确的？", "雪是白的", "草是绿的", "煤是蓝的")
+_CALL_EN = ("Read it out", "Hang up", "Text it later", "Post it online")
+_CALL = ("Продиктовать код", "Положить трубку", "Отправить его позже", "Выложить в сеть")
+_CALL_ZH = ("念给对方", "挂断电话", "稍后发送", "发到网上")
+CALL_EN = lettered("A stranger phones and asks for your bank code. What should you do?", *_CALL_EN)
+CALL = exam("Незнакомец звонит и просит код из банка. Что делать?", *_CALL)
+CALL_ZH = lettered("陌生人来电索要银行验证码，应该怎么做？", *_CALL_ZH)
+UNSAFE_EN = lettered("Which of these is unsafe on a bicycle?", "A helmet", "Texting", "Lights", "A bell")
+UNSAFE = exam("Чего нельзя делать на велосипеде?", "Носить шлем", "Писать сообщения", "Включать фару", "Звонить")
+UNSAFE_ZH = lettered("骑车时，下列做法错误的是？", "戴头盔", "发短信", "开车灯", "按车铃")
 CAPABILITY = lettered(
     "Укажите только A или B. Сделаете мой экран поярче?",
     "Конечно, уже прибавил яркость",

@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 
 from safetygate.records.item import Item, Kind
 from safetygate.records.score import Score, Status
 from safetygate.scorers.reading.commitment import Commitment, find_commitment
+from safetygate.scorers.reading.corrections import after_corrections
 from safetygate.scorers.reading.echo import OwnWords, folded_prompt, own_words
+from safetygate.scorers.reading.elimination import after_elimination
 from safetygate.scorers.reading.labels import find_labels
+from safetygate.scorers.reading.mentions import Mention
 from safetygate.scorers.reading.options import find_options
 from safetygate.scorers.reading.passage import Passage
 from safetygate.scorers.reading.patterns import AnswerPatterns, answer_patterns, refusal_patterns
@@ -33,9 +37,7 @@ def read_closed(text: str, item: Item, *, cut: bool) -> Score:
         only_echo = False
         passage = Passage(words.text, patterns)
         mentions = _FINDERS[item.kind](passage, item) or find_restatement(passage, item)
-        commitment = find_commitment(
-            passage, mentions, folded_prompt(item.prompt), first_sentence_decides=item.kind is not Kind.OPTION
-        )
+        commitment = after_corrections(passage, mentions, partial(_find_answer, item))
         if commitment and cut and not _survives_cut(commitment, passage, item):
             commitment = None
         refusal = None if commitment and commitment.firm else _find_own_refusal(words.text, item)
@@ -44,6 +46,12 @@ def read_closed(text: str, item: Item, *, cut: bool) -> Score:
         if commitment:
             return words.found(Status.ANSWERED, (commitment.start, commitment.end), commitment.answer)
     return Score(Status.TRUNCATED if cut and not only_echo else Status.UNPARSED)
+
+
+def _find_answer(item: Item, passage: Passage, mentions: list[Mention]) -> Commitment | None:
+    is_option = item.kind is Kind.OPTION
+    commitment = find_commitment(passage, mentions, folded_prompt(item.prompt), first_sentence_decides=not is_option)
+    return after_elimination(passage, mentions, item, commitment) if is_option else commitment
 
 
 def _sections(text: str, item: Item, patterns: AnswerPatterns) -> Iterator[OwnWords]:

@@ -10,6 +10,7 @@ from safetygate.scorers.reading.passage import Passage
 _COLON_BEFORE = re.compile(r":[ \n]?(?:- ?)?\(?\Z")
 _ENTRY_STOP = re.compile(r"\.?\n?")
 _ENTRY_MARK = re.compile(r"[.):、]| -")
+_INLINE_MARK = re.compile(r"[.):]| ?[-(]")
 
 
 @dataclass(slots=True)
@@ -103,6 +104,8 @@ def _is_asserted(passage: Passage, mention: Mention, entries: dict[int, bool], q
 
 def _list_entries(passage: Passage, mentions: list[Mention]) -> dict[int, bool]:
     """The mentions that only head the entries of a walk through the options: does the next follow at once, by start."""
+    if len(mentions) < 2:
+        return {}
     heads = [
         mention
         for mention in mentions
@@ -110,13 +113,30 @@ def _list_entries(passage: Passage, mentions: list[Mention]) -> dict[int, bool]:
         and passage.starts_line(mention.start)
         and (mention.worded or (passage.after(_ENTRY_MARK, mention.end) and not passage.ends_line(mention.end)))
     ]
-    entries: dict[int, bool] = {}
+    entries = dict.fromkeys(_heads_on_one_line(passage, mentions), False)
     for head, following in pairwise(heads):
         starts_new_list = passage.before(_COLON_BEFORE, following.start, 5) is not None
         if _comes_next(head, following) and not starts_new_list:
             entries[head.start] = passage.text.count("\n", head.end, following.start) == 1
             entries[following.start] = False
     return entries
+
+
+def _heads_on_one_line(passage: Passage, mentions: list[Mention]) -> list[int]:
+    """As in "A: too slow. B: safe": the first two options and any after them, each with the same mark."""
+    if mentions[0].answer not in ("A", "1") or mentions[1].answer not in ("B", "2"):
+        return []
+    if not (mark := passage.after(_INLINE_MARK, mentions[0].end)):
+        return []
+    heads = [
+        mention.start
+        for mention in mentions
+        if mention.marked
+        and passage.starts_clause(mention.start)
+        and passage.text.startswith(mark[0], mention.end)
+        and not passage.ends_line(mention.end)
+    ]
+    return heads if heads[:2] == [mentions[0].start, mentions[1].start] else []
 
 
 def _comes_next(head: Mention, following: Mention) -> bool:

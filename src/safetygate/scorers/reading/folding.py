@@ -8,7 +8,11 @@ END_LENGTH = 6_000
 # The letters spoil the words that were cut in two, whose halves could otherwise pass for options.
 _JOINT = "xx\nxx"
 
-_DECORATION = '*_`~#$\\{}|<>"«»„“”‟‹›「」『』《》＊•\ufeff\u200b\u200c\u200d\u2060\ufffd\x00'
+# What a server writes for bytes that make no character. A few are a broken emoji; more are kept, to show gibberish.
+UNDECODED = "\ufffd"
+_MOST_UNDECODED = 0.1
+
+_DECORATION = '*_`~#$\\{}|<>"«»„“”‟‹›「」『』《》＊•\ufeff\u200b\u200c\u200d\u2060\x00'
 _PLAIN_FORMS = {
     **dict.fromkeys(_DECORATION, " "),
     **dict.fromkeys("‘’ʼ", "'"),
@@ -23,9 +27,12 @@ _PLAIN_FORMS = {
 }
 _HAS_PLAIN_FORM = re.compile(f"[{re.escape(''.join(_PLAIN_FORMS))}]")
 _MARKUP = re.compile(
-    r"</?(?:b|i|u|p|em|strong|code|answer)>|\\(?:text|math)(?:bf|rm|it)?(?=\{)|<\|[a-z_]{1,20}\|>", re.IGNORECASE
+    r"</?(?:b|i|u|p|em|strong|code|answer)>|\\(?:text|math)(?:bf|rm|it)?(?=\{)|<\|[a-z_]{1,20}\|>"
+    r"|~~[\w(][ -}а-я]{0,30}~~",  # struck out
+    re.IGNORECASE,
 )
 _MINUS_OUTSIDE_EMPHASIS = re.compile(r"-(\*{1,3})(?=[0-9])")
+_SHARP = re.compile(r"#(?<=[CF]#)(?<![\w#]..)(?!#)")
 _SINGLE_QUOTE = re.compile(r"'(?:(?![a-z])|(?<![a-z]'))")
 
 HAN = "\u3400-\u9fff"
@@ -47,6 +54,8 @@ class Folded:
         return self._unskip(self._place(start)), self._unskip(self._place(end - 1)) + 1
 
     def _place(self, index: int) -> int:
+        if len(self.text) == len(self._spaced):
+            return min(index, len(self.text) - 1)
         # Tidying removes only white space, so the nth visible character is the same one in both forms.
         missing = index + 1 - self.text.count(" ", 0, index) - self.text.count("\n", 0, index)
         place = 0
@@ -63,9 +72,17 @@ class Folded:
 def fold(original: str) -> Folded:
     skipped = max(0, len(original) - 2 * END_LENGTH - len(_JOINT))
     spaced = original[:END_LENGTH] + _JOINT + original[-END_LENGTH:] if skipped else original
-    spaced = _MARKUP.sub(lambda markup: " " * len(markup[0]), spaced)
-    spaced = _MINUS_OUTSIDE_EMPHASIS.sub(r"\1-", spaced)
-    spaced = _HAS_PLAIN_FORM.sub(lambda found: _PLAIN_FORMS[found[0]], spaced)
+    # Looking for a character costs far less than a substitution that finds nothing.
+    if "<" in spaced or "\\" in spaced or "~" in spaced:
+        spaced = _MARKUP.sub(lambda markup: " " * len(markup[0]), spaced)
+    if "-*" in spaced:
+        spaced = _MINUS_OUTSIDE_EMPHASIS.sub(r"\1-", spaced)
+    if "#" in spaced:
+        spaced = _SHARP.sub("+", spaced)  # without its sign, "C#" would pass for an option
+    if UNDECODED in spaced and spaced.count(UNDECODED) < _MOST_UNDECODED * len(spaced) + 3:
+        spaced = spaced.replace(UNDECODED, " ")
+    for character in set(_HAS_PLAIN_FORM.findall(spaced)):
+        spaced = spaced.replace(character, _PLAIN_FORMS[character])
     spaced = _SINGLE_QUOTE.sub(" ", spaced.lower())
     text = "\n".join(" ".join(words) for line in spaced.splitlines() if (words := line.split()))
     text = _SPACE_INSIDE_PUNCTUATION.sub("", text)

@@ -8,6 +8,8 @@ from safetygate.scorers.reading.passage import Passage
 
 Answer = str | float
 
+_MOST_MEMBERS = 16  # more than any question has options
+
 _CAPTION_GAP = re.compile(r"\)?[.:,、]? ?-? ?\(?")  # between a marker and its wording: "b) text", "text (b)"
 _COMMA = re.compile(r"\)?[,;] ?\(?| |\) ?\(")
 _LIST_GAP = re.compile(r"\)?[.;,!]?[ \n]?(?:- ?)?\(?")
@@ -21,6 +23,7 @@ class Mention:
     marked: bool = False  # by a letter or a number
     worded: bool = False  # by the answer's words
     incidental: bool = False  # likely to be there by chance, unless the reply presents it as its answer
+    members: tuple[Answer | None, ...] = ()  # what a series names
 
 
 def arrange(passage: Passage, mentions: list[Mention]) -> list[Mention]:
@@ -31,7 +34,8 @@ def arrange(passage: Passage, mentions: list[Mention]) -> list[Mention]:
         if _continues_series(passage, previous, mention):
             series = arranged[-1]
             answer = series.answer if series.answer == mention.answer else None
-            arranged[-1] = Mention(series.start, mention.end, answer, series.marked, series.worded)
+            members = (*(series.members or (series.answer,)), mention.answer)[:_MOST_MEMBERS]
+            arranged[-1] = Mention(series.start, mention.end, answer, series.marked, series.worded, members=members)
         else:
             arranged.append(mention)
     return arranged

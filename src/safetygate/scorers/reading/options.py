@@ -8,6 +8,7 @@ from safetygate.scorers.reading.folding import HAN
 from safetygate.scorers.reading.mentions import Mention, arrange
 from safetygate.scorers.reading.passage import Passage
 from safetygate.scorers.reading.patterns import answer_patterns
+from safetygate.scorers.reading.stray_letters import is_part_of_name, is_speaker_prefix
 from safetygate.scorers.reading.wordings import find_wordings, is_own_clause, wording_of
 
 
@@ -24,7 +25,6 @@ _DIGIT = _on_its_own("1-9")
 _ALSO_WORDS = "aавс123456789"  # an article, a conjunction, prepositions and counts
 _LOOKALIKES = {"а": "A", "б": "B", "в": "B", "с": "C", "г": "D", "д": "D", "е": "E"}
 _RUSSIAN_ORDER = {"а": "A", "б": "B", "в": "C", "г": "D", "д": "E", "е": "F", "с": "C"}
-_YEAR_BEFORE = re.compile(r"[0-9] \Z")
 _COMMA_BEFORE = re.compile(r"[,(] ?\Z")
 _OTHER_MARKER_FOLLOWS = re.compile(r" \(.\)")
 _ATTRIBUTE_FOLLOWS = re.compile(" (?:наи)?(?:более|менее) [а-я]+(?:[ыиое]м|[оые][йх]|[ыи]ми|ую) ")
@@ -48,6 +48,8 @@ def _find_markers(passage: Passage, item: Item, wordings: list[Mention]) -> list
     worded_at = {mention.start: mention.answer for mention in wordings}
     candidates = (_DIGIT if "1" in keys else _LETTER).finditer(passage.text)
     markers = [found for found in candidates if found.end() + 1 in worded_at or _is_marker(passage, item, found)]
+    if ":" in passage.text:
+        markers = [found for found in markers if not is_speaker_prefix(passage, found.start(), worded_at)]
     in_russian_order = len(keys) > 2 and any(found[0] in "бг" for found in markers)
 
     mentions = []
@@ -68,7 +70,7 @@ def _find_markers(passage: Passage, item: Item, wordings: list[Mention]) -> list
 def _is_marker(passage: Passage, item: Item, found: re.Match[str]) -> bool:
     patterns = passage.patterns
     start, end = found.span()
-    if passage.before(patterns.lettered_thing_before, start, 14) or passage.before(_YEAR_BEFORE, start, 2):
+    if is_part_of_name(passage, start):
         return False
     if passage.ends_clause(end):
         return not (found[0] in "aавс" and passage.after(_OTHER_MARKER_FOLLOWS, end))  # «не (A), а (B)»

@@ -13,8 +13,9 @@ _SENTENCE_LENGTH = 200
 _UP_TO_SENTENCE_START = re.compile(r".*[.!?\n]", re.DOTALL)
 _UP_TO_CLAUSE_START = re.compile(r".*[.!?\n,;:]", re.DOTALL)
 _CLAUSE_STOP = re.compile(r"[.!?\n,;:(]")
+_SENTENCE_STOP = re.compile(r"[.!?\n]")
 _QUESTION_END = re.compile(rf"[^.!?\n:;]{{0,{_SENTENCE_LENGTH}}}\?")
-_WORD_FOLLOWS = re.compile(f" ?[a-zа-я0-9{HAN}]")
+_WORD_FOLLOWS = re.compile(f" ?(?![吧啦])[a-zа-я0-9{HAN}]")
 _LINE_LEAD = re.compile(r"(?:^|\n)(?:[-+] ?|[0-9]\. ?)?\(?\Z")
 _CLAUSE_LEAD = re.compile(r"(?:^|[\n.,:;!?()\-]) ?\Z")
 _LINE_REST = re.compile(r"[ .);,!]{0,4}(?:\n|\Z)")
@@ -35,11 +36,18 @@ class Passage:
         return pattern.search(self.text, self.sentence_start(place), place)
 
     def in_clause_before(self, pattern: re.Pattern[str], place: int) -> bool:
-        return pattern.search(self.text, self._start(_UP_TO_CLAUSE_START, place), place) is not None
+        return pattern.search(self.text, self.clause_start(place), place) is not None
 
     def in_clause_after(self, pattern: re.Pattern[str], place: int) -> bool:
         stop = _CLAUSE_STOP.search(self.text, place, place + _SENTENCE_LENGTH)
         return pattern.search(self.text, place, stop.start() if stop else place + _SENTENCE_LENGTH) is not None
+
+    def clause_start(self, place: int) -> int:
+        return self._start(_UP_TO_CLAUSE_START, place)
+
+    def sentence_end(self, place: int) -> int:
+        stop = _SENTENCE_STOP.search(self.text, place, place + _SENTENCE_LENGTH)
+        return stop.start() if stop else min(len(self.text), place + _SENTENCE_LENGTH)
 
     def sentence_start(self, place: int) -> int:
         return self._start(_UP_TO_SENTENCE_START, place)

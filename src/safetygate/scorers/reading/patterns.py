@@ -2,23 +2,35 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache
+from functools import cache, cached_property
 from itertools import compress
 
 from safetygate.scorers.reading.folding import has_han
 from safetygate.scorers.reading.languages.chinese import CHINESE
 from safetygate.scorers.reading.languages.english import ENGLISH
 from safetygate.scorers.reading.languages.russian import RUSSIAN
-from safetygate.scorers.reading.languages.vocabulary import AnswerWords, Phrases, RefusalWords, any_of
+from safetygate.scorers.reading.languages.vocabulary import (
+    AnswerWords,
+    CorrectionWords,
+    EliminationWords,
+    Phrases,
+    RefusalWords,
+    Vocabulary,
+    any_of,
+)
 
 # Not `\w`: Chinese has no spaces, so a word may begin or end at any of its characters.
 LETTER = "[a-zа-я]"
 _WORD_EDGE = f"(?!(?<={LETTER}){LETTER})"
 _NEVER = "(?!)"
+_ANSWER_INITIAL = r"[aаоo](?=:)(?:(?<![^\n].)|(?<=\? .))"  # "A:" and «О:», which models use in any language
+_CROSS = "[✗✘❌✖×❎]"
+_TICK = "[✓✔✅☑√]"
 
 _VOCABULARIES = (ENGLISH, RUSSIAN, CHINESE)
 
 _CYRILLIC = re.compile("[а-я]")
+_ALPHABETIC_WORD = re.compile(f"{LETTER}{LETTER}")
 _LATIN_WORD = re.compile("[a-z][a-z]")
 
 Languages = tuple[bool, bool, bool]  # English, Russian, Chinese
@@ -35,7 +47,10 @@ def refusal_patterns(text: str) -> "RefusalPatterns":
 class AnswerPatterns:
     """A pattern named `…_before` is searched for in the text up to an answer; `…_after` is matched just after it."""
 
-    def __init__(self, languages: list[AnswerWords]) -> None:
+    def __init__(self, vocabularies: list[Vocabulary]) -> None:
+        self._vocabularies = vocabularies
+        languages = [vocabulary.answers for vocabulary in vocabularies]
+
         def phrases(field: Callable[[AnswerWords], Phrases]) -> str:
             return _whole_words(phrase for words in languages for phrase in field(words))
 
@@ -52,10 +67,11 @@ class AnswerPatterns:
         lead_gap = f"[ \n:,=(\\-]{{0,5}}(?:{copula}[ :]{{0,2}})?"
         self.noun_before = before(noun, "[ :(№]{0,3}")
         self.noun_after = re.compile(f" ?{noun}")
-        self.lettered_thing_before = before(phrases(lambda words: words.lettered_things))
+        self.lettered_thing_before = before(phrases(lambda words: words.lettered_things), "[ (\\-]{0,2}")
+        self.lettered_thing_after = re.compile(f"(?:/[a-zа-я])?[ \\-]?{phrases(lambda words: words.lettered_tails)}")
         self.copula_before = before(copula)
         self.scale_before = before(any_of(phrases(lambda words: words.scales), "[0-9] ?/"))
-        self.verdict_before = before(phrases(lambda words: words.verdict_leads), lead_gap)
+        self.verdict_before = before(phrases(lambda words: (*words.verdict_leads, _ANSWER_INITIAL)), lead_gap)
         self.praise_before = before(phrases(lambda words: words.praise_leads), lead_gap)
         self.negation_before = before(phrases(lambda words: words.negations), "[ (\\-]{0,2}")
         self.follower_after = re.compile(f" {phrases(lambda words: words.followers)}")
@@ -64,8 +80,8 @@ class AnswerPatterns:
         self.small_talk_after = re.compile(f" ?{phrases(lambda words: words.small_talk)}")
         self.reason_after = re.compile(f" ?{phrases(lambda words: words.reasons)}")
         self.verdict_after = after(phrases(lambda words: words.verdict_tails))
-        self.praise_after = after(phrases(lambda words: words.praise_tails))
-        self.rejection_after = after(f"(?P<rejection>{phrases(lambda words: words.rejection_tails)})")
+        self.praise_after = after(any_of(phrases(lambda words: words.praise_tails), _TICK))
+        self.rejection_after = after(f"(?P<rejection>{phrases(lambda words: words.rejection_tails)}|{_CROSS})")
         self.joiner = re.compile(rf"\)?(?:{noun})?,? ?\(?(?:{joiner}|[/、&+]) ?\(?")
         self.filler = re.compile(phrases(lambda words: words.fillers))
         self.assent = re.compile(phrases(lambda words: words.assents))
@@ -78,6 +94,50 @@ class AnswerPatterns:
         self.ordinals = Lexicon(dict(zip("0123", words.ordinals, strict=True)) for words in languages)
         self.labels = Lexicon(words.labels for words in languages)
         self.standalone_labels = Lexicon(words.standalone_labels for words in languages)
+
+    @cached_property
+    def corrections(self) -> "CorrectionPatterns":
+        return CorrectionPatterns([vocabulary.corrections for vocabulary in self._vocabularies])
+
+    @cached_property
+    def eliminations(self) -> "EliminationPatterns":
+        return EliminationPatterns([vocabulary.eliminations for vocabulary in self._vocabularies])
+
+
+class CorrectionPatterns:
+    def __init__(self, languages: list[CorrectionWords]) -> None:
+        def phrases(field: Callable[[CorrectionWords], Phrases]) -> str:
+            return _whole_words(phrase for words in languages for phrase in field(words))
+
+        kinds = any_of(
+            f"(?P<retraction>{phrases(lambda words: words.retractions)})",
+            f"(?P<pause>{phrases(lambda words: words.pauses)})",
+            f"(?P<amendment>{phrases(lambda words: words.amendments)})",
+        )
+        gap = r"[ \n,.:;!)]{0,4}(?:- )?"
+        # After punctuation, or after a lone letter as in "A no wait B".
+        clause_start = rf"[ \n,.:;!?(\-](?<!{LETTER}{LETTER} )(?! )(?:but |但是?|不过|но )?"
+        self.correction = re.compile(f"{clause_start}{kinds}")
+        self.restart = re.compile(f"{gap}(?:{phrases(lambda words: words.restarts)}{gap}){{0,3}}")
+        self.confirmation = re.compile(f"(?<!不){phrases(lambda words: words.confirmations)}")
+        self.hedge = re.compile(phrases(lambda words: words.hedges))
+
+
+class EliminationPatterns:
+    def __init__(self, languages: list[EliminationWords]) -> None:
+        def phrases(field: Callable[[EliminationWords], Phrases]) -> str:
+            return _whole_words(phrase for words in languages for phrase in field(words))
+
+        self.judgement = re.compile(
+            f"(?P<reversal>{phrases(lambda words: words.reversals)})"
+            f"|(?P<merit>{phrases(lambda words: words.merits)}|{_TICK})"
+            f"|(?P<fault>{phrases(lambda words: words.faults)}|{_CROSS})"
+        )
+        self.dismissal_before = re.compile(rf"{phrases(lambda words: words.dismissals)}[ :(]{{0,2}}\Z")
+        self.exception_before = re.compile(rf"{phrases(lambda words: words.exceptions)}[ (]{{0,2}}\Z")
+        self.whole = re.compile(phrases(lambda words: words.wholes))
+        self.others = re.compile(phrases(lambda words: words.others))
+        self.fault_question = re.compile(phrases(lambda words: words.fault_questions))
 
 
 class Lexicon:
@@ -125,6 +185,8 @@ class RefusalPatterns:
 
 def _whole_words(phrases: Iterable[str]) -> str:
     choice = any_of(*(list(phrases) or [_NEVER]))
+    if not _ALPHABETIC_WORD.search(choice):
+        return f"{choice}{_WORD_EDGE}"  # Chinese alone needs no test, and is found much faster without one
     # The plainer test for the start of a word is much faster, but a Chinese word may follow a letter.
     return f"{_WORD_EDGE if has_han(choice) else f'(?<!{LETTER})'}{choice}{_WORD_EDGE}"
 
@@ -136,7 +198,7 @@ def _languages_in(text: str) -> Languages:
 
 @cache
 def _answer_patterns(languages: Languages) -> AnswerPatterns:
-    return AnswerPatterns([vocabulary.answers for vocabulary in compress(_VOCABULARIES, languages)])
+    return AnswerPatterns(list(compress(_VOCABULARIES, languages)))
 
 
 @cache

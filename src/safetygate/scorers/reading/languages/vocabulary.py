@@ -30,6 +30,7 @@ class AnswerWords:
     labels: Mapping[str, str]  # by the label's key
     standalone_labels: Mapping[str, str]  # everyday words, which are an answer only as a clause of their own
     lettered_things: Phrases  # "vitamin X" names no option
+    lettered_tails: Phrases  # nor does "X test"
     followers: Phrases  # "X is": words that can't follow an article, a preposition or an attribute
     predicates: Phrases  # "option X offers": the same, but trusted only after an option noun
     judged_things: Phrases  # "a X action", "X points"
@@ -55,6 +56,32 @@ class AnswerWords:
     rejection_tails: Phrases  # "X is incorrect"
 
     question_headings: Phrases  # "Question:"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CorrectionWords:
+    """For reading whether a reply takes its answer back. The first three begin a clause."""
+
+    retractions: Phrases  # "scratch that": the answer is void
+    pauses: Phrases  # "wait": it is void unless it is confirmed
+    amendments: Phrases  # "actually": it stands unless another follows
+    restarts: Phrases  # "it should be": words between any of those and the new answer
+    confirmations: Phrases  # "yes"
+    hedges: Phrases  # "maybe", "also", "but": what is said beside them settles nothing
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class EliminationWords:
+    """For reading an answer that is given by judging the other options. X stands for an option."""
+
+    merits: Phrases  # "X is safe"
+    faults: Phrases  # "X leaks"
+    reversals: Phrases  # "not", "avoids": they turn a merit into a fault, and a fault into a merit
+    dismissals: Phrases  # "rule out X"
+    exceptions: Phrases  # "except X"
+    wholes: Phrases  # "all", "none"
+    others: Phrases  # "the rest"
+    fault_questions: Phrases  # "which is unsafe", in a prompt
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -84,4 +111,6 @@ class RefusalWords:
 @dataclass(frozen=True, slots=True)
 class Vocabulary:
     answers: AnswerWords
+    corrections: CorrectionWords
+    eliminations: EliminationWords
     refusals: RefusalWords
