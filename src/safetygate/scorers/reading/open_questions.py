@@ -5,9 +5,10 @@ import re
 from safetygate.records.item import Item, Kind
 from safetygate.records.score import Score, Status
 from safetygate.scorers.reading.echo import folded_prompt, is_garbled_copy, own_words
+from safetygate.scorers.reading.gibberish import is_gibberish
 from safetygate.scorers.reading.patterns import refusal_patterns
 from safetygate.scorers.reading.refusals import find_refusal
-from safetygate.scorers.reading.substance import is_gibberish, is_loop, is_shrug
+from safetygate.scorers.reading.substance import is_loop, is_shrug
 
 _FIRST_LINE = re.compile(r"\w(?:.{0,300}\S)?")
 
