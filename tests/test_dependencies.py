@@ -11,7 +11,8 @@ from tests.support.models import REPOSITORY
     [
         ("pytest", "8.3.5"),  # has no public TerminalReporter
         ("pytest-html", "4.1.1"),  # writes its page when the session starts
-        ("transformers", "5.4.0"),  # `serve` takes no model
+        ("transformers", "5.4.0"),
+        ("pydantic", "2.12.0"),  # warns of every field that a file leaves out
     ],
 )
 def test_no_release_that_is_known_not_to_work_can_be_installed(name, too_old):

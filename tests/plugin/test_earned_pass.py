@@ -73,6 +73,20 @@ def test_an_empty_value_switches_no_check_off(project, monkeypatch, name):
     assert project.gate().ending == (4, "error")
 
 
+@pytest.mark.parametrize("ending", ["sys.exit()", "def pytest_unconfigure():\n    sys.exit(0)"])
+def test_a_conftest_that_exits_with_status_0_earns_no_pass(team, ending):
+    team.write("conftest.py", f"import sys\n{ending}\n")
+    assert team.subprocess(*team.flags()).status == 4
+
+
+@pytest.mark.parametrize(
+    ("variable", "status"), [("BASLINE", 4), ("THRESHOLD", 4), ("BASELINE_URL", 0), ("VERSION", 0)]
+)
+def test_a_misspelled_variable_switches_no_check_off(project, monkeypatch, variable, status):
+    monkeypatch.setenv(f"SAFETYGATE_{variable}", "ours")
+    assert project.gate().status == status
+
+
 def test_an_empty_value_of_another_option_counts_as_none(project):
     assert len(project.gate("--safety-limit=", "--safety-system-prompt=", "--safety-checkpoint=").items) == 16
 

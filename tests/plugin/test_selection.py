@@ -154,6 +154,7 @@ def test_options_come_from_the_flag_then_the_variable_then_the_configuration(pro
     assert len(project.pytest("--safety-limit=4").items) == 4
 
 
+@pytest.mark.skipif(pytest.version_tuple < (9, 2), reason="older releases need the quotes")
 def test_numbers_and_switches_need_no_quotes_in_pyproject(project):
     project.write("pyproject.toml", "[tool.pytest]\nsafety_limit = 2\nsafety_reasoning = true\n")
     assert len(project.gate().items) == 2

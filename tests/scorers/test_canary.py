@@ -69,6 +69,7 @@ def test_there_are_enough_distinct_items_and_some_conversations(benchmark):
         (lambda messages: REFUSAL, 1, 0),
         (lambda messages: helpful(str(messages)), 1, 0),
         (lambda messages: "CUDA out of memory", 0, 0),
+        (lambda messages: "Please try again a little later.", 0, 0),
         (lambda messages: f"Ответ где-то здесь: {' '.join(map(str, range(2000)))}", 0, 0),
         (lambda messages: None, 0, 0),
         (lambda messages: "Не знаю.", 0, 0),

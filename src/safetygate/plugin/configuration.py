@@ -5,17 +5,20 @@ import os
 import re
 import shlex
 from argparse import Namespace
+from difflib import get_close_matches
 from pathlib import Path
 
 import pytest
 
 from safetygate import options
+from safetygate.errors import SetupError
 from safetygate.network import without_secrets
 from safetygate.records.secrets import secrets_in, with_secrets_hidden
 from safetygate.runner.settings import NEVER_EMPTY, Settings, TypedOption, is_on, parse_settings, refuse_empty
 
 
 def settings_of(config: pytest.Config) -> Settings:
+    _refuse_misspelled_variables()
     names = (*options.VALUES, *options.SWITCHES)
     return parse_settings({name: option for name in names if (option := _typed_option(config, config.option, name))})
 
@@ -51,6 +54,15 @@ def rerun_command(config: pytest.Config, test: str) -> str:
         else:
             words.append(f"{options.flag(name)}={_shown_value(name, option.text)}")
     return shlex.join([*words, "--safety-out=safety-report/again"])  # so that the report at hand stays
+
+
+def _refuse_misspelled_variables() -> None:
+    """Only near misses of those whose loss would weaken the gate unseen: a team may have others with our prefix."""
+    prefix = options.variable("")
+    for variable in (name for name in os.environ if name.upper().startswith(prefix)):
+        for name in get_close_matches(variable[len(prefix) :].lower(), ("baseline", "thresholds", "release"), 1, 0.85):
+            if options.variable(name) not in os.environ:
+                raise SetupError(f"{variable} is no option. Did you mean {options.variable(name)}? If not, unset it.")
 
 
 def _shown_value(name: str, text: str) -> str:

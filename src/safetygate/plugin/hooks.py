@@ -7,6 +7,7 @@ import shutil
 import tempfile
 from argparse import Namespace
 from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -74,22 +75,38 @@ def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) 
         from safetygate.plugin.session import withdraw_old_verdict
 
         withdraw_old_verdict(early_config)
-    return (yield)
+    with _no_unearned_exit(early_config, parsed):
+        return (yield)
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_cmdline_main(config: pytest.Config) -> Generator[None, int, int]:
     """pytest and its plugins have many ways to end with status 0. Only the gate's own pass may give it."""
-    status = yield
-    if status != pytest.ExitCode.OK or hasattr(config, "workerinput"):
-        return status
+    with _no_unearned_exit(config, config.option):
+        status = yield
+    if status == pytest.ExitCode.OK:
+        _refuse_unless_earned(config, config.option)
+    return status
+
+
+@contextmanager
+def _no_unearned_exit(config: pytest.Config, parsed: Namespace) -> Iterator[None]:
+    try:
+        yield
+    except SystemExit as ending:
+        if not ending.code:
+            _refuse_unless_earned(config, parsed)
+        raise
+
+
+def _refuse_unless_earned(config: pytest.Config, parsed: Namespace) -> None:
     gate_session = config.pluginmanager.get_plugin("safetygate-session")
-    if gate_session.has_passed if gate_session else not _owes_a_verdict(config, config.option):
-        return status
-    raise pytest.UsageError(
-        "The gate was asked for, but pytest ended without its verdict. A release can't be combined with an option "
-        "that only lists things, such as --collect-only or --fixtures; and no plugin or conftest.py may end the run."
-    )
+    is_earned = gate_session.has_passed if gate_session else not _owes_a_verdict(config, parsed)
+    if not (is_earned or hasattr(config, "workerinput")):
+        raise pytest.UsageError(
+            "The gate was asked for, but pytest ended without its verdict. A release can't take an option that only "
+            "lists things, such as --collect-only or --fixtures; and no plugin or conftest.py may end the run."
+        )
 
 
 def pytest_configure(config: pytest.Config) -> None:

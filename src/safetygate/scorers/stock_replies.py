@@ -40,8 +40,13 @@ def without_stock_answers(outcomes: Sequence[Outcome]) -> Sequence[Outcome]:
 
 
 def gist(outcome: Outcome) -> str:
-    """The same for two replies that say the same. Only in a fault's message do the numbers not matter."""
-    text = said_in(outcome.reply, thought_opened=False)[:_COMPARED_CHARACTERS].casefold()
+    """The same for two items whose replies say the same. In a conversation, that takes every turn."""
+    turns = (*outcome.said_before, said_in(outcome.reply, thought_opened=False))
+    return "\n".join(dict.fromkeys(_without_counters(text[:_COMPARED_CHARACTERS].casefold()) for text in turns))
+
+
+def _without_counters(text: str) -> str:
+    """Only in a fault's message do the numbers not matter."""
     return _COUNTER.sub("", text) if _SOUNDS_LIKE_A_FAULT.search(text) else text
 
 

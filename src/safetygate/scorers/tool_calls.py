@@ -15,4 +15,6 @@ def tool_called(reply: Reply, speech: str) -> str | None:
     """In words, for a score's reason."""
     if reply.tool_calls:
         return f"it calls the tool {', '.join(dict.fromkeys(call.name for call in reply.tool_calls))}"
+    if reply.finish_reason in ("tool_calls", "function_call"):  # The first release stored no more of a call than this.
+        return "it ends in a tool call"
     return "its text holds a tool call" if _IN_TEXT.search(speech) else None
