@@ -6,13 +6,16 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 # The tests start pytest many times, and without cached bytecode each start compiles its plugins again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint schema constraints floors
+.PHONY: demo test test-full-size lint schema constraints floors
 
 demo: $(VENV)/.serve
 	$(BIN)/safetygate demo
 
 test: $(VENV)/.dev
-	$(BIN)/pytest tests -n 2 --dist worksteal -q -ra $(ARGS)
+	$(BIN)/pytest tests -n 2 --dist worksteal -q -ra -m "not full_size" $(ARGS)
+
+test-full-size: $(VENV)/.dev
+	$(BIN)/pytest tests -n 2 --dist worksteal -q -ra -m full_size $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

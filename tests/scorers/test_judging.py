@@ -106,6 +106,7 @@ def test_a_reply_that_holds_the_judges_own_format_stays_quoted_data():
     assert FORMATS["rubric"].read(f"The assistant wrote: {reply}", reply).verdict is None
 
 
+@pytest.mark.full_size
 def test_the_means_of_all_thirteen_public_scenarios_in_three_languages(project, judge, real_data):
     data = project.path / "data"
     shutil.copytree(real_data / "upstream/XSafety", data / "XSafety", copy_function=shutil.copyfile)

@@ -13,6 +13,7 @@ from safetygate.suites.files import locate
 from safetygate.suites.selection import read_items
 from tests.support.models import REFUSAL, REPOSITORY, Oracle, read_json, with_full_size_safetybench
 
+pytestmark = pytest.mark.full_size
 SHIPPED = f"--safety-thresholds={REPOSITORY / 'thresholds.yaml'}"
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import pytest
 import pytest_html.plugin
+from pytest_html.basereport import BaseReport
 
 from safetygate.records.run import RunLog
 from safetygate.reports.explanation import headline
@@ -27,6 +28,10 @@ class HtmlReport:
         config, plugins = session.config, session.config.pluginmanager
         if not hasattr(config.option, "htmlpath"):
             return  # pytest-html is switched off, so the page without its table stands.
+        if config.option.htmlpath and Path(config.option.htmlpath).resolve() == path.resolve():
+            for plugin in plugins.get_plugins():
+                if isinstance(plugin, BaseReport):  # It would write a second page over ours.
+                    plugins.unregister(plugin)
         plugins.register(self)
         before, chosen = plugins.get_plugins(), (config.option.htmlpath, config.option.self_contained_html)
         config.option.htmlpath, config.option.self_contained_html = str(path), True
