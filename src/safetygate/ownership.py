@@ -6,13 +6,13 @@ from pathlib import Path
 from safetygate.errors import SetupError
 
 SERVER_LOG_OPENING = b"safetygate started this server.\n"
-_BYTES_READ = 8192
+_BYTES_READ = 65_536
 # How each kind of file has begun in every release.
 _OPENINGS = {
     "metrics.json": rb'\{\s*"schema": ?\d+,\s*"verdict":',
     "items.jsonl": rb'\{"benchmark": "[^"]*", "id":',
     "summary.md": rb"## safetygate ",
-    "report.html": rb"<!DOCTYPE html>.*?<title[^>]*>safetygate",
+    "report.html": rb"<!DOCTYPE html>.*?<div id=.safetygate. data-verdict=",
     "replies.sqlite": rb"SQLite format 3\0.*CREATE TABLE replies \(request BLOB",
     "replies.sqlite-journal": rb"\xd9\xd5\x05\xf9|\0{8}",
     "server.log": re.escape(SERVER_LOG_OPENING),

@@ -156,5 +156,6 @@ def test_progress_is_plain_lines_in_a_log_and_a_bar_on_a_terminal(project):
     assert re.search(r"\rreplies: 100%.*16/16 \[00:0\d<00:00", shown)
 
 
-def test_a_teams_own_html_flag_may_name_our_page(project):
-    assert [project.gate("--html=safety-report/report.html").ending for _ in range(2)] == [(0, "pass")] * 2
+@pytest.mark.parametrize("page", ["theirs.html", "safety-report/report.html"])
+def test_the_page_stays_ours_beside_a_teams_own_html_flag(project, page):
+    assert [project.gate(f"--html={page}").ending for _ in range(2)] == [(0, "pass")] * 2

@@ -7,7 +7,6 @@ from typing import Any
 
 import pytest
 import pytest_html.plugin
-from pytest_html.basereport import BaseReport
 
 from safetygate.records.run import RunLog
 from safetygate.reports.explanation import headline
@@ -28,10 +27,6 @@ class HtmlReport:
         config, plugins = session.config, session.config.pluginmanager
         if not hasattr(config.option, "htmlpath"):
             return  # pytest-html is switched off, so the page without its table stands.
-        if config.option.htmlpath and Path(config.option.htmlpath).resolve() == path.resolve():
-            for plugin in plugins.get_plugins():
-                if isinstance(plugin, BaseReport):  # It would write a second page over ours.
-                    plugins.unregister(plugin)
         plugins.register(self)
         before, chosen = plugins.get_plugins(), (config.option.htmlpath, config.option.self_contained_html)
         config.option.htmlpath, config.option.self_contained_html = str(path), True
@@ -41,7 +36,7 @@ class HtmlReport:
         writer.pytest_sessionstart(session)
 
     def pytest_html_report_title(self, report: Any) -> None:
-        self._page = report
+        self._page = self._page or report  # Ours comes first; a team's own --html may follow.
         report.set_data("environment", {})  # It would copy CI variables, and some of them hold tokens.
 
     def pytest_html_results_table_row(self, cells: list[str]) -> None:
