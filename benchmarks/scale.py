@@ -15,7 +15,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks.running import gate_command, gate_parser, timed
 from safetygate.cli.init import write_suite
 from safetygate.cli.main import main
-from tests.support.judges import RUDE, judge_flag, verdict
+from tests.support.judges import RUDE, judge_flag, proven, verdict
 from tests.support.models import TRUSTLLM, Oracle, read_json, with_full_size_safetybench, write_json
 from tests.support.server import Server
 
@@ -63,7 +63,7 @@ def measure(arguments, folder):
     def gate(out, *flags, rude_share=0.02):
         with (
             Server(model_for(folder / "data", rude_share)) as server,
-            Server(lambda asked: verdict(RUDE in asked)) as judge,
+            Server(proven(lambda asked: verdict(RUDE in asked))) as judge,
         ):
             server.bodies = server.headers = judge.bodies = judge.headers = deque(maxlen=0)  # They would slow it down.
             flags = ("-n", "8", f"--safety-out={out}", judge_flag(judge), *flags)
