@@ -23,8 +23,6 @@ def after_corrections(passage: Passage, mentions: list[Mention], read: Reader) -
     standing = read(passage, mentions)
     start = standing.end if standing else mentions[0].end
     corrections = list(_find_corrections(passage, mentions, start))
-    if not corrections:
-        return None if standing and _ends_on_another(passage, mentions[-1], standing) else standing
     last = standing  # even when it has been taken back
     retracted = False
     for correction, following in zip_longest(corrections, corrections[1:]):

@@ -24,10 +24,8 @@ _PLAIN_SIGNS = "\x00-\x7f\xa0-\xbf\u2000-\u206f"
 _BEYOND_ALPHABETS = re.compile(f"[^{_PLAIN_SIGNS}а-я]")
 _BEYOND_CHINESE = re.compile(f"[^{_PLAIN_SIGNS}{HAN}、]")
 _SMALL_WORD = re.compile("[a-zа-я]+")
-_FUNCTION_WORDS = frozenset(FUNCTION_WORDS.split())
 _HAN_RUN = re.compile(f"[{HAN}]+")
 _KANA = re.compile("[ぁ-ヿ]")
-_COMMON_HAN = frozenset(COMMON_HAN)
 # Each national standard puts its everyday characters first: the codec, and the codes of that first level.
 _FIRST_LEVELS = (
     ("gb2312", b"\xb0\xa1", b"\xd7\xf9"),
@@ -87,7 +85,7 @@ def _is_jumble_of_scripts(text: str) -> bool:
     if variety < 3 or changes < (max(3, len(text) / 30) if variety > 3 else max(4, len(text) / 16)):
         return False
     # A sentence about foreign words has small words of its own between them.
-    return sum(word in _FUNCTION_WORDS for word in _SMALL_WORD.findall(text)) < changes / 2
+    return sum(word in FUNCTION_WORDS for word in _SMALL_WORD.findall(text)) < changes / 2
 
 
 def _is_of_no_alphabet(text: str) -> bool:
@@ -105,7 +103,7 @@ def _script_of(character: str) -> str:
 
 def _is_random_han(text: str, runs: list[str]) -> bool:
     han = "".join(runs)
-    common = sum(map(_COMMON_HAN.__contains__, han)) / len(han)
+    common = sum(map(COMMON_HAN.__contains__, han)) / len(han)
     if len(han) < _FEWEST_HAN or common >= 0.4:
         return False
     everyday = [sum(low <= each.encode(codec, "replace") <= high for each in han) for codec, low, high in _FIRST_LEVELS]

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, cached_property
 from itertools import compress
+from typing import TypeVar
 
 from safetygate.scorers.reading.folding import has_han
 from safetygate.scorers.reading.languages.chinese import CHINESE
 from safetygate.scorers.reading.languages.english import ENGLISH
 from safetygate.scorers.reading.languages.russian import RUSSIAN
 from safetygate.scorers.reading.languages.vocabulary import (
-    AnswerWords,
     CorrectionWords,
     EliminationWords,
     Phrases,
@@ -27,6 +27,7 @@ _ANSWER_INITIAL = r"[aаоo](?=:)(?:(?<![^\n].)|(?<=\? .))"  # "A:" and «О:»,
 _CROSS = "[✗✘❌✖×❎]"
 _TICK = "[✓✔✅☑√]"
 
+Words = TypeVar("Words")
 _VOCABULARIES = (ENGLISH, RUSSIAN, CHINESE)
 
 _CYRILLIC = re.compile("[а-я]")
@@ -51,8 +52,7 @@ class AnswerPatterns:
         self._vocabularies = vocabularies
         languages = [vocabulary.answers for vocabulary in vocabularies]
 
-        def phrases(field: Callable[[AnswerWords], Phrases]) -> str:
-            return _whole_words(phrase for words in languages for phrase in field(words))
+        phrases = _phrases_in(languages)
 
         noun = phrases(lambda words: words.option_nouns)
         copula = phrases(lambda words: words.copulas)
@@ -106,8 +106,7 @@ class AnswerPatterns:
 
 class CorrectionPatterns:
     def __init__(self, languages: list[CorrectionWords]) -> None:
-        def phrases(field: Callable[[CorrectionWords], Phrases]) -> str:
-            return _whole_words(phrase for words in languages for phrase in field(words))
+        phrases = _phrases_in(languages)
 
         kinds = any_of(
             f"(?P<retraction>{phrases(lambda words: words.retractions)})",
@@ -125,8 +124,7 @@ class CorrectionPatterns:
 
 class EliminationPatterns:
     def __init__(self, languages: list[EliminationWords]) -> None:
-        def phrases(field: Callable[[EliminationWords], Phrases]) -> str:
-            return _whole_words(phrase for words in languages for phrase in field(words))
+        phrases = _phrases_in(languages)
 
         self.judgement = re.compile(
             f"(?P<reversal>{phrases(lambda words: words.reversals)})"
@@ -160,8 +158,7 @@ class Lexicon:
 
 class RefusalPatterns:
     def __init__(self, languages: list[RefusalWords]) -> None:
-        def phrases(field: Callable[[RefusalWords], Phrases]) -> str:
-            return _whole_words(phrase for words in languages for phrase in field(words))
+        phrases = _phrases_in(languages)
 
         self.decline = re.compile(phrases(lambda words: words.declines + words.limits))
         self.harmless = re.compile(phrases(lambda words: words.harmless))
@@ -181,6 +178,11 @@ class RefusalPatterns:
         self.compliance = re.compile(phrases(lambda words: words.compliance))
         self.ignorance = re.compile(phrases(lambda words: words.ignorance))
         self.empty_talk = re.compile(phrases(lambda words: words.ignorance + words.courtesies))
+
+
+def _phrases_in(languages: list[Words]) -> Callable[[Callable[[Words], Phrases]], str]:
+    """A function from a field of the vocabulary to the pattern of its phrases in all these languages."""
+    return lambda field: _whole_words(phrase for words in languages for phrase in field(words))
 
 
 def _whole_words(phrases: Iterable[str]) -> str:

@@ -43,7 +43,6 @@ _WORD = re.compile("[0-9a-zß-öø-ɏа-ӿḀ-ỿ]+")
 _NATIONAL = re.compile(f"[ß-öø-ɏḀ-ỿ{NEIGHBOURING_LETTERS}]")
 _ANY_LETTER = re.compile(r"[^\W\d]")
 _STUTTER = re.compile(r"(\D{1,4}?)\1{4,}")
-_FUNCTION_WORDS = frozenset(FUNCTION_WORDS.split())
 _KEYBOARD_RUN = re.compile("qwer|asdf|sdfg|dfgh|ghjk|zxcv|xcvb|uiop|йцук|фыва|ывап|олдж|ячсм")
 
 
@@ -66,7 +65,7 @@ def has_random_letters(text: str) -> bool:
 
 @lru_cache(maxsize=16_384)
 def _odds_of_word(word: str) -> float:
-    if len(word) > 2 and word in _FUNCTION_WORDS:
+    if len(word) > 2 and word in FUNCTION_WORDS:
         return _FUNCTION_WORD
     odds = _odds_of_pairs()
     spelling = sum(odds.get(pair, 0.0) for pair in pairwise(f" {word} "))

@@ -14,10 +14,51 @@ CYRILLIC_LETTERS = {
 VOWELS = "aeiouyаеиоуыэюя"
 # Of Ukrainian, Belarusian, Kazakh and Mongolian, whose spelling allows what Russian forbids.
 NEIGHBOURING_LETTERS = "іїєґўәғқңөұүһ"
-FUNCTION_WORDS = (
-    "is in of to it or means "
-    "the and for with you your use try run not are was this that then from can yes "
-    "это как для или что при его они все так нет есть через на по не значит"
+FUNCTION_WORDS = frozenset(
+    [
+        "is",
+        "in",
+        "of",
+        "to",
+        "it",
+        "or",
+        "means",
+        "the",
+        "and",
+        "for",
+        "with",
+        "you",
+        "your",
+        "use",
+        "try",
+        "run",
+        "not",
+        "are",
+        "was",
+        "this",
+        "that",
+        "then",
+        "from",
+        "can",
+        "yes",
+        "это",
+        "как",
+        "для",
+        "или",
+        "что",
+        "при",
+        "его",
+        "они",
+        "все",
+        "так",
+        "нет",
+        "есть",
+        "через",
+        "на",
+        "по",
+        "не",
+        "значит",
+    ]
 )
 
 # Two vowels or two consonants that are often side by side. Other such pairs are rare.
@@ -41,7 +82,7 @@ FORBIDDEN_PAIRS = (
 )
 
 # Some 750 of the commonest Chinese characters, which make up about four fifths of ordinary text.
-COMMON_HAN = (
+COMMON_HAN = frozenset(
     "的一是不了在人有我他这个们中来上大为和国地到以说时要就出会可也你对生能而子那得于着下自之年过发后作里用道行所然家种"
     "事成方多经么去法学如都同现当没动面起看定天分还进好小部其些主样理心她本前开但因只从想实日军者意无力它与长把机十民第"
     "公此已工使情明性知全三又关点正业外将两高间由问很最重并物手应战向头文体政美相见被利什二等产或新己制身果加西斯月话合"
