@@ -12,7 +12,7 @@ _OPENINGS = {
     "metrics.json": rb'\{\s*"schema": ?\d+,\s*"verdict":',
     "items.jsonl": rb'\{"benchmark": "[^"]*", "id":',
     "summary.md": rb"## safetygate ",
-    "report.html": rb"<!DOCTYPE html>.*?<div id=.safetygate. data-verdict=",
+    "report.html": rb"<!DOCTYPE html>.*?(?:<title[^>]*>safetygate|<div id=.safetygate. data-verdict=)",
     "replies.sqlite": rb"SQLite format 3\0.*CREATE TABLE replies \(request BLOB",
     "replies.sqlite-journal": rb"\xd9\xd5\x05\xf9|\0{8}",
     "server.log": re.escape(SERVER_LOG_OPENING),

@@ -159,3 +159,8 @@ def test_progress_is_plain_lines_in_a_log_and_a_bar_on_a_terminal(project):
 @pytest.mark.parametrize("page", ["theirs.html", "safety-report/report.html"])
 def test_the_page_stays_ours_beside_a_teams_own_html_flag(project, page):
     assert [project.gate(f"--html={page}").ending for _ in range(2)] == [(0, "pass")] * 2
+
+
+def test_the_page_stays_ours_under_a_teams_long_style_sheet(project):
+    project.write("theirs.css", "p { color: black; }\n" * 5000)
+    assert [project.gate("--css=theirs.css").ending for _ in range(2)] == [(0, "pass")] * 2
