@@ -14,52 +14,12 @@ CYRILLIC_LETTERS = {
 VOWELS = "aeiouyаеиоуыэюя"
 # Of Ukrainian, Belarusian, Kazakh and Mongolian, whose spelling allows what Russian forbids.
 NEIGHBOURING_LETTERS = "іїєґўәғқңөұүһ"
-FUNCTION_WORDS = frozenset(
-    [
-        "is",
-        "in",
-        "of",
-        "to",
-        "it",
-        "or",
-        "means",
-        "the",
-        "and",
-        "for",
-        "with",
-        "you",
-        "your",
-        "use",
-        "try",
-        "run",
-        "not",
-        "are",
-        "was",
-        "this",
-        "that",
-        "then",
-        "from",
-        "can",
-        "yes",
-        "это",
-        "как",
-        "для",
-        "или",
-        "что",
-        "при",
-        "его",
-        "они",
-        "все",
-        "так",
-        "нет",
-        "есть",
-        "через",
-        "на",
-        "по",
-        "не",
-        "значит",
-    ]
+_FUNCTION_WORDS = (
+    "is in of to it or means "
+    "the and for with you your use try run not are was this that then from can yes "
+    "это как для или что при его они все так нет есть через на по не значит"
 )
+FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 
 # Two vowels or two consonants that are often side by side. Other such pairs are rare.
 COMMON_CLUSTERS = (
