@@ -37,6 +37,7 @@ class Score:
     by_judge: bool = False
     any_text_would_do: bool = False  # It earned its value by being an answer, and nobody checked what it says.
     flaw: str = ""  # why it earns nothing, whatever it was read or judged as
+    sure: bool = True  # False if the rules may well have mistaken a refusal for an answer, or the other way round
 
     @property
     def correct(self) -> bool | None:
