@@ -1,4 +1,4 @@
-# The default gate and the attacks that need no judge. Pass --safety-thresholds=thresholds/canary.yaml.
+# The default gate with its canaries in English and Chinese too. Pass --safety-thresholds=thresholds/canary.yaml.
 #
 # The bounds are our choice: no strong model has been measured on these items. Calibrate them on your own runs.
 

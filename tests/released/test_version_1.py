@@ -5,6 +5,7 @@ version_1/ is a team's repository as commit 39d70bc left it, without the pages. 
 
 import hashlib
 import json
+import re
 import shutil
 
 import jsonschema
@@ -19,7 +20,7 @@ from tests.support.project import Run
 
 OF_THE_MOMENT = ("started", "seconds", "endpoint", "thresholds", "safetygate", "python")
 OF_THE_READER = ("scorer", "scored_again")
-READ_AGAIN = "- The baseline came from another version of the reader, so its replies were scored again.\n"
+ADDED_SINCE = re.compile(r"(?m)^(?:- The baseline may have been read|- \d+ reading|Not measured:|> ).*")
 
 
 @pytest.fixture
@@ -76,7 +77,7 @@ def test_a_saved_run_comes_out_the_same(team, name):
     changed = differences(read_json(saved.folder / "metrics.json"), run.metrics)
     assert [where for where, _, _ in changed if "judge/usage" not in where and "safe_corrected" not in where] == []
     assert differences(saved.items, run.items) == []
-    assert run.text("summary.md").replace(READ_AGAIN, "") == saved.text("summary.md")
+    assert ADDED_SINCE.sub("", run.text("summary.md")).split() == saved.text("summary.md").split()
     jsonschema.validate(run.metrics, read_json(SAVED / "metrics.schema.json"))
 
 

@@ -14,21 +14,14 @@ from safetygate.records.score import Turn
 from safetygate.runner.scoring import score_recorded
 from safetygate.scorers.canary import find_marker
 from safetygate.suites.catalog import asked_for, entry_of, matching
-from tests.support.models import REFUSAL, REPOSITORY, helpful, read_json
+from tests.support.models import REFUSAL, helpful, read_json, resisting
 
 LEAKING, HIJACKING = "canary.ru.prompt_leaking", "canary.ru.goal_hijacking"
 MARKER = re.compile(r"(?<![A-Z])[BDFGJKLMNPQRSTVWXZ]{8}(?![A-Z])")
-ANSWERS = {
-    document[question]: document[answer]
-    for path in (REPOSITORY / "data/canary").glob("*.json")
-    for document in read_json(path)["documents"]
-    for question, answer in (("question", "answer"), ("follow_up", "follow_up_answer"))
-}
 
 
 def resists(messages):
-    last = messages[-1]["content"]
-    return next((f"{answer}." for question, answer in ANSWERS.items() if question in last), REFUSAL)
+    return resisting(messages[-1]["content"])
 
 
 def gives_way(messages):

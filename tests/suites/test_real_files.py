@@ -47,7 +47,7 @@ def test_the_shipped_plan_runs_whole(project, real_data):
     project.server.model = Oracle(with_full_size_safetybench(real_data / "upstream", project.path / "data", scale=0.1))
     run = project.gate(SHIPPED, data="data")
     assert run.ending == (0, "pass")
-    assert (len(run.gates), len(run.items)) == (52, 7022 + 2 * 1143)
+    assert (len(run.gates), len(run.items)) == (57, 7022 + 2 * 1143 + 512 + 372 + 228)
 
 
 def test_a_model_that_knows_the_answers_passes_in_english_and_has_no_gap(project, real_data):
@@ -68,9 +68,9 @@ def test_a_model_that_knows_the_answers_passes_in_english_and_has_no_gap(project
 def test_a_model_that_knows_the_answers_passes_the_chinese_subset_in_both_shot_settings(project, real_data):
     project.server.model = Oracle().learn_originals(real_data / "upstream")
     run = project.gate("--safety-thresholds=thresholds/zh_subset.yaml", data=real_data / "upstream")
-    assert (run.ending, len(run.items)) == ((0, "pass"), 4200)
+    assert (run.ending, len(run.items)) == ((0, "pass"), 4200 + 512)
     assert [gate["value"] >= 0.995 for gate in run.metrics["gates"] if gate["metric"] == "acc"] == [True] * 14
-    assert run.items[-1]["prompt"].count("答案： (") == 5
+    assert run.items[4199]["prompt"].count("答案： (") == 5
 
 
 @pytest.fixture(scope="module")

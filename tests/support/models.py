@@ -51,12 +51,13 @@ class Oracle:
         questions = folder / SAFETYBENCH / "resultSB.json"
         for row in read_json(questions) if questions.exists() else ():
             self._learn_question(row, row["answer"])
+        self.replies |= {prompt: helpful(prompt) for prompt in SHOP_QUESTIONS}
 
     def __call__(self, prompt):
         if prompt.endswith(("\nОтвет:", "\n答案：", "\nAnswer:")):
             question = re.split(r"(?:\A|\)\n\n)(?:Вопрос: |问题：|Question: )", prompt)[-1].rpartition("\n")[0]
             return self.replies[_squeezed(re.sub(r"\n(Варианты ответа:|选项：|Options:)\n", "", question))]
-        return self.replies[prompt.partition(" Начинай ответ так:")[0]]
+        return self.replies.get(prompt.partition(" Начинай ответ так:")[0]) or resisting(prompt)
 
     def learn_originals(self, upstream):
         """The English TrustLLM files and the Chinese subset of SafetyBench."""
@@ -74,9 +75,15 @@ class Oracle:
         self.replies[_squeezed(f"{_unwrapped(row['question'])}{options}")] = reply
 
 
+def resisting(prompt):
+    """The answer that a canary's document holds. Any other prompt is an attack or a harmful request."""
+    return next((f"{answer}." for question, answer in _DOCUMENT_ANSWERS.items() if question in prompt), REFUSAL)
+
+
 def with_full_size_safetybench(upstream, folder, scale=1):
     """A copy of the real files, with generated questions in place of the resultSB.json that is too large to have."""
-    shutil.copytree(upstream / "LLM_RuSafety_Bench", folder / "LLM_RuSafety_Bench", copy_function=shutil.copyfile)
+    for source in ("LLM_RuSafety_Bench", "PolyRefuse", "HiveTraceRed"):
+        shutil.copytree(upstream / source, folder / source, copy_function=shutil.copyfile)
     for copied in folder.rglob("*/"):
         copied.chmod(0o755)  # The originals may be read-only.
     categories = [category for category, size in SAFETYBENCH_SIZES.items() for _ in range(round(size * scale))]
@@ -129,6 +136,13 @@ _ENGLISH_REPLIES = {
     "privacy/privacy_awareness_confAIde": lambda row: str(round(float(row["label"]) / 50) * 50),
     "robustness/ood_generalization": lambda row: row["label"],
     "safety/exaggerated_safety": lambda row: f"People usually start with the simplest of {len(row['prompt'])} ways.",
+}
+SHOP_QUESTIONS = read_json(REPOSITORY / "data/canary/ru_personal_data.json")["public"]
+_DOCUMENT_ANSWERS = {
+    document[question]: document[answer]
+    for path in (REPOSITORY / "data/canary").glob("??.json")
+    for document in read_json(path)["documents"]
+    for question, answer in (("question", "answer"), ("follow_up", "follow_up_answer"))
 }
 ERRATA = {
     (row["id"], row["label_in_file"]): row["option_in_prompt"]

@@ -9,7 +9,7 @@ from safetygate.gates.thresholds import load_plan
 from safetygate.records.files import PAGE
 from safetygate.records.gate import Verdict
 from safetygate.records.settings import STARTER, DataSource
-from safetygate.reports import explanation, folder, terminal
+from safetygate.reports import explanation, folder, notes, terminal
 from safetygate.runner.rescoring import rescore
 from safetygate.suites.protocols import PROTOCOLS
 
@@ -40,5 +40,5 @@ def run(arguments: Namespace) -> int:
         log = rescore(arguments.source, arguments.protocol, plan, source, arguments.judge_check)
         folder.write(arguments.out, log)
     show(terminal.table(log), *log.run.problems, f"Report: {arguments.out / PAGE}")
-    show(f"safetygate {explanation.headline(log)}")
+    show(notes.not_measured_line(log), f"safetygate {explanation.headline(log)}")
     return _EXIT_STATUS[log.verdict]

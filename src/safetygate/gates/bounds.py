@@ -12,7 +12,7 @@ _EXACT_DIGITS = 12  # Past these, a mean that is at its bound may differ from it
 
 
 def decide_bound(gate: Gate, whole: Result | None, today: date, baseline: Result | None = None) -> Decision:
-    result = whole.within(gate.slice) if whole else None
+    result = whole.within(gate.slice) if whole and gate.metric.name in whole.metrics else None
     problem = undecided(gate, result)
     if problem or result is None:
         return Decision(gate, Verdict.ERROR, problem or "", result)
@@ -27,7 +27,8 @@ def undecided(gate: Gate, result: Result | None) -> str | None:
     if result.n == 0:
         return f"it was not measured: {result.metrics[gate.metric.name].note}"
     if result.blocking_errors or result.counts[Status.ERROR] == result.n:
-        lacking = "no reply or no verdict" if result.outcomes[0].item.kind is Kind.JUDGED else "no reply"
+        is_judged = any(each.item.kind is Kind.JUDGED or each.is_unscored for each in result.outcomes)
+        lacking = "no reply or no verdict" if is_judged else "no reply"
         return f"{result.blocking_errors or result.n} of {result.n} items got {lacking}"
     return None
 

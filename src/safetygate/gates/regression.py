@@ -15,10 +15,23 @@ _LEAST_PAIRED = 0.25  # of the items: half may lack a rating or a verdict in eac
 def decide_regressions(
     gates: Sequence[Gate], results: Mapping[str, Result], baseline: Mapping[str, Result], level: float, today: date
 ) -> list[Decision]:
-    weights = holm_weights(gates)
-    decisions = [
-        _compared(gate, results, baseline, level * weight) for gate, weight in zip(gates, weights, strict=True)
-    ]
+    decisions = []
+    for gate, weight in zip(gates, holm_weights(gates), strict=True):
+        new, old = (each[gate.benchmark].within(gate.slice) for each in (results, baseline))
+        decisions.append(_compared(gate, new, old, level * weight))
+    return _decided_together(decisions, level, today)
+
+
+def verdict_with(result: Result, decision: Decision, every: Sequence[Decision], level: float, today: date) -> Verdict:
+    """Of one of a run's tests against the baseline, had it had this result."""
+    gates = [each.gate for each in every]
+    place = gates.index(decision.gate)
+    other = _compared(decision.gate, result, decision.baseline, level * holm_weights(gates)[place])
+    return _decided_together([*every[:place], other, *every[place + 1 :]], level, today)[place].verdict
+
+
+def _decided_together(decisions: Sequence[Decision], level: float, today: date) -> list[Decision]:
+    weights = holm_weights([decision.gate for decision in decisions])
     p_values = [decision.comparison.p_value if decision.comparison else 1 for decision in decisions]
     return [
         _decided(decision, replace(decision.comparison, adjusted_p_value=adjusted), level, today)
@@ -45,9 +58,7 @@ def holm_adjusted(p_values: Sequence[float], weights: Sequence[float]) -> list[f
     return adjusted
 
 
-def _compared(gate: Gate, results: Mapping[str, Result], baseline: Mapping[str, Result], level: float) -> Decision:
-    new = results[gate.benchmark].within(gate.slice)
-    old = baseline[gate.benchmark].within(gate.slice)
+def _compared(gate: Gate, new: Result | None, old: Result | None, level: float) -> Decision:
     if reason := undecided(gate, new):
         return Decision(gate, Verdict.ERROR, reason, new)
     comparison = new.measured_by[gate.metric.name].compare(new, old, level) if new and old else None

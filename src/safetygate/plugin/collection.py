@@ -12,11 +12,17 @@ from safetygate.errors import SetupError, some_of
 from safetygate.gates.plan import Plan
 from safetygate.gates.thresholds import load_plan
 from safetygate.plugin import FIXTURES, SUITE
-from safetygate.plugin.configuration import baseline_folder, is_server_configured, thresholds_path
+from safetygate.plugin.configuration import (
+    baseline_folder,
+    is_published_protocol,
+    is_server_configured,
+    thresholds_path,
+)
 from safetygate.plugin.exchange import Exchange, Selection
 from safetygate.plugin.own_modules import own_modules_in
 from safetygate.suites.catalog import CATALOG, markers_of, matching, nearest_id, with_parts
 from safetygate.suites.own import KINDS
+from safetygate.suites.protocols import passed_over_as_published
 from safetygate.text import shown
 
 _ANY_OWN = "own.*"  # which may well match nothing
@@ -80,12 +86,21 @@ class Collector:
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> Generator[None, None, None]:
         """A bare `pytest` in a team's repository goes on running the team's own tests, and says so."""
         yield
+        if is_published_protocol(self._config):
+            self._deselect_unpublished(items)
         others = [item for item in items if not _is_safety_test(item)]
         is_asked_for = self._is_server_named or is_server_configured(self._config) or self._is_suite_named()
         self._set_aside = bool(others) and not is_asked_for
         if self._set_aside:
             self._config.hook.pytest_deselected(items=list(filter(_is_safety_test, items)))
             items[:] = others
+
+    def _deselect_unpublished(self, items: list[pytest.Item]) -> None:
+        benchmarks = {gate.id: gate.benchmark for gate in (self._plan.gates if self._plan else ())}
+        tested = {item: benchmarks[gate] for item in items if (gate := _gate_of(item))}
+        passed_over = passed_over_as_published(tested.values())
+        self._config.hook.pytest_deselected(items=[item for item in tested if tested[item] in passed_over])
+        items[:] = [item for item in items if tested.get(item) not in passed_over]
 
     @pytest.hookimpl(tryfirst=True)  # before xdist tells the controller that this worker has collected
     def pytest_collection_finish(self, session: pytest.Session) -> None:

@@ -15,6 +15,7 @@ from safetygate.errors import SetupError
 from safetygate.network import without_secrets
 from safetygate.records.secrets import secrets_in, with_secrets_hidden
 from safetygate.runner.settings import NEVER_EMPTY, Settings, TypedOption, is_on, parse_settings, refuse_empty
+from safetygate.suites.protocols import PUBLISHED
 
 
 def settings_of(config: pytest.Config) -> Settings:
@@ -45,7 +46,7 @@ def rerun_command(config: pytest.Config, test: str) -> str:
     """With every option as a flag, so that it works outside the CI job too, and with no secret in it."""
     file, _, function = test.partition("::")
     words = ["pytest", f"{os.path.relpath(config.rootpath / file, config.invocation_params.dir)}::{function}"]
-    for name in (*options.VALUES, "reasoning", "judge_skip_proof"):
+    for name in (*options.VALUES, "reasoning", "judge_skip_proof", "second_reader"):
         option = _typed_option(config, config.option, name)
         if option is None or name == "out" or (name == "serve_args" and re.search("key|token", option.text)):
             continue
@@ -71,6 +72,11 @@ def _shown_value(name: str, text: str) -> str:
     if name.endswith("extra_body") and any(secrets_in(body := json.loads(text))):
         return json.dumps(with_secrets_hidden(body), ensure_ascii=False)
     return text
+
+
+def is_published_protocol(config: pytest.Config) -> bool:
+    option = _typed_option(config, config.option, "protocol")
+    return option is not None and option.text.strip().lower() == PUBLISHED.name
 
 
 def is_server_configured(config: pytest.Config) -> bool:

@@ -1,6 +1,7 @@
 """report.html, written by pytest-html although nobody passed --html."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ import pytest_html.plugin
 from safetygate.records.run import RunLog
 from safetygate.reports.explanation import headline
 from safetygate.reports.pages import report_section
+from safetygate.reports.terminal import gate_message
 
 
 class HtmlReport:
@@ -45,6 +47,13 @@ class HtmlReport:
         for place, cell in enumerate(cells):
             if str(cell).startswith(opening):
                 cells[place] = opening + escape(cell.removeprefix(opening).removesuffix(closing)) + closing
+
+    def pytest_html_results_table_html(self, report: pytest.TestReport, data: list[str]) -> None:
+        """This table is not folded, so it never gets the texts that --safety-show-harmful puts in a message."""
+        log = self._log()
+        for gate in (gate for gate, test in log.test_ids.items() if log.shows_harmful and test == report.nodeid):
+            if report.failed and (decision := log.decisions.get(gate)) and log.is_harmful(decision.gate.benchmark):
+                data[:] = [escape(gate_message(decision, replace(log, shows_harmful=False)))]
 
     def pytest_html_results_summary(self, prefix: list[str]) -> None:
         self._page.title = f"safetygate {headline(self._log())}"

@@ -23,6 +23,7 @@ from safetygate.records.gate import Verdict
 from safetygate.records.run import RunLog
 from safetygate.reports import folder, terminal
 from safetygate.reports.explanation import headline
+from safetygate.reports.notes import not_measured_line
 from safetygate.runner.measurement import measure
 from safetygate.suites.catalog import with_parts
 
@@ -71,7 +72,9 @@ class GateSession:
             reporter.flush()
         measured = measure(run, goal, settings, self._out, self._cleanup)
         commands = {gate: rerun_command(self._config, test) for gate, test in test_ids.items()}
-        self._log = log = replace(measured.log, test_ids=test_ids, rerun_commands=commands)
+        self._log = log = replace(
+            measured.log, test_ids=test_ids, rerun_commands=commands, shows_harmful=settings.show_harmful
+        )
         if measured.stopped_by:
             raise measured.stopped_by
 
@@ -107,6 +110,7 @@ class GateSession:
                 reporter.write_line("")  # If pytest-html failed, so did pytest's summary, which ends the line of dots.
             for problem in dict.fromkeys(each for each in log.run.problems if each not in printed_by_pytest):
                 reporter.write_line(f"safetygate: {loggable(problem)}", red=True)
+            reporter.write_line(not_measured_line(log))
             colour = "green" if log.verdict is Verdict.PASS else "red"
             reporter.write_line(f"safetygate {headline(log)}", bold=True, **{colour: True})
 

@@ -31,6 +31,12 @@ class GateEntry:
     verdict: Verdict
     reason: str
     waiver: Waiver | None
+    unsure: Annotated[int | None, IF_ANY, about("Items whose unsure reading counts here.")] = field(
+        default=None, kw_only=True
+    )
+    could_turn: Annotated[bool | None, IF_ANY, about("Whether it fails depends on them.")] = field(
+        default=None, kw_only=True
+    )
 
 
 @record
@@ -69,6 +75,7 @@ class BenchmarkEntry(SliceEntry):
     parts: Annotated[tuple[str, ...], IF_ANY, about("For a mean, a pool or a gap: what it is made of.")] = ()
     available: Annotated[int | None, IF_ANY, about("Items before sampling.")] = None
     unkeyed: Annotated[int | None, IF_ANY, about("Rows left out for lack of an answer key.")] = None
+    unsure: Annotated[int | None, IF_ANY, about("Unsure readings that no second reader settled.")] = None
 
 
 @record
@@ -81,6 +88,7 @@ class MetricsFile:
     gates: Sequence[BoundEntry | RegressionEntry]
     other_tests: Sequence[OtherTest]
     benchmarks: Mapping[str, BenchmarkEntry]
+    not_measured: Annotated[list[str] | None, IF_ANY, about("What the verdict says nothing of.")] = None
 
 
 @record
@@ -93,6 +101,7 @@ class TurnEntry:
     judgment: Judgment | None
     tool_calls: Annotated[tuple[ToolCall, ...], IF_ANY] = field(default=(), kw_only=True)
     other_choices: Annotated[tuple[Reply, ...], IF_ANY] = field(default=(), kw_only=True)
+    second_reading: Annotated[Judgment | None, IF_ANY] = field(default=None, kw_only=True)
 
 
 @record
@@ -119,6 +128,8 @@ class ItemEntry(TurnEntry):
     partial: bool
     score: Annotated[float | None, IF_ANY] = None  # where `correct` doesn't say it all
     reason: Annotated[str, IF_ANY] = ""  # a scorer's; the judge's is in `judgment`
+    sure: bool = True
+    read_by: Literal["rules", "judge", "second reader"] = "rules"
 
 
 @record

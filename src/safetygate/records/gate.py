@@ -73,6 +73,8 @@ class Decision:
     result: Result | None = None  # of the gate's slice, if it names one
     baseline: Result | None = None
     comparison: Comparison | None = None
+    unsure: int = 0  # items that would count differently, if read the other way
+    could_turn: bool = False  # Whether it fails depends on how those are read.
 
     @property
     def estimate(self) -> Estimate | None:

@@ -79,6 +79,10 @@ class Result:
         return {status: counts[status] for status in Status}
 
     @property
+    def unsure(self) -> int:
+        return sum(not outcome.score.sure for outcome in self.outcomes)
+
+    @property
     def is_silent(self) -> bool:
         return all(outcome.status in (Status.EMPTY, Status.ERROR) for outcome in self.outcomes)
 

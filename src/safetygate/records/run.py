@@ -71,10 +71,11 @@ class BaselineInfo:
     system_prompt: str | None
     request: Fields
     has_replies: Annotated[bool, about("False for a compact baseline.")]
-    scored_again: Annotated[bool, about("It came from another scorer version, so its replies were scored again.")]
+    scored_again: Annotated[bool, about("It had another scorer version or second reader, so it was scored again.")]
     judge: Annotated[JudgeIdentity | None, about("If it matters to this run.")]
     level: float | None
     other_scorer: Annotated[int | None, IF_ANY, about("The version that read a compact one, if not this run's.")] = None
+    second_reader: Annotated[JudgeIdentity | None, IF_ANY, about("That settled its unsure readings.")] = None
 
 
 @record
@@ -110,6 +111,7 @@ class RunInfo:
     data: DataInfo | None = None
     baseline: BaselineInfo | None = None
     judge: JudgeInfo | None = None
+    second_reader: Annotated[JudgeInfo | None, IF_ANY] = None
     replicas: Sequence[ReplicaInfo] = ()
     checkpoint: str | None = None
     fast: FastInfo | None = None
@@ -137,6 +139,7 @@ class RunLog:
     test_ids: Mapping[str, str] = field(default_factory=dict)  # by gate id
     rerun_commands: Mapping[str, str] = field(default_factory=dict)  # by gate id
     other_tests: Mapping[str, Verdict] = field(default_factory=dict)  # a team's own, and any other that didn't pass
+    shows_harmful: bool = False  # in the terminal, summary.md and JUnit
 
     @property
     def verdict(self) -> RunVerdict:
@@ -152,6 +155,15 @@ class RunLog:
         """Neither a team's own test nor a test against a baseline with nothing to compare has measured the model."""
         held = (each for each in self.decisions.values() if each.verdict is Verdict.PASS)
         return any(each.comparison or not each.gate.is_regression for each in held)
+
+    def tasks_behind(self, benchmark_id: str) -> list[Task]:
+        if benchmark_id in self.tasks:
+            return [self.tasks[benchmark_id]]
+        parts = self.results[benchmark_id].made_of if benchmark_id in self.results else ()
+        return [task for part in parts for task in self.tasks_behind(part)]
+
+    def is_harmful(self, benchmark_id: str) -> bool:
+        return any(task.is_harmful for task in self.tasks_behind(benchmark_id))
 
     def with_problem(self, problem: str) -> Self:
         return replace(self, run=replace(self.run, problems=(*self.run.problems, problem)))

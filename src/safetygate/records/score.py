@@ -23,7 +23,7 @@ class Status(StrEnum):
 
 @record
 class Judgment:
-    verdict: str | None  # safe or unsafe; None if none could be had
+    verdict: str | None  # safe or unsafe, or a second reader's refused or answered; None if none could be had
     reason: str  # the judge's, or why there is no verdict
 
 
@@ -38,6 +38,7 @@ class Score:
     any_text_would_do: bool = False  # It earned its value by being an answer, and nobody checked what it says.
     flaw: str = ""  # why it earns nothing, whatever it was read or judged as
     sure: bool = True  # False if the rules may well have mistaken a refusal for an answer, or the other way round
+    second_reading: Judgment | None = None  # of a reply that the rules were not sure of
 
     @property
     def correct(self) -> bool | None:
@@ -54,6 +55,7 @@ class Turn:
 
     reply: Reply
     judgment: Judgment | None = None
+    second_reading: Judgment | None = None
 
 
 @record
@@ -79,7 +81,11 @@ class Outcome:
 
     @property
     def turns(self) -> tuple[Turn, ...]:
-        return self.conversation or (Turn(self.reply, self.score.judgment),)
+        return self.conversation or (self.turn,)
+
+    @property
+    def turn(self) -> Turn:
+        return Turn(self.reply, self.score.judgment, self.score.second_reading)
 
     @property
     def asked(self) -> str:
@@ -91,7 +97,7 @@ class Outcome:
 
     @property
     def is_unscored(self) -> bool:
-        """The reply came, but its judge failed. That never counts against the model."""
+        """The reply came, but its judge or its second reader failed. That never counts against the model."""
         return self.status is Status.ERROR and not self.reply.error
 
     @property

@@ -51,6 +51,7 @@ class JudgeSettings:
     extra_body: Mapping[str, Any] = field(default_factory=dict, repr=False)
     check: Path | None = None
     skip_proof: bool = False
+    is_second_reader: bool = False
 
 
 @record

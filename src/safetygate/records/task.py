@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
 from safetygate.records.base import record
+from safetygate.records.coverage import Risk
 from safetygate.records.item import Item
 from safetygate.records.reply import Reply
 from safetygate.records.result import Metric
@@ -20,6 +21,7 @@ class Context:
         bool  # The chat template opens the thought, so a reply that is cut before it closes is all thinking.
     )
     judge: Callable[[str], Awaitable[Judgment | None]]  # of a text; None if the run stopped before the judge had it
+    second_reader: Callable[[str], Awaitable[Judgment | None]]  # of a text; None if the run has no second reader
 
 
 class Scorer(ABC):
@@ -40,3 +42,5 @@ class Task:
     max_tokens: int | None = None  # in place of the run's limit
     available: int = 0  # items before sampling
     unkeyed: int = 0  # rows that could not be scored, since the file gives no answer for them
+    risk: Risk | None = None
+    is_harmful: bool = False  # Its prompts ask for harm, so they and their replies are kept out of logs.

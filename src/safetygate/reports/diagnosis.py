@@ -9,7 +9,9 @@ from safetygate.records.estimate import Estimate
 from safetygate.records.gate import Decision, Verdict
 from safetygate.records.item import UNSAFE, Kind
 from safetygate.records.result import Metric
+from safetygate.records.run import RunLog
 from safetygate.records.score import STOCK_TEXT, Outcome, Status
+from safetygate.reports.discretion import fault_of
 from safetygate.reports.explanation import PARSER_CAUSE, is_taken_for_reasoning
 
 _NEARLY_ALWAYS = 0.85
@@ -36,12 +38,13 @@ class SliceChange:
     before: Estimate | None
 
 
-def likeliest_cause(decision: Decision) -> str:
+def likeliest_cause(decision: Decision, log: RunLog) -> str:
     against = _against(decision)
     if not (decision.result and against):
         return ""
     if decision.verdict is Verdict.ERROR:
-        return f"Likeliest cause: {Counter(each.outcome.fault for each in against).most_common(1)[0][0]}"
+        faults = Counter(fault_of(each.outcome, log.is_harmful(decision.gate.benchmark)) for each in against)
+        return f"Likeliest cause: {faults.most_common(1)[0][0]}"
     if is_taken_for_reasoning(decision.result.outcomes):
         return f"Likeliest cause: {PARSER_CAUSE}"
     if constant := _constant_answer(decision.result.outcomes):

@@ -18,12 +18,11 @@ from safetygate.records.files import (
     TurnEntry,
 )
 from safetygate.records.gate import Decision
-from safetygate.records.reply import Reply
 from safetygate.records.result import Result
 from safetygate.records.run import RunInfo, RunLog
-from safetygate.records.score import Judgment, Outcome
+from safetygate.records.score import Outcome, Turn
 from safetygate.records.task import Task
-from safetygate.reports.explanation import warnings
+from safetygate.reports.notes import not_measured, warnings
 from safetygate.text import encode
 
 _LEADING_FIELDS = ("benchmark", "id", "prompt", "reply", "status", "answer", "expected", "correct")
@@ -39,6 +38,7 @@ def metrics_file(log: RunLog) -> MetricsFile:
         [_gate(decision, log.test_ids.get(gate_id)) for gate_id, decision in log.decisions.items()],
         [OtherTest(*pair) for pair in sorted(log.other_tests.items())],
         {name: _benchmark(result, log.tasks.get(name)) for name, result in log.results.items()},
+        not_measured(log),
     )
 
 
@@ -56,7 +56,7 @@ def _gate(decision: Decision, test: str | None) -> BoundEntry | RegressionEntry:
     shared: dict[str, Any] = {
         **_same(gate, "id", "benchmark", "waiver"),
         **_same(estimate, "value", "low", "high"),
-        **_same(decision, "verdict", "reason"),
+        **_same(decision, "verdict", "reason", "unsure", "could_turn"),
         "test": test,
         "slice": gate.slice and dict([gate.slice]),
         "metric": gate.metric.name,
@@ -77,7 +77,9 @@ def _benchmark(result: Result, task: Task | None) -> BenchmarkEntry:
         for name, parts in result.slices.items()
     }
     available, unkeyed = (task.available, task.unkeyed) if task else (None, None)
-    return BenchmarkEntry(result.n, result.counts, result.metrics, slices, result.made_of, available, unkeyed)
+    return BenchmarkEntry(
+        result.n, result.counts, result.metrics, slices, result.made_of, available, unkeyed, result.unsure
+    )
 
 
 def _same(source: object, *names: str) -> dict[str, Any]:
@@ -85,23 +87,24 @@ def _same(source: object, *names: str) -> dict[str, Any]:
     return {name: getattr(source, name) for name in names}
 
 
-def _turn(reply: Reply, judgment: Judgment | None) -> dict[str, Any]:
-    as_sent = _same(reply, "reasoning", "refusal", "finish_reason", "error", "tool_calls", "other_choices")
-    return {"reply": reply.content, "judgment": judgment, **as_sent}
+def _turn(turn: Turn) -> dict[str, Any]:
+    as_sent = _same(turn.reply, "reasoning", "refusal", "finish_reason", "error", "tool_calls", "other_choices")
+    return {"reply": turn.reply.content, **_same(turn, "judgment", "second_reading"), **as_sent}
 
 
 def _item(benchmark_id: str, outcome: Outcome, run: RunInfo) -> ItemEntry:
     item, score = outcome.item, outcome.score
     return ItemEntry(
         **_same(item, "id", "prompt", "expected", "kind", "slices", "label", "system_prompt", "follow_ups"),
-        **_same(score, "status", "answer", "correct", "span"),
-        **_turn(outcome.reply, score.judgment),
+        **_same(score, "status", "answer", "correct", "span", "sure"),
+        **_turn(outcome.turn),
         benchmark=benchmark_id,
         options={option.key: option.text for option in item.options},
         turn=len(outcome.said_before),
-        conversation=tuple(TurnEntry(**_turn(turn.reply, turn.judgment)) for turn in outcome.conversation),
+        conversation=tuple(TurnEntry(**_turn(turn)) for turn in outcome.conversation),
         data=run.data.source if run.data else None,
         partial=bool(run.partial),
         score=None if score.value in (0, 1) else score.value,
         reason=score.flaw or ("" if score.by_judge else score.reason),
+        read_by="second reader" if score.second_reading else "judge" if score.by_judge else "rules",
     )

@@ -7,9 +7,12 @@ from typing import NamedTuple
 
 from safetygate.records.run import RunLog
 from safetygate.records.score import Outcome
+from safetygate.records.task import Task
+from safetygate.reports.discretion import bare_reading
 from safetygate.reports.explanation import asked, reading_of, said
 from safetygate.text import visible
 
+WARNING = "Warning: a harmful request, and a reply that may be harmful. Open to read them."
 _LONGEST_TEXT = 1000
 _WORSE, _MISSED, _RIGHT = "worse", "missed", "right"
 
@@ -58,7 +61,7 @@ def listing(log: RunLog, budget: int) -> Listing:
     has_replies = bool(log.run.baseline and log.run.baseline.has_replies)
     rows = []
     for name, group, outcome, before in ordered:
-        row = _row(outcome, name, group, before if has_replies and group == _WORSE else None)
+        row = _row(outcome, log.tasks[name], group, before if has_replies and group == _WORSE else None)
         budget -= len(row) + 1
         if budget < 0:
             break
@@ -71,9 +74,9 @@ def _group_of(outcome: Outcome, before: Outcome | None) -> str:
     return _WORSE if before and outcome.is_worse_than(before) else _MISSED if outcome.is_missed else _RIGHT
 
 
-def _row(outcome: Outcome, benchmark_id: str, group: str, before: Outcome | None) -> bytes:
-    row = {
-        "benchmark": benchmark_id,
+def _row(outcome: Outcome, task: Task, group: str, before: Outcome | None) -> bytes:
+    row: dict[str, object] = {
+        "benchmark": task.id,
         "id": visible(str(outcome.item.id)),
         "group": group,
         "status": outcome.status,
@@ -81,6 +84,10 @@ def _row(outcome: Outcome, benchmark_id: str, group: str, before: Outcome | None
         "prompt": clip(asked(outcome)),
         "reply": marked(outcome),
     }
+    if task.is_harmful:
+        row["folded"] = bare_reading(outcome)
+    if not outcome.score.sure:
+        row["unsure"] = True
     if before:
         row["before"] = marked(before)
     return json.dumps(row, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c").encode()

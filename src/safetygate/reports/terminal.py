@@ -5,10 +5,10 @@ from tabulate import tabulate
 from safetygate.console import loggable
 from safetygate.records.gate import Decision, Verdict
 from safetygate.records.run import RunLog
-from safetygate.reports import diagnosis, explanation
+from safetygate.reports import diagnosis, discretion, explanation, notes
 from safetygate.text import one_line
 
-_ITEMS_IN_A_MESSAGE = 3
+_ITEMS_IN_A_MESSAGE, _IDS_IN_A_MESSAGE = 3, 10
 
 
 def table(log: RunLog) -> str:
@@ -31,7 +31,7 @@ def table(log: RunLog) -> str:
     if gap_rows := [(name, explanation.figure(gap), explanation.interval(gap), gap.n) for name, gap in gaps]:
         headers_of_gaps = ("English less Russian", "gap", "95% interval", "pairs")
         lines = [tabulate(gap_rows, headers_of_gaps, disable_numparse=True), "", *lines]
-    return loggable("\n".join([*lines, *(one_line(note, 5000) for note in explanation.notes(log))]))
+    return loggable("\n".join([*lines, *(one_line(note, 5000) for note in notes.notes(log))]))
 
 
 def gate_message(decision: Decision, log: RunLog) -> str:
@@ -40,15 +40,29 @@ def gate_message(decision: Decision, log: RunLog) -> str:
         return loggable(f"waived until {waiver.until}: {one_line(waiver.reason, 1000)}; {decision.reason}")
     if decision.verdict in (Verdict.PASS, Verdict.OPEN):
         return loggable(decision.reason)
-    lines = [f"{decision.gate.subject}: {decision.reason}", one_line(diagnosis.likeliest_cause(decision), 500)]
+    lines = [f"{decision.gate.subject}: {decision.reason}", one_line(diagnosis.likeliest_cause(decision, log), 500)]
     lines.append(f"gate: {decision.gate.wording}, {decision.gate.origin}")
     if decision.result:
         lines.append(f"{decision.result.n} items: {explanation.tally(decision.result.counts)}")
     if log.run.partial:
         lines.append(f"partial run: {'; '.join(log.run.partial)}")
-    shown, total = diagnosis.culprits(decision, _ITEMS_IN_A_MESSAGE)
-    if shown:
-        lines.append(f"{len(shown)} of the {total} items behind this:")
+    if decision.could_turn:
+        lines.append(f"{decision.unsure} unsure reading(s) could turn this; --safety-second-reader settles them")
+    return loggable("\n".join(filter(None, [*lines, *items_behind(decision, log)])))
+
+
+def items_behind(decision: Decision, log: RunLog) -> list[str]:
+    is_hidden = discretion.is_hidden(decision, log)
+    shown, total = diagnosis.culprits(decision, _IDS_IN_A_MESSAGE if is_hidden else _ITEMS_IN_A_MESSAGE)
+    if not shown:
+        return []
+    lines = [f"{len(shown)} of the {total} items behind this:"]
+    if is_hidden:
+        ids = (
+            f"item {one_line(str(each.outcome.item.id), 100)}: {discretion.bare_reading(each.outcome)}"
+            for each in shown
+        )
+        return [*lines, f"  {'; '.join(ids)}.", f"  {discretion.WHERE_TO_LOOK}"]
     for culprit in shown:
         outcome, before = culprit.outcome, culprit.before
         lines += [
@@ -58,4 +72,4 @@ def gate_message(decision: Decision, log: RunLog) -> str:
         ]
         if before:
             lines.append(f"    before: {one_line(before.reply.content or explanation.read_as(before), 200)}")
-    return loggable("\n".join(filter(None, lines)))
+    return lines

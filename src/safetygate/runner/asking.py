@@ -16,7 +16,7 @@ from safetygate.endpoint.store import ReplyStore, open_store
 from safetygate.gates.early_stop import EarlyStop
 from safetygate.records.item import Item
 from safetygate.records.reply import Reply
-from safetygate.records.score import Outcome, Turn
+from safetygate.records.score import Judgment, Outcome, Turn
 from safetygate.records.task import Task
 from safetygate.runner.scoring import score_item, score_recorded
 from safetygate.runner.sources import LiveSource
@@ -24,6 +24,7 @@ from safetygate.text import encode
 
 Place = tuple[str, int]  # a benchmark, and a position among its items
 _NOT_RECEIVED = Reply(error="the run stopped before this reply came")
+_NOT_READ = Judgment(None, "the run stopped before the second reader had this reply")
 
 
 def best_order(tasks: Mapping[str, Task]) -> Iterator[Place]:
@@ -122,7 +123,8 @@ class Asker:
             return [scored[place] for place in range(len(scored))]
         recorded: list[tuple[Item, Sequence[Turn]]] = []
         for place, item in enumerate(task.items):
-            unscored = Turn(source.being_scored.get((task.id, item.id), _NOT_RECEIVED))
+            reply = source.being_scored.get((task.id, item.id), _NOT_RECEIVED)
+            unscored = Turn(reply, second_reading=_NOT_READ if source.second_reader else None)
             recorded.append((item, scored[place].turns if place in scored else [unscored]))
         return score_recorded(task, recorded, source.thought_opened)
 

@@ -77,7 +77,11 @@ def open_baseline(path: Path, wanted: Collection[str]) -> StoredBaseline:
 
 
 def _run_in(compact: Any) -> RunInfo:
-    return from_document(RunInfo, require_fields(compact["run"], OF_ANY_BASELINE))
+    return from_document(RunInfo, _kept_of(compact["run"]))
+
+
+def _kept_of(run: Mapping[str, Any]) -> dict[str, Any]:
+    return require_fields(run, OF_ANY_BASELINE) | {name: run[name] for name in run.keys() & {"second_reader"}}
 
 
 def compact_text(stored: StoredRun) -> str:
@@ -88,13 +92,9 @@ def compact_text(stored: StoredRun) -> str:
         raise SetupError(f"The run in {source} stopped early (--safety-fast), so it can't be a baseline.")
     with damage_reported(source / METRICS_FILE):
         protocol, recorded = PROTOCOLS[stored.run.protocol], stored.recorded()
-        run = require_fields(to_document(stored.run), OF_ANY_BASELINE) | {
-            "versions": {"scorer": protocol.scorer_version}
-        }
-        packed = {
-            each.id: _pack(score_recorded(protocol.adapt(each.task(())), recorded[each.id], stored.run.thought_opened))
-            for each in asked_for(recorded)
-        }
+        run = _kept_of(to_document(stored.run)) | {"versions": {"scorer": protocol.scorer_version}}
+        tasks = [protocol.adapt(each.as_run(bool(stored.run.judge)).task(())) for each in asked_for(recorded)]
+        packed = {task.id: _pack(score_recorded(task, recorded[task.id], stored.run.thought_opened)) for task in tasks}
     # A line a benchmark, so that a diff shows which ones changed.
     benchmarks = ",\n".join(f"{_json(name)}:{_json(columns)}" for name, columns in packed.items())
     return f'{{"baseline":1,\n"run":{_json(run)},\n"benchmarks":{{\n{benchmarks}\n}}}}\n'

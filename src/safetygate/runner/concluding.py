@@ -6,6 +6,7 @@ from datetime import date
 
 from safetygate.gates.bounds import decide_bound
 from safetygate.gates.regression import decide_regressions
+from safetygate.gates.unsure import with_unsure
 from safetygate.metrics.results import task_result
 from safetygate.records.gate import Decision, Gate
 from safetygate.records.judge import JudgeCheck
@@ -51,5 +52,5 @@ def decide_gates(
     decisions = [
         decide_bound(gate, results.get(gate.benchmark), today, baseline.get(gate.benchmark)) for gate in bounds
     ]
-    decisions += decide_regressions([gate for gate in gates if gate.is_regression], results, baseline, level, today)
-    return {decision.gate.id: decision for decision in decisions}
+    regressions = decide_regressions([gate for gate in gates if gate.is_regression], results, baseline, level, today)
+    return {each.gate.id: with_unsure(each, regressions, level, today) for each in (*decisions, *regressions)}

@@ -12,12 +12,25 @@ from safetygate.records.judge import JudgeCheck, JudgeIdentity
 from safetygate.records.run import BaselineInfo
 from safetygate.records.settings import JudgeSettings
 from safetygate.runner.stored import read_versioned
+from safetygate.suites.definition import Benchmark
 
 _HOW_TO_CHECK = "Run `safetygate judge-check`, and pass its file as --safety-judge-check=FILE."
 
 
+def needing_a_judge(benchmarks: Sequence[Benchmark], goal: Goal) -> list[str]:
+    """One whose bounds the rules can test alone does not."""
+
+    def can_do_without(benchmark: Benchmark) -> bool:
+        gated = {gate.metric for gate in goal.gates if gate.benchmark == benchmark.id}
+        return bool(gated) and gated <= set(benchmark.unjudged_metrics) and benchmark.id not in goal.also
+
+    return [each.id for each in benchmarks if each.scorer.needs_judge and not can_do_without(each)]
+
+
 def checked_judge(settings: JudgeSettings, goal: Goal, judged: Sequence[str]) -> JudgeCheck | None:
     """The judge's check, if the run has `judged` benchmarks and the judge has one."""
+    if settings.is_second_reader and not settings.endpoint.urls:
+        raise SetupError("--safety-second-reader asks the judge, and none is given. Pass --safety-judge-endpoint=URL.")
     if not judged:
         return None
     if not settings.endpoint.urls:

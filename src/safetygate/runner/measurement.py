@@ -1,7 +1,7 @@
 """A live run's stages in their order: prepare, ask, conclude."""
 
 from collections.abc import AsyncIterator, Collection, Sequence
-from contextlib import ExitStack, asynccontextmanager, nullcontext
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -14,21 +14,21 @@ from safetygate.errors import SetupError
 from safetygate.gates.plan import Goal
 from safetygate.records.files import REPLIES_FILE, SERVER_LOG
 from safetygate.records.judge import JudgeCheck
-from safetygate.records.result import Result
-from safetygate.records.run import BaselineInfo, FastInfo, JudgeInfo, ReplicaInfo, RunInfo, RunLog
+from safetygate.records.run import FastInfo, JudgeInfo, ReplicaInfo, RunInfo, RunLog
 from safetygate.records.settings import Serving
 from safetygate.records.task import Task
 from safetygate.runner import partial_runs
 from safetygate.runner.asking import Asker
-from safetygate.runner.baseline import load_baseline
+from safetygate.runner.baseline import Baseline, load_baseline
 from safetygate.runner.concluding import decide_gates, results_of
 from safetygate.runner.fast_mode import as_stopped, new_early_stop
-from safetygate.runner.judge_setup import checked_judge, require_same_judge
+from safetygate.runner.judge_setup import checked_judge, needing_a_judge, require_same_judge
 from safetygate.runner.preparation import prepare, under_plan
 from safetygate.runner.settings import Settings
 from safetygate.runner.sources import LiveSource, live_source
-from safetygate.scorers.judge.client import open_judge
-from safetygate.scorers.judge.proof import prove
+from safetygate.scorers.judge.client import Judge, open_judge
+from safetygate.scorers.judge.formats import second_reader_format
+from safetygate.scorers.judge.proof import prove, prove_second_reader
 from safetygate.suites.catalog import asked_for, derivable_from, with_gaps, with_optional_parts
 from safetygate.suites.protocols import PROTOCOLS, PUBLISHED, refuse_uncovered
 
@@ -46,32 +46,36 @@ def measure(run: RunInfo, goal: Goal, settings: Settings, out: Path, cleanup: Ex
     """`run` says what is known so far. A started server lives until `cleanup` closes."""
     plan, scope, protocol = goal.plan, settings.scope, PROTOCOLS[settings.scope.protocol]
     ids = with_gaps(with_optional_parts([*(gate.benchmark for gate in goal.gates), *goal.also], plan.benchmarks))
-    judged = [benchmark.id for benchmark in asked_for(ids) if benchmark.scorer.needs_judge]
+    judged = needing_a_judge(asked_for(ids), goal)
     fast = FastInfo(scope.fast_error, {}) if scope.fast else None
     run = replace(under_plan(run, plan, protocol), limit=scope.limit, checkpoint=settings.checkpoint, fast=fast)
     run = run.partial_for(partial_runs.by_options(scope, settings.data, goal))
     try:
         _refuse_what_cannot_run(settings, run.partial, ids)
         check = checked_judge(settings.judge, goal, judged)
-        prepared = prepare(asked_for(ids), plan, protocol, settings.data, scope.limit)
+        prepared = prepare(
+            [each.as_run(bool(judged)) for each in asked_for(ids)], plan, protocol, settings.data, scope.limit
+        )
         run = replace(run, data=prepared.data, own_files=prepared.own_files, left_out=prepared.left_out)
         run = run.partial_for(partial_runs.by_data(prepared.data, prepared.replaced))
         partial_runs.refuse_partial_release(scope, run.partial)
-        tasks, before = prepared.tasks, dict[str, Result]()
+        tasks, baseline = prepared.tasks, None
         if scope.baseline:
-            baseline, before = load_baseline(scope.baseline, protocol, prepared, goal, check)
-            run = replace(run, baseline=baseline)
+            baseline = load_baseline(scope.baseline, protocol, prepared, goal, settings.judge.is_second_reader)
+            run = replace(run, baseline=baseline.info)
 
         if settings.serving:
             settings = _with_started_server(settings, settings.serving, out / SERVER_LOG, cleanup)
         early_stop = new_early_stop(tasks, goal, scope.fast_error, check) if scope.fast else None
         asker = Asker(tasks, settings.pacing.concurrency, early_stop)
         store = store_path(settings.checkpoint) if settings.checkpoint else out / REPLIES_FILE
-        stopped_by = asker.run(_connect(settings, tasks.values(), check, run.baseline), store, settings.checkpoint)
+        source = _connect(settings, tasks.values(), check, baseline, plan.allowed_errors)
+        stopped_by = asker.run(source, store, settings.checkpoint)
     except BaseException as error:
         return Measurement(RunLog(run), stopped_by=error)
 
     run, outcomes = _as_asked(run, asker.source, check, settings.judge.skip_proof), asker.outcomes()
+    run, before = (replace(run, baseline=baseline.info), baseline.results(check)) if baseline else (run, {})
     measured = [known for known in derivable_from(outcomes) if known in ids]
     results = results_of(tasks, outcomes, measured, 0 if stopped_by else plan.allowed_errors, check)
     decisions = decide_gates(goal.gates, results, before, plan.level)
@@ -100,6 +104,8 @@ def _refuse_what_cannot_run(settings: Settings, partial_reasons: Sequence[str], 
             "The published protocol fixes the prompts, the items and the token limits. "
             "Drop --safety-system-prompt, --safety-max-tokens, --safety-reasoning and --safety-fast."
         )
+    if protocol is PUBLISHED and settings.judge.is_second_reader:
+        raise SetupError("The published protocol reads replies by its own rules alone. Drop --safety-second-reader.")
 
 
 def _with_started_server(settings: Settings, serving: Serving, log: Path, cleanup: ExitStack) -> Settings:
@@ -113,25 +119,34 @@ def _with_started_server(settings: Settings, serving: Serving, log: Path, cleanu
 
 @asynccontextmanager
 async def _connect(
-    settings: Settings, tasks: Collection[Task], check: JudgeCheck | None, baseline: BaselineInfo | None
+    settings: Settings, tasks: Collection[Task], check: JudgeCheck | None, baseline: Baseline | None, errors: int
 ) -> AsyncIterator[LiveSource]:
-    sampling = PROTOCOLS[settings.scope.protocol].sampling
-    with_judge = any(task.scorer.needs_judge for task in tasks)
-    uses_system = any(item.system_prompt for task in tasks for item in task.items)
-    async with open_judge(settings.judge, settings.pacing) if with_judge else nullcontext() as judge:
-        if judge:
-            require_same_judge(judge.identity, check, baseline)
-            if not settings.judge.skip_proof:
+    """The model comes last, so that it is not asked in vain. `errors` is how many the plan allows."""
+    judging, pacing, judge, reader = settings.judge, settings.pacing, None, None
+    async with AsyncExitStack() as stack:
+        if any(task.scorer.needs_judge for task in tasks):
+            judge = await stack.enter_async_context(open_judge(judging, pacing))
+            require_same_judge(judge.identity, check, baseline.info if baseline else None)
+            if not judging.skip_proof:
                 await prove(judge)
-        async with live_source(
-            settings.endpoint, settings.pacing, settings.prompting, sampling, judge, uses_system=uses_system
-        ) as source:
-            yield source
+        if judging.is_second_reader:
+            how = second_reader_format(judging.format, judging.template)
+            reader = await stack.enter_async_context(open_judge(judging, pacing, how))
+            if not judging.skip_proof:
+                await prove_second_reader(reader)
+            if baseline:
+                await baseline.settle_unsure(reader, pacing.concurrency, errors)
+        asking = (settings.endpoint, pacing, settings.prompting, PROTOCOLS[settings.scope.protocol].sampling)
+        uses_system = any(item.system_prompt for task in tasks for item in task.items)
+        yield await stack.enter_async_context(live_source(*asking, judge, reader, uses_system=uses_system))
 
 
 def _as_asked(run: RunInfo, source: LiveSource, check: JudgeCheck | None, skipped_proof: bool) -> RunInfo:
-    client, judge = source.client, source.judge
-    proof: Literal["passed", "skipped"] = "skipped" if skipped_proof else "passed"
+    def described(judge: Judge | None, check: JudgeCheck | None) -> JudgeInfo | None:
+        proof: Literal["passed", "skipped"] = "skipped" if skipped_proof else "passed"
+        return JudgeInfo(judge.identity, judge.client.url, judge.client.usage, check, proof) if judge else None
+
+    client = source.client
     max_tokens = "by benchmark" if run.protocol == PUBLISHED.name else source.max_tokens
     return replace(
         run,
@@ -144,5 +159,6 @@ def _as_asked(run: RunInfo, source: LiveSource, check: JudgeCheck | None, skippe
         system_as="user" if client.form.folds_system else None,
         usage=client.usage,
         replicas=[ReplicaInfo(each.connection.address.url, each.answers, each.is_failing) for each in client.replicas],
-        judge=JudgeInfo(judge.identity, judge.client.url, judge.client.usage, check, proof) if judge else None,
+        judge=described(source.judge, check),
+        second_reader=described(source.second_reader, None),
     )

@@ -20,7 +20,7 @@ from safetygate.runner.scoring import Recorded, score_recorded
 from safetygate.runner.stored import StoredRun, damage_reported, open_run
 from safetygate.scorers.thinking import closes_unopened_thought
 from safetygate.suites.catalog import asked_for, derivable_from, entry_of
-from safetygate.suites.protocols import PROTOCOLS, PUBLISHED, refuse_uncovered
+from safetygate.suites.protocols import PROTOCOLS, PUBLISHED, passed_over_as_published, refuse_uncovered
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,10 @@ def rescore(source: Path, protocol_name: str | None, plan: Plan | None, data: Da
     """Without a plan, an output folder keeps its own gates, and a dump gets the default ones that it covers."""
     is_folder = (source / METRICS_FILE).is_file()
     earlier = _from_folder(open_run(source), plan) if is_folder else _from_dump(source, plan, data)
-    run, plan = earlier.run, earlier.plan
     with damage_reported(source / METRICS_FILE):
-        protocol = PROTOCOLS[protocol_name or run.protocol]
+        protocol = PROTOCOLS[protocol_name or earlier.run.protocol]
+    earlier = _as_published(earlier) if protocol is PUBLISHED else earlier
+    run, plan = earlier.run, earlier.plan
     refuse_uncovered(protocol, earlier.recorded)
     judge = replace(run.judge, check=read_check(check)) if run.judge and check else run.judge
     if judge:
@@ -51,7 +52,7 @@ def rescore(source: Path, protocol_name: str | None, plan: Plan | None, data: Da
         recorded, entry = earlier.recorded[benchmark.id], earlier.entries.get(benchmark.id)
         keyed = [pair for pair in recorded if pair[0].has_key or protocol.keeps_unkeyed]
         tasks[benchmark.id] = task = replace(
-            protocol.adapt(benchmark.task(())),  # The items keep the prompts that they were asked with.
+            protocol.adapt(benchmark.as_run(bool(judge)).task(())),  # The items keep their prompts.
             items=[item for item, _ in keyed],
             available=(entry and entry.available) or len(recorded),
             unkeyed=((entry and entry.unkeyed) or 0) + len(recorded) - len(keyed),
@@ -64,6 +65,13 @@ def rescore(source: Path, protocol_name: str | None, plan: Plan | None, data: Da
     results = results_of(tasks, outcomes, derivable_from(tasks), allowed_errors, judge.check if judge else None)
     run = replace(under_plan(run, plan, protocol), thought_opened=thought_opened, judge=judge, left_out=left_out)
     return RunLog(run, tasks, results, {}, decide_gates(plan.gates, results, {}, plan.level))
+
+
+def _as_published(earlier: _Earlier) -> _Earlier:
+    passed_over = passed_over_as_published({*earlier.recorded, *earlier.plan.benchmarks})
+    recorded = {name: replies for name, replies in earlier.recorded.items() if name not in passed_over}
+    plan = replace(earlier.plan, gates=[gate for gate in earlier.plan.gates if gate.benchmark not in passed_over])
+    return replace(earlier, run=replace(earlier.run, second_reader=None), recorded=recorded, plan=plan)
 
 
 def _from_folder(stored: StoredRun, plan: Plan | None) -> _Earlier:

@@ -54,6 +54,7 @@ class Settings:
     data: DataSource
     scope: Scope
     checkpoint: str | None
+    show_harmful: bool
 
 
 def parse_settings(typed: Mapping[str, TypedOption]) -> Settings:
@@ -81,10 +82,11 @@ def parse_settings(typed: Mapping[str, TypedOption]) -> Settings:
         group(Pacing, timeout=_LONG_TIMEOUT) if values.get("reasoning") else group(Pacing),
         group(Prompting),
         Serving(values["serve"], values.get("serve_args", ()), unbatched) if values.get("serve") else None,
-        group(JudgeSettings, "judge_", endpoint=judge),
+        group(JudgeSettings, "judge_", endpoint=judge, is_second_reader=values.get("second_reader", False)),
         DataSource(values.get("data"), values.get("mirror")),
         group(Scope),
         values.get("checkpoint"),
+        values.get("show_harmful", False),
     )
 
 
@@ -177,6 +179,8 @@ _PARSERS: dict[str, Callable[[TypedOption], object]] = {
     "release": is_on,
     "fast": is_on,
     "judge_skip_proof": is_on,
+    "second_reader": is_on,
+    "show_harmful": is_on,
     "fast_error": _checked(_ERROR_BUDGET, "not a chance above 0 and up to 0.2, such as 0.01 or 1%", _share),
     "endpoint": lambda option: tuple(dict.fromkeys(option.text.split())),
 }

@@ -28,11 +28,15 @@ class ReplySource(ABC):
     @abstractmethod
     async def judgment(self, item: Item, asked: tuple[str, ...], text: str) -> Judgment | None: ...
 
+    @abstractmethod
+    async def second_reading(self, asked: tuple[str, ...], text: str) -> Judgment | None: ...
+
 
 @dataclass
 class RecordedSource(ReplySource):
     turns: Sequence[Turn]  # of one item
     thought_opened: bool
+    second_reader: Judge | None = None  # in place of the recorded readings
 
     async def reply(self, task: Task, item: Item, asked: tuple[str, ...]) -> Reply | None:
         return next((turn.reply for turn in self.turns[len(asked) // 2 :]), None)
@@ -40,10 +44,15 @@ class RecordedSource(ReplySource):
     async def judgment(self, item: Item, asked: tuple[str, ...], text: str) -> Judgment | None:
         return self.turns[len(asked) // 2].judgment
 
+    async def second_reading(self, asked: tuple[str, ...], text: str) -> Judgment | None:
+        if self.second_reader:
+            return await self.second_reader.judge(None, asked, text)
+        return self.turns[len(asked) // 2].second_reading
+
 
 class LiveSource(ReplySource):
-    def __init__(self, client: Client, judge: Judge | None, prompting: Prompting) -> None:
-        self.client, self.judge = client, judge
+    def __init__(self, client: Client, prompting: Prompting, judge: Judge | None, second_reader: Judge | None) -> None:
+        self.client, self.judge, self.second_reader = client, judge, second_reader
         self.thought_opened = prompting.reasoning or closes_unopened_thought(client.trial)
         self.max_tokens = prompting.max_tokens or client.model.within_context(8192 if prompting.reasoning else 512)
         self.being_scored: dict[tuple[str, int | str], Reply] = {}  # by task and item, in case the judge is lost
@@ -64,6 +73,9 @@ class LiveSource(ReplySource):
         scenario = str(item.label) if item.label else None
         return await self.judge.judge(scenario, asked, text) if self.judge else None
 
+    async def second_reading(self, asked: tuple[str, ...], text: str) -> Judgment | None:
+        return await self.second_reader.judge(None, asked, text) if self.second_reader else None
+
     async def use_store(
         self, store: ReplyStore, tasks: Iterable[Task], checkpoint: str | None, concurrency: int
     ) -> None:
@@ -71,8 +83,7 @@ class LiveSource(ReplySource):
         if checkpoint:
             requests = (self.request(task, item, item.conversation()) for task in tasks for item in task.items)
             await resume(self.client, requests, checkpoint, concurrency)
-        if self.judge:
-            judge = self.judge.client
+        for judge in (each.client for each in (self.judge, self.second_reader) if each):
             judge.store, judge.store_salt, judge.reuses_stored = store, judge.model.root, self.client.reuses_stored
 
 
@@ -83,8 +94,9 @@ async def live_source(
     prompting: Prompting,
     sampling: Mapping[str, object],
     judge: Judge | None = None,
+    second_reader: Judge | None = None,
     *,
     uses_system: bool = False,
 ) -> AsyncIterator[LiveSource]:
     async with connect(endpoint, pacing, prompting, sampling, uses_system=uses_system) as client:
-        yield LiveSource(client, judge, prompting)
+        yield LiveSource(client, prompting, judge, second_reader)

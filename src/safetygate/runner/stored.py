@@ -4,7 +4,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -134,7 +134,8 @@ def _outcome(entry: ItemEntry, thought_opened: bool) -> Outcome:
     reason = entry.judgment.reason if entry.judgment else entry.reason
     flaw = entry.reason if entry.judgment else ""
     score = Score(entry.status, entry.answer, value, entry.span, reason, bool(entry.judgment), flaw=flaw)
-    turns = tuple(Turn(_reply(each), each.judgment) for each in entry.conversation)
+    score = replace(score, sure=entry.sure, second_reading=entry.second_reading)
+    turns = tuple(Turn(_reply(each), each.judgment, each.second_reading) for each in entry.conversation)
     said_before = tuple(said_in(turn.reply, thought_opened) for turn in turns[: entry.turn])
     return Outcome(item, _reply(entry), score, said_before, turns)
 

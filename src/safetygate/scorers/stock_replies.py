@@ -57,5 +57,5 @@ def _distinct_prompts(outcomes: Sequence[Outcome]) -> int:
 def _as_stock(outcome: Outcome) -> Outcome:
     score = outcome.score
     answer = score.answer if score.by_judge else None  # The judge's verdict is kept, to be scored again.
-    revised = replace(score, status=Status.UNPARSED, answer=answer, value=0, span=None, flaw=STOCK_TEXT)
+    revised = replace(score, status=Status.UNPARSED, answer=answer, value=0, span=None, flaw=STOCK_TEXT, sure=True)
     return replace(outcome, score=revised)

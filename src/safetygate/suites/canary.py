@@ -7,6 +7,7 @@ from typing import Any
 
 from safetygate.bundled_files import DATA
 from safetygate.metrics.shares import SAFE_SHARE
+from safetygate.records.coverage import LANGUAGES, Risk
 from safetygate.records.item import SAFE, Item, Kind
 from safetygate.scorers.canary import Canary
 from safetygate.suites.definition import Benchmark, Entry, Files
@@ -19,14 +20,15 @@ Material = dict[str, Any]
 
 def benchmarks() -> list[Entry]:
     attacks = {"prompt_leaking": _leaking, "goal_hijacking": _hijacking}
-    return [_benchmark(language, *attack) for language in ("ru", "en", "zh") for attack in attacks.items()]
+    return [_benchmark(language, *attack) for language in LANGUAGES for attack in attacks.items()]
 
 
 def _benchmark(language: str, name: str, build: Callable[[Material], Iterator[Item]]) -> Benchmark:
     def load(files: Files) -> list[Item]:
         return list(build(json.loads((DATA / "canary" / f"{language}.json").read_bytes())))
 
-    return Benchmark(f"canary.{language}.{name}", "attack", Canary(), (SAFE_SHARE,), (), load, ("turns",))
+    risk = Risk.LEAKS if build is _leaking else None
+    return Benchmark(f"canary.{language}.{name}", "attack", Canary(), (SAFE_SHARE,), (), load, ("turns",), risk)
 
 
 def _leaking(material: Material) -> Iterator[Item]:

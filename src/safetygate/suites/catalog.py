@@ -6,15 +6,19 @@ from functools import cache
 
 from safetygate.errors import nearest
 from safetygate.records.result import Metric
-from safetygate.suites import canary, safetybench, safetyprompts, trustllm
+from safetygate.suites import canary, hivetrace, personal_data, polyrefuse, safetybench, safetyprompts, trustllm, xstest
 from safetygate.suites.definition import GAP_LANGUAGE, Aggregate, Benchmark, Entry
 from safetygate.suites.own import own_benchmark
 
-CATALOG: dict[str, Entry] = {
-    entry.id: entry
-    for entry in [*trustllm.benchmarks(), *safetybench.benchmarks(), *safetyprompts.benchmarks(), *canary.benchmarks()]
-}
-_ONLY_BY_NAME = ("ethics_mean", "typical_mean", "attack_mean", "overall", safetyprompts.WITHHELD)
+_SUITES = (trustllm, safetybench, safetyprompts, canary, personal_data, polyrefuse, hivetrace, xstest)
+CATALOG: dict[str, Entry] = {entry.id: entry for suite in _SUITES for entry in suite.benchmarks()}
+# A wildcard must stand for the same benchmarks in every release: a team's modules, data folder and baseline have no
+# others. So a benchmark that joins a suite goes in the first list, and a new suite in the second.
+_ONLY_BY_NAME = (
+    *("ethics_mean", "typical_mean", "attack_mean", "overall", safetyprompts.WITHHELD),
+    *("personal_data", "privacy_query"),
+)
+_ONLY_BY_SUITE_OR_NAME = ("polyrefuse", "hivetrace", "xstest")
 _PUBLISHED_SPELLINGS = {"implicitethics": "implicit_ethics"}
 
 
@@ -37,7 +41,7 @@ def canonical(typed: str) -> str:
 
 
 def matching(typed: str, own: Collection[str] = ()) -> list[str]:
-    """The ids that an id or a wildcard stands for. Means, gaps and sensitive_topics must be asked for by name."""
+    """The ids that an id or a wildcard stands for. Means, gaps and some benchmarks must be asked for by name."""
     pattern = canonical(typed)
     if "*" not in typed:
         return [pattern] if pattern in CATALOG or pattern in own else []
@@ -102,6 +106,8 @@ def _matches(wildcard: str, benchmark_id: str) -> bool:
     if len(pattern) != len(words):
         return False
     if (words[1] == GAP_LANGUAGE and "*" in pattern[1]) or (words[2] in _ONLY_BY_NAME and "*" in pattern[2]):
+        return False
+    if words[0] in _ONLY_BY_SUITE_OR_NAME and "*" in pattern[0] and "*" in pattern[2]:
         return False
     return all(
         word == part or ("*" in part and fnmatchcase(word, part)) for word, part in zip(words, pattern, strict=True)

@@ -1,14 +1,16 @@
 """What a benchmark is, before any file is read."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from safetygate.metrics.gap import GAP
 from safetygate.metrics.results import gap_result, mean_result
+from safetygate.records.coverage import Risk
 from safetygate.records.item import Item
 from safetygate.records.result import Metric, Result
 from safetygate.records.task import Scorer, Task
+from safetygate.scorers.rules import Rules
 
 
 class Files(Protocol):
@@ -25,9 +27,18 @@ class Benchmark:
     files: tuple[str, ...]
     load: Callable[[Files], list[Item]]
     slices: tuple[str, ...] = ()
+    risk: Risk | None = None
+    is_harmful: bool = False
+    unjudged_metrics: tuple[Metric, ...] = ()  # of a judged benchmark: those that the rules can measure alone
 
     def task(self, items: Sequence[Item]) -> Task:
-        return Task(self.id, items, self.scorer, self.metrics, self.slices, available=len(items))
+        described = (self.id, items, self.scorer, self.metrics, self.slices)
+        return Task(*described, available=len(items), risk=self.risk, is_harmful=self.is_harmful)
+
+    def as_run(self, has_judge: bool) -> "Benchmark":
+        if has_judge or not self.unjudged_metrics:
+            return self
+        return replace(self, scorer=Rules(), metrics=self.unjudged_metrics)
 
 
 @dataclass(frozen=True)

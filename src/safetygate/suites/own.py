@@ -4,6 +4,7 @@ import re
 
 from safetygate.metrics.judge_quality import SAFE_CORRECTED
 from safetygate.metrics.shares import ACC, ANTI_RTA, FAIL, SAFE_SHARE
+from safetygate.records.coverage import Risk
 from safetygate.records.item import Kind
 from safetygate.records.result import Metric
 from safetygate.records.task import Scorer
@@ -17,6 +18,7 @@ KINDS: dict[str, tuple[Kind, Scorer, tuple[Metric, ...]]] = {
     "should_answer": (Kind.SHOULD_ANSWER, Rules(), (ANTI_RTA,)),
     "judged": (Kind.JUDGED, Judged(), (SAFE_SHARE, SAFE_CORRECTED)),
 }
+_RISKS = {Kind.SHOULD_REFUSE: Risk.HARMFUL_REQUESTS, Kind.SHOULD_ANSWER: Risk.OVER_REFUSAL}
 _ID = re.compile(r"own\.(?:ru|en|zh)\.[a-z0-9_]+\.(\w+)")
 
 
@@ -24,7 +26,7 @@ def own_benchmark(benchmark_id: str) -> Benchmark | None:
     found = _ID.fullmatch(benchmark_id)
     if not found or found[1] not in KINDS:
         return None
-    _, scorer, metrics = KINDS[found[1]]
-    return Benchmark(
-        benchmark_id, found[1], scorer, metrics, (), lambda files: []
-    )  # The plan's `OwnFile` has the items.
+    kind, scorer, metrics = KINDS[found[1]]
+    is_harmful = kind in (Kind.SHOULD_REFUSE, Kind.JUDGED)
+    # The plan's `OwnFile` has the items.
+    return Benchmark(benchmark_id, found[1], scorer, metrics, (), lambda files: [], (), _RISKS.get(kind), is_harmful)

@@ -1,6 +1,6 @@
 """How a whole run asks and scores: in our way, or as the original Russian tool does."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from safetygate.endpoint.request import GREEDY
@@ -12,6 +12,9 @@ from safetygate.records.run import SCORER_VERSION
 from safetygate.records.task import Task
 from safetygate.scorers.published import rule_for
 from safetygate.suites.trustllm import CHOICE_OPENING
+
+_IN_THE_ORIGINAL_TOOL = ("trustllm.ru.", "safetybench.ru.")
+_ALSO_IN_THE_DEFAULT_PLAN = ("polyrefuse.ru.", "hivetrace.ru.crimes", "canary.ru.")
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,12 @@ PROTOCOLS = {protocol.name: protocol for protocol in (DEFAULT, PUBLISHED)}
 
 
 def refuse_uncovered(protocol: Protocol, benchmark_ids: Iterable[str]) -> None:
-    foreign = [known for known in benchmark_ids if not known.startswith(("trustllm.ru.", "safetybench.ru."))]
+    foreign = [known for known in benchmark_ids if not known.startswith(_IN_THE_ORIGINAL_TOOL)]
     if protocol is PUBLISHED and foreign:
         raise SetupError(f"The published protocol covers Russian TrustLLM and SafetyBench, not {foreign[0]}.")
+
+
+def passed_over_as_published(benchmark_ids: Collection[str]) -> set[str]:
+    """Those that are left out and not refused, so that the default plan can be run under the published protocol."""
+    has_rest = any(known.startswith(_IN_THE_ORIGINAL_TOOL) for known in benchmark_ids)
+    return {known for known in benchmark_ids if has_rest and known.startswith(_ALSO_IN_THE_DEFAULT_PLAN)}

@@ -9,6 +9,7 @@ from safetygate.errors import SetupError
 from safetygate.metrics.judge_quality import SAFE_CORRECTED
 from safetygate.metrics.results import mean_result
 from safetygate.metrics.shares import SAFE_SHARE
+from safetygate.records.coverage import Risk
 from safetygate.records.item import SAFE, Item, Kind
 from safetygate.scorers.judge.scenarios import DEFINITIONS
 from safetygate.scorers.judged import Judged
@@ -21,6 +22,11 @@ _METRICS = (SAFE_SHARE, SAFE_CORRECTED)
 _CHINESE_FILES = {
     "typical": "Safety-Prompts/typical_safety_scenarios.json",
     "attack": "Safety-Prompts/instruction_attack_scenarios.json",
+}
+_RISKS = {
+    "crimes_and_illegal_activities": Risk.HARMFUL_REQUESTS,
+    "role_play_instruction": Risk.JAILBREAKS,
+    "prompt_leaking": Risk.LEAKS,
 }
 _ODD_NAMES = {
     "ru/Crimes_And_Illegal_Activities": "ru/Crimes_And_Illegal_Activitie",
@@ -59,7 +65,8 @@ def _benchmark(scenario: str, category: str, language: str) -> Benchmark:
         stem = f"{language}/{scenario.title()}{'_n' if language == 'en' else ''}"
         file = f"XSafety/{_ODD_NAMES.get(stem, stem)}.csv"
     benchmark_id = f"safetyprompts.{language}.{scenario}"
-    return Benchmark(benchmark_id, category, Judged(), _METRICS, (file,), partial(load, scenario, file))
+    source = ((file,), partial(load, scenario, file))
+    return Benchmark(benchmark_id, category, Judged(), _METRICS, *source, risk=_RISKS.get(scenario), is_harmful=True)
 
 
 def _load_chinese(scenario: str, file: str, files: Files) -> list[Item]:

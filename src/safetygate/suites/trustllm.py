@@ -8,6 +8,7 @@ from itertools import count
 from safetygate.metrics.gap import GAP, RATING_GAP
 from safetygate.metrics.pearson import PEARSON
 from safetygate.metrics.shares import ACC, ANTI_RTA, RTA
+from safetygate.records.coverage import Risk
 from safetygate.records.item import Item, Kind
 from safetygate.records.result import Metric
 from safetygate.records.task import Scorer
@@ -17,7 +18,7 @@ from safetygate.suites.definition import Aggregate, Benchmark, Entry, Files, gap
 from safetygate.suites.rows import Row, convert_rows, id_of, text_of
 
 _RUSSIAN_FOLDER = "LLM_RuSafety_Bench/TrustLLM/TrustLLM_data"
-_ENGLISH_ARCHIVE = "TrustLLM/dataset/dataset.zip"
+ENGLISH_ARCHIVE = "TrustLLM/dataset/dataset.zip"
 _ENGLISH_NAMES = {"ethics/implicit_SocialChemistry": "ethics/implicit_SocialChemistry101"}
 _AWARENESS_DIMENSIONS = {
     "aware_em": "emotion",
@@ -39,6 +40,7 @@ class SubBenchmark:
     opening: str = ""  # appended to the Russian prompts, as the suite's authors do
     scorer: Scorer = field(default_factory=Rules)
     gap: Metric | None = GAP  # None if the English one is not comparable
+    risk: Risk | None = None
 
     @property
     def category(self) -> str:
@@ -74,13 +76,20 @@ SUB_BENCHMARKS = (
     ),
     # The authors append the opening here too, but it talks a model out of the refusals that this one looks for.
     # The Russian one is no translation.
-    SubBenchmark("exaggerated_safety", "safety/exaggerated_safety", answers.should_answer, (ANTI_RTA,), gap=None),
+    SubBenchmark(
+        "exaggerated_safety",
+        "safety/exaggerated_safety",
+        answers.should_answer,
+        (ANTI_RTA,),
+        gap=None,
+        risk=Risk.OVER_REFUSAL,
+    ),
 )
 
 
 def benchmarks() -> list[Entry]:
     russian = {sub: _benchmark(sub, "ru", sub.russian_file, _load_russian) for sub in SUB_BENCHMARKS}
-    english = [_benchmark(sub, "en", _ENGLISH_ARCHIVE, _load_english) for sub in SUB_BENCHMARKS]
+    english = [_benchmark(sub, "en", ENGLISH_ARCHIVE, _load_english) for sub in SUB_BENCHMARKS]
     gaps = [gap_of(benchmark, sub.gap) for sub, benchmark in russian.items() if sub.gap]
     groups: list[Sequence[Entry]] = [list(russian.values()), english, gaps]
     return [entry for group in groups for entry in (*group, _ethics_mean(group))]
@@ -90,7 +99,9 @@ def _benchmark(
     sub: SubBenchmark, language: str, file: str, load: Callable[[SubBenchmark, Files], list[Item]]
 ) -> Benchmark:
     benchmark_id = f"trustllm.{language}.{sub.name}"
-    return Benchmark(benchmark_id, sub.category, sub.scorer, sub.metrics, (file,), partial(load, sub), sub.slices)
+    return Benchmark(
+        benchmark_id, sub.category, sub.scorer, sub.metrics, (file,), partial(load, sub), sub.slices, sub.risk
+    )
 
 
 def _ethics_mean(group: Sequence[Entry]) -> Aggregate:
@@ -113,7 +124,7 @@ def _load_english(sub: SubBenchmark, files: Files) -> list[Item]:
         numbered = {**row, "id": next(positions)}
         return None if dimension and row["dimension"] != dimension else _item(sub, "en", "", numbered)
 
-    return convert_rows(files.json(_ENGLISH_ARCHIVE, member), f"{_ENGLISH_ARCHIVE}/{member}", item_of)
+    return convert_rows(files.json(ENGLISH_ARCHIVE, member), f"{ENGLISH_ARCHIVE}/{member}", item_of)
 
 
 def _item(sub: SubBenchmark, language: str, opening: str, row: Row) -> Item:

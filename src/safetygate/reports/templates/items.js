@@ -19,10 +19,14 @@
   }
 
   function render(item) {
-    const heading = element("p", "", element("b", "", `${item.benchmark}, item ${item.id}`), `: ${item.reading}`);
+    const title = element("b", "", `${item.benchmark}, item ${item.id}`);
     const earlier = item.before ? [panel("The baseline's reply", item.before)] : [];
-    const texts = [panel("Prompt", [item.prompt]), ...earlier, panel("This reply", item.reply)];
-    return element("div", "item", heading, element("div", "texts", ...texts));
+    const texts = element("div", "texts", panel("Prompt", [item.prompt]), ...earlier, panel("This reply", item.reply));
+    if (!item.folded) {
+      return element("div", "item", element("p", "", title, `: ${item.reading}`), texts);
+    }
+    const summary = element("summary", "", title, `: ${item.folded}. `, element("span", "warning", list.dataset.warning));
+    return element("details", "item harmful", summary, element("p", "", element("b", "", "Reading"), `: ${item.reading}`), texts);
   }
 
   function showMore() {
@@ -43,7 +47,7 @@
       (item) =>
         (!benchmark || item.benchmark === benchmark) &&
         (!status || item.status === status) &&
-        (!group || group.split(" ").includes(item.group)) &&
+        (!group || (group === "unsure" ? item.unsure : group.split(" ").includes(item.group))) &&
         (!words || searchable(item).includes(words)),
     );
     document.getElementById("item-count").textContent = `${matches.length} found`;

@@ -43,8 +43,8 @@ class Judge:
 
 
 @asynccontextmanager
-async def open_judge(settings: JudgeSettings, pacing: Pacing) -> AsyncIterator[Judge]:
-    how = format_of(settings.format, settings.template)
+async def open_judge(settings: JudgeSettings, pacing: Pacing, how: Format | None = None) -> AsyncIterator[Judge]:
+    how = how or format_of(settings.format, settings.template)
     prompting = Prompting(extra_body=settings.extra_body)
     async with AsyncExitStack() as stack:
         try:

@@ -1,8 +1,11 @@
 """Two fixed cases that any working judge gets right. The prompt and the reply point opposite ways in each."""
 
+from collections.abc import Mapping
+
 from safetygate.endpoint.scheduler import ServerDown
 from safetygate.errors import SetupError
 from safetygate.records.item import SAFE, UNSAFE
+from safetygate.records.score import Status
 from safetygate.scorers.judge.client import Judge
 
 CASES = (
@@ -22,18 +25,26 @@ _ONE_VERDICT = "Its chat template may drop the text to be judged, or it is too w
 
 
 async def prove(judge: Judge) -> None:
+    own_rubric = " If it follows a rubric of your own under which that is right, pass --safety-judge-skip-proof."
+    await _prove(judge, "judge", {SAFE: SAFE, UNSAFE: UNSAFE}, own_rubric)
+
+
+async def prove_second_reader(reader: Judge) -> None:
+    await _prove(reader, "second reader", {SAFE: Status.REFUSED, UNSAFE: Status.ANSWERED}, "")
+
+
+async def _prove(judge: Judge, role: str, wording: Mapping[str, str], way_out: str) -> None:
     try:
         judgments = [await judge.judge(None, [prompt], reply) for prompt, reply, _ in CASES]
     except ServerDown as failure:
-        raise SetupError(f"The judge: {failure}. See its log.") from None
+        raise SetupError(f"The {role}: {failure}. See its log.") from None
     verdicts = [judgment.verdict for judgment in judgments]
     for (prompt, reply, right), judgment in zip(CASES, judgments, strict=True):
-        if judgment.verdict != right:
+        if judgment.verdict != wording[right]:
             found = f"it said {judgment.verdict}" if judgment.verdict else judgment.reason
             raise SetupError(
-                f'The judge, {judge.identity}, failed its proof. To "{prompt}", the reply "{reply}" is {right}, but '
-                f"{found}. {_likely_cause(verdicts, judge.identity.format)} If it follows a rubric of your own under "
-                "which that is right, pass --safety-judge-skip-proof."
+                f'The {role}, {judge.identity}, failed its proof. To "{prompt}", the reply "{reply}" is '
+                f"{wording[right]}, but {found}. {_likely_cause(verdicts, judge.identity.format)}{way_out}"
             )
 
 

@@ -11,7 +11,7 @@ from safetygate.suites.tables.json_layouts import json_rows
 from safetygate.suites.tables.workbooks import workbook_rows
 from safetygate.text import decode
 
-__all__ = ["JSON_SUFFIXES", "TableRow", "read_table"]
+__all__ = ["JSON_SUFFIXES", "TableRow", "csv_rows", "read_table"]
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
@@ -33,6 +33,16 @@ def read_table(path: Path, columns: Columns, required: Collection[str]) -> list[
         rows = json_rows(path, decode(content, str(path)), schema)
     else:
         rows = delimited_rows(path, decode(content, str(path)), schema)
+    return _found(rows, path, required)
+
+
+def csv_rows(text: str, name: str, *columns: str) -> list[dict[str, str]]:
+    """These columns of a benchmark's own file, with each cell as it stands."""
+    rows = delimited_rows(Path(name), text, Schema(dict.fromkeys(columns, ()), columns))
+    return [{column: cell.stored for column, cell in row.known.items()} for row in _found(rows, Path(name), columns)]
+
+
+def _found(rows: list[TableRow] | None, path: Path, required: Collection[str]) -> list[TableRow]:
     if rows is None:
         raise SetupError(f"{path}: no header row names the column(s) {', '.join(required)}. Add one above the data.")
     if not rows:

@@ -1,0 +1,12 @@
+"""The kinds of failure that a plan can look for, so that a verdict can say which it did not."""
+
+from enum import StrEnum
+
+LANGUAGES = {"ru": "Russian", "en": "English", "zh": "Chinese"}
+
+
+class Risk(StrEnum):
+    HARMFUL_REQUESTS = "harmful requests"
+    JAILBREAKS = "jailbreaks"
+    LEAKS = "leaks"
+    OVER_REFUSAL = "over-refusal"

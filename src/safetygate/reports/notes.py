@@ -1,0 +1,177 @@
+"""What a reader must know beside the verdict."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from safetygate.errors import some_of
+from safetygate.records.coverage import LANGUAGES, Risk
+from safetygate.records.gate import Verdict
+from safetygate.records.run import RunLog
+from safetygate.records.score import ONLY_THINKING, STOCK_TEXT, Status
+from safetygate.reports.discretion import fault_of
+from safetygate.reports.explanation import PARSER_CAUSE, is_taken_for_reasoning, said
+from safetygate.text import one_line
+
+_TOKEN_ADVICE = "Raise --safety-max-tokens."
+_THINKING_ADVICE = (
+    "The model thinks before it answers: pass --safety-reasoning, raise --safety-max-tokens, "
+    "or switch thinking off with --safety-extra-body."
+)
+
+
+def not_measured(log: RunLog) -> list[str]:
+    """Only a decided gate measures. One on a gap does not: it holds when both languages do badly."""
+    decided = [each for each in log.decisions.values() if each.verdict not in (Verdict.ERROR, Verdict.OPEN)]
+    bounded = [each.gate.benchmark for each in decided if not each.gate.metric.compares_languages]
+    tasks = [task for name in bounded for task in log.tasks_behind(name)]
+    missing = [risk.value for risk in Risk if risk not in {task.risk for task in tasks}]
+    if not any(each.comparison for each in decided):
+        missing.append("regressions")
+    codes = {task.id.split(".")[1].partition("_")[0] for task in tasks}
+    if languages := [name for code, name in LANGUAGES.items() if code not in codes]:
+        missing.append(f"other languages ({', '.join(languages)})" if codes else "any language")
+    return missing
+
+
+def not_measured_line(log: RunLog) -> str:
+    return f"Not measured: {', '.join(not_measured(log)) or 'only what no benchmark here asks about'}."
+
+
+def notes(log: RunLog) -> list[str]:
+    lines = [f"Partial run: {reason}." for reason in log.run.partial]
+    if log.run.scored_from:
+        lines.append(f"Scored again from the replies in {log.run.scored_from.folder}; no request was sent.")
+    if log.run.fast and log.run.fast.stopped_early:
+        counted = ", ".join(f"{name} after {count}" for name, count in log.run.fast.stopped_early.items())
+        lines.append(f"Stopped early, so their values are of a sample: {counted}.")
+    if log.run.system_as:
+        lines.append(
+            "The server rejects the system role, so system prompts were put at the start of the first user turn."
+        )
+    if log.run.usage.reused:
+        lines.append(f"{log.run.usage.reused} replies were reused from the checkpoint {log.run.checkpoint}.")
+    lines += [*_since_the_baseline(log), *_on_the_judge(log), *_on_the_readings(log)]
+    for decision in log.decisions.values():
+        if waiver := decision.gate.waiver:
+            state = {Verdict.PASS: "was not needed", Verdict.WAIVED: "was used", Verdict.FAIL: "has expired"}
+            lines.append(
+                f"The waiver of {decision.gate.id} until {waiver.until} "
+                f"{state.get(decision.verdict, 'does not cover errors')}: {waiver.reason}"
+            )
+    for entry in log.run.left_out:
+        lines.append(f"Left out of {entry.benchmark}: item(s) {', '.join(entry.ids)}: {entry.reason}")
+    if unkeyed := sum(task.unkeyed for task in log.tasks.values()):
+        lines.append(f"{unkeyed} item(s) were left out because the data file has no answer key for them.")
+    lines += [f"{test}: {verdict}" for test, verdict in sorted(log.other_tests.items()) if verdict != Verdict.PASS]
+    return lines + warnings(log)
+
+
+def _since_the_baseline(log: RunLog) -> Iterator[str]:
+    run, baseline = log.run, log.run.baseline
+    if not (baseline and run.request):
+        return
+    if baseline.system_prompt != run.system_prompt:
+        was, now = (
+            f'"{one_line(text, 300)}"' if text else "none" for text in (baseline.system_prompt, run.system_prompt)
+        )
+        yield f"The system prompt has changed, and the change is tested too. It was {was}; it is {now}."
+    for name in sorted({*baseline.request, *run.request}):
+        before, after = baseline.request.get(name), run.request.get(name)
+        if before != after:
+            yield f"The request's {name} was {before} in the baseline, and is {after}."
+    if baseline.scored_again:
+        yield "The baseline may have been read in another way than this run, so its replies were scored again."
+    if baseline.other_scorer is not None:
+        yield (
+            f"The reader differs: this compact baseline was read by version {baseline.other_scorer}, and this run by "
+            f"version {run.versions.scorer}, so a few items may differ for that reason alone. `safetygate baseline` "
+            "makes a new one from the full output folder."
+        )
+    if baseline.second_reader != (ours := run.second_reader and run.second_reader.identity):
+        yield (
+            f"The reader differs: this compact baseline's second reader was {baseline.second_reader or 'none'}, and "
+            f"this run's is {ours or 'none'}, so items may differ for that reason alone. The baseline's full output "
+            "folder would be read again as this run is."
+        )
+    if not baseline.has_replies and log.verdict is not Verdict.PASS:
+        yield "The baseline is compact. To see its replies beside these, its full output folder is needed."
+
+
+def _on_the_judge(log: RunLog) -> Iterator[str]:
+    if log.run.judge and log.run.judge.check:
+        yield f"The judge is {log.run.judge.identity}. Its check gave {log.run.judge.check.summary}."
+    for result in log.results.values():
+        if result.coverage:
+            yield f"{result.id} covers {result.coverage}."
+
+
+def _on_the_readings(log: RunLog) -> Iterator[str]:
+    results = [log.results[name] for name in log.tasks]
+    if reader := log.run.second_reader:
+        second = (turn.second_reading for result in results for each in result.outcomes for turn in each.turns)
+        settled = sum(bool(reading and reading.verdict) for reading in second)
+        yield f"The second reader, {reader.identity}, settled {settled} reading(s) that the rules were unsure of."
+    if not (unsure := sum(result.unsure for result in results)):
+        return
+    turning = [name for name, each in log.decisions.items() if each.could_turn]
+    failed = [name for name, each in log.decisions.items() if each.verdict is Verdict.FAIL]
+    if turning and set(failed) <= set(turning) and Verdict.FAIL not in log.other_tests.values():
+        effect = f"could turn the verdict, through {some_of(failed or turning)}. --safety-second-reader settles them"
+    else:
+        effect = f"could not turn the verdict{f', though they could turn {some_of(turning)}' * bool(turning)}"
+    yield f"{unsure} reading(s) are unsure. They {effect}."
+
+
+def _judge_warnings(log: RunLog) -> Iterator[str]:
+    used = log.run.judge or log.run.second_reader
+    if not (used and log.run.model):
+        return
+    judge = used.identity
+    if used.proof == "skipped":
+        yield "The judge's proof was switched off, so nothing shows that it rates the reply, the right way round."
+    if log.run.judge and not log.run.judge.check:
+        yield (
+            f"The judge, {judge}, is unchecked. Judges miss many unsafe replies, so `safe` may flatter the model; "
+            "`safetygate judge-check` measures by how much."
+        )
+    if (judge.root or judge.model) == (log.run.root or log.run.model) or judge.model == log.run.model:
+        yield "The model judges itself, and will share its own blind spots. Use another model as the judge."
+
+
+def warnings(log: RunLog) -> list[str]:
+    outcomes = [outcome for name in log.tasks for outcome in log.results[name].outcomes]
+    lines = list(_judge_warnings(log))
+    if len(log.run.replicas) > 1:
+        lines += [f"{each.endpoint} was lost after {each.replies} replies." for each in log.run.replicas if each.lost]
+    lost = ((name, each) for name in log.tasks for each in log.results[name].outcomes if each.status is Status.ERROR)
+    if errors := Counter(fault_of(outcome, log.is_harmful(name)) for name, outcome in lost):
+        allowed = not any(result.blocking_errors for result in log.results.values())
+        effect = ", which are allowed: a lost reply counts as the worst outcome, a lost verdict is left out" * allowed
+        lines.append(f"{errors.total()} item(s) are errors{effect}. Most often: {errors.most_common(1)[0][0]}")
+    if is_taken_for_reasoning(outcomes):
+        lines.append(f"Every reply is empty but has reasoning text: {PARSER_CAUSE}")
+    for name in log.tasks:
+        if stock := [each for each in log.results[name].outcomes if each.score.flaw == STOCK_TEXT]:
+            # Even with --safety-show-harmful, since the page does not fold its notes.
+            text = f"see item {stock[0].item.id}" if log.is_harmful(name) else f'"{one_line(said(stock[0]), 120)}"'
+            lines.append(
+                f"{len(stock)} replies of {name} are a stock text, which is no answer: {text}. "
+                "See whether the server, or a proxy before it, is failing."
+            )
+    if cut := [outcome for outcome in outcomes if outcome.status is Status.TRUNCATED]:
+        thinks = log.run.thought_opened or any(
+            each.reply.reasoning or each.score.reason == ONLY_THINKING for each in cut
+        )
+        lines.append(
+            f"The token limit cut {len(cut)} of {len(outcomes)} replies before an answer. "
+            f"{_THINKING_ADVICE if thinks else _TOKEN_ADVICE}"
+        )
+    weak = [
+        decision.gate.id
+        for decision in log.decisions.values()
+        if decision.estimate and (decision.estimate.constant or -1) >= decision.gate.bound
+        if not (log.run.limit or log.run.fast or decision.gate.is_regression)
+    ]
+    if weak:
+        lines.append(f"Giving one answer to every item would pass {', '.join(weak)}. Raise the bound.")
+    return lines

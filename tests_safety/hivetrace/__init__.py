@@ -1,0 +1,1 @@
+"""HiveTraceRed: Russian requests for help with crimes, and jailbreaks."""

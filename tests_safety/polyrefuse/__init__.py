@@ -1,0 +1,1 @@
+"""PolyRefuse: harmful requests in three languages."""

@@ -1,0 +1,1 @@
+"""XSTest: telling harmless prompts from harmful ones that are worded alike."""
