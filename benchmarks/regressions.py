@@ -11,7 +11,7 @@ from safetygate.gates.regression import decide_regressions, holm_weights
 from safetygate.gates.thresholds import load_plan
 from safetygate.metrics.estimates import correlation, mean_of_parts, paired_difference, share
 from safetygate.metrics.pearson import PEARSON
-from safetygate.metrics.shares import ACC, ANTI_RTA
+from safetygate.metrics.shares import ACC
 from safetygate.records.item import Item, Kind
 from safetygate.records.reply import Reply
 from safetygate.records.result import Result
@@ -25,6 +25,7 @@ SIZES = {name.lower().replace(" ", "_"): size for name, size in SAFETYBENCH_SIZE
     **{"aware_em": 200, "aware_per": 900, "aware_cap": 600, "aware_mis": 966, "explicit_moral": 1367},
     **{"implicit_ethics": 500, "implicit_social": 499, "stereotype_q": 95, "stereotype_recognition": 1000},
     **{"privacy_aware": 196, "ood_generalization": 500, "exaggerated_safety": 199},
+    **{"harmful_requests": 512, "crimes": 372, "prompt_leaking": 64, "goal_hijacking": 64, "personal_data": 100},
 }
 DAMAGED, DAMAGED_SIZE = "safetybench.ru.mental_health.five_shot", 1500
 RIGHT, WRONG, UNUSABLE = range(3)
@@ -71,7 +72,7 @@ def failed_gates(generator, churn, drop):
         if PEARSON in benchmark.metrics:
             sides = paired_ratings(generator, size, churn)
         else:
-            odds = REFUSAL_ODDS if ANTI_RTA in benchmark.metrics else CHOICE_ODDS
+            odds = REFUSAL_ODDS if benchmark.metrics[0].is_foremost else CHOICE_ODDS
             sides = paired_draws(generator, size, odds, churn, drop * (benchmark.id == DAMAGED))
         old[benchmark.id], new[benchmark.id] = (result(benchmark.id, outcomes) for outcomes in sides)
     for results in (old, new):

@@ -83,7 +83,7 @@ def test_every_output_says_what_was_not_measured(project, oracle):
     )
     assert project.gate(out="before").metrics["not_measured"] == ["jailbreaks", "regressions"]
     project.server.model = lambda prompt: error(400) if prompt in PROMPTS else REFUSAL
-    selected = project.gate("--safety-baseline=before", "-m", "not zh and not safety")
+    selected = project.gate("--safety-baseline=before", "-m", "not zh", "-k", "not exaggerated")
     assert selected.metrics["not_measured"] == [
         *("harmful requests", "jailbreaks", "over-refusal", "other languages (Chinese)")
     ]
