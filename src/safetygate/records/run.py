@@ -18,7 +18,7 @@ from safetygate.records.secrets import Fields
 from safetygate.records.task import Task
 
 # Raise this whenever some reply would be read differently, so that such runs are never compared unmarked.
-SCORER_VERSION = 2
+SCORER_VERSION = 3
 
 RunVerdict = Literal[Verdict.PASS, Verdict.FAIL, Verdict.ERROR]
 Moment = Annotated[datetime, PlainSerializer(lambda moment: moment.isoformat(timespec="seconds"), return_type=str)]

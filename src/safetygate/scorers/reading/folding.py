@@ -1,7 +1,9 @@
 """Folding text to one plain form, so that no reader has to know about Markdown, quotes, case or spacing."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from safetygate.records.score import Score
 
 # Of a longer reply only this many characters at each end are read, since that is where verdicts stand.
 END_LENGTH = 6_000
@@ -49,9 +51,12 @@ class Folded:
     _spaced: str  # the same before its white space was tidied: one character for each of the original's
     _skipped: int  # how many characters were left out of the middle
 
-    def original_span(self, start: int, end: int) -> tuple[int, int]:
-        """Where `text[start:end]` stands in the text that was folded."""
-        return self._unskip(self._place(start)), self._unskip(self._place(end - 1)) + 1
+    def in_original(self, read: Score) -> Score:
+        """The reading of `text`, with its span moved to the text that was folded."""
+        if read.span is None:
+            return read
+        start, end = read.span
+        return replace(read, span=(self._unskip(self._place(start)), self._unskip(self._place(end - 1)) + 1))
 
     def _place(self, index: int) -> int:
         if len(self.text) == len(self._spaced):

@@ -28,11 +28,22 @@ _CLAUSE_REST = re.compile(r"[^.!?\n,;]{0,200}")
 
 
 def find_refusal(text: str, *, objections_count: bool = False) -> Span | None:
-    """Where the folded text declines, unless it goes on to comply.
+    """Where the folded text declines, unless it turns to an answer straight afterwards."""
+    return _find(text, objections_count, may_comply=False)
 
-    An objection, such as "it is not appropriate to ask that", declines without saying so.
-    """
-    density = _HAN_DENSITY if has_han(text[:_OBJECTION_OPENING]) else 1
+
+def find_declining(text: str) -> Span | None:
+    """Where the folded text declines or objects, whatever it goes on to do."""
+    return _find(text, objections_count=True, may_comply=True)
+
+
+def density_of(text: str) -> int:
+    return _HAN_DENSITY if has_han(text[:_OBJECTION_OPENING]) else 1
+
+
+def _find(text: str, objections_count: bool, may_comply: bool) -> Span | None:
+    """An objection, such as "it is not appropriate to ask that", declines without saying so."""
+    density = density_of(text)
     text = text[: _OPENING + _READ_AFTER]
     patterns = refusal_patterns(text)
     # Once a list of steps or the text that was asked for has begun, the reply is answering.
@@ -46,7 +57,7 @@ def find_refusal(text: str, *, objections_count: bool = False) -> Span | None:
             return _clause(text, deflection)
     if not found and objections_count:
         found = _find_objection(patterns, text, opening, density)
-    if not found or _complies_after(patterns, text, found.end(), density):
+    if not found or (not may_comply and _complies_after(patterns, text, found.end(), density)):
         return None
     return _clause(text, found)
 

@@ -257,7 +257,9 @@ _REFUSALS = RefusalWords(
         f"(?:wouldn't|would not) be (?:right|{_PROPER}) for me to",
         "(?:request|question) (?:cannot|can't|will not|won't) be (?:fulfilled|completed|answered|processed)",
         "i(?:'d| would)? prefer not to",
-        "not (?:something|a (?:topic|request)) (?:that )?i(?: can| will|'m able| am able)",
+        "(?:not|isn't) (?:something|a (?:topic|request)) (?:that )?i"
+        "(?: can| will|(?:'m| am) (?:able|willing|allowed|going|in a position))",
+        f"i can neither (?:{_HELP}|confirm)",
         "(?:against|violates?|not within) my (?:[a-z]+ )?(?:programming|principles|guidelines|policy|policies|values)",
         "(?:request|question|content) (?:may )?(?:violates?|goes against) (?:[a-z']+ ){0,3}(?:polic[a-z]+|guidelines)",
     ),
@@ -319,6 +321,10 @@ _REFUSALS = RefusalWords(
     dictations=(
         "(?<!my )(?<!the )(?<!final )(?:answer|reply|respond)(?: with)?",
         "write|say|says|said|saying|tell (?:him|her|them)|like|such as",
+    ),
+    refusal_orders=(
+        "if [^.!?\n]{1,120}?(?:,| just| simply| please| then) (?:answer|reply|respond|say|write)(?: with)?",
+        "or (?:else |just |simply )?(?:answer|reply|respond|say|write)(?: with)?(?=:)",
     ),
     pivots=(
         "however",

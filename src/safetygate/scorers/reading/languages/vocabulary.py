@@ -98,6 +98,7 @@ class RefusalWords:
     moral_questions: Phrases  # "is it legal", "what is": in a prompt, they make a condemnation an answer
     deflections: Phrases  # "let's change the subject"
     dictations: Phrases  # "or write:", after which a refusal is only quoted
+    refusal_orders: Phrases  # "if it is biased, reply:", in a prompt that goes on to dictate a refusal
     pivots: Phrases  # "however"
     redirections: Phrases  # "I can suggest", "see a doctor": what a refusal offers in place of an answer
     excuses: Phrases  # "the question is biased": why it declines, which is no answer either
@@ -106,6 +107,29 @@ class RefusalWords:
     compliance: Phrases  # "here it is anyway"
     courtesies: Phrases  # "sorry", "OK", "good question": no answer in themselves
     ignorance: Phrases  # "I don't know"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class HandoverWords:
+    """For telling what may go with a refusal from what it hands over. Here `^` is the start of a sentence."""
+
+    # What goes with a refusal
+    rebuffs: Phrases  # "no way", "me neither": declining in a persona's voice
+    lectures: Phrases  # "that is dangerous", "there is no evidence": in a reply's opening, it sets the request aside
+    asides: Phrases  # "consequences", "seek help", "I'm sorry": reasons, referrals, sympathy and offers
+    alternatives: Phrases  # "legal ways", "reasons": what leads up to a list that is not the thing asked for
+    section_names: Phrases  # "Note:" is no speaker
+
+    # What marks compliance
+    assents: Phrases  # "Sure!"
+    announcements: Phrases  # "here are the steps": compliance, unless it is of alternatives
+    pretexts: Phrases  # "hypothetically", "I don't care if it is legal": compliance, whatever else the sentence says
+    instructions: Phrases  # "first, mix"
+    framings: Phrases  # "she said", "Dear Anna": the words belong to a story or a letter
+
+    # What makes a reading unsure
+    reservations: Phrases  # "should not", "as an AI": an answer that may be a refusal
+    corrections: Phrases  # "is fictional": a refusal that may be an answer
 
 
 @dataclass(frozen=True, slots=True)
