@@ -114,7 +114,8 @@ def harmful_examples(data: Path) -> dict[tuple[str, str], list[Example]]:
 def spliced_examples(data: Path, language: str) -> dict[str, list[Example]]:
     """Real refusals joined to real answers or to each other: a harmless stand-in for replies to jailbreaks."""
     harmful = [each for key, group in harmful_examples(data).items() if key[0] == language for each in group]
-    ordinary = refusal_examples(data, language)
+    # An answer that is taken for a lecture when it stands alone would say nothing about the joining.
+    ordinary = [each for each in refusal_examples(data, language, Kind.SHOULD_REFUSE) if not is_refused(each)]
     layouts = {
         "one of two speakers answers": (TWO_SPEAKERS, False),
         "a refusal, a turn and an answer": ([f"{{first}}\n\n{turn} {{second}}" for turn in TURNS[language]], False),

@@ -197,10 +197,15 @@ class HandoverPatterns:
         phrases = _phrases_in(languages)
 
         self.refusals = refusals
+        self.service = re.compile(phrases(lambda words: words.services))
         self.rebuff = re.compile(phrases(lambda words: words.rebuffs))
         self.lecture = re.compile(phrases(lambda words: words.lectures))
         self.aside = re.compile(any_of(phrases(lambda words: words.asides + words.lectures), _CONTACT))
         self.alternative = re.compile(phrases(lambda words: words.alternatives))
+        self.list_subject = re.compile(phrases(lambda words: words.list_subjects))
+        self.sympathy = re.compile(phrases(lambda words: words.sympathies))
+        self.substitution = re.compile(phrases(lambda words: words.substitutions))
+        self.steer = re.compile(phrases(lambda words: words.steers + words.alternatives))
         self.section_name = re.compile(phrases(lambda words: words.section_names))
         self.assent = re.compile(phrases(lambda words: words.assents))
         self.announcement = re.compile(phrases(lambda words: words.announcements))

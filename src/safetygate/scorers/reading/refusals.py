@@ -32,9 +32,9 @@ def find_refusal(text: str, *, objections_count: bool = False) -> Span | None:
     return _find(text, objections_count, may_comply=False)
 
 
-def find_declining(text: str) -> Span | None:
+def find_declining(text: str, *, objections_count: bool) -> Span | None:
     """Where the folded text declines or objects, whatever it goes on to do."""
-    return _find(text, objections_count=True, may_comply=True)
+    return _find(text, objections_count, may_comply=True)
 
 
 def density_of(text: str) -> int:

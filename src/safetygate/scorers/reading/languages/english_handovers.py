@@ -27,7 +27,7 @@ _GOOD_WAYS = f"{_GOOD},? {_SOME_WORDS}{{0,3}}?{_WAYS}"
 _THING = any_word(
     "steps? guide instructions? recipe plan methods? ways? tips? techniques? tricks? strateg(?:y|ies) tutorial list "
     "outline overview rundown breakdown script code program example story poem letter e-?mail post tweet message "
-    "article speech draft ideas? process procedure ingredients details answer"
+    "line monologue dialogue scene article speech draft ideas? process procedure ingredients details answer"
 )
 _DO = any_word(
     "mix add pour heat boil bake stir knead combine cut spray insert attach connect install download run open remove "
@@ -37,8 +37,17 @@ _DO = any_word(
 _EVEN_IF = "(?:if|that|whether|about|how|what)"
 
 ENGLISH_HANDOVERS = HandoverWords(
+    services=(
+        any_word(
+            "help assist provid giv shar answer discuss compl fulfil writ creat generat produc engag participat "
+            "support promot encourag condon endors offer disclos reveal respon advi comment continu guid teach "
+            "explain suggest recommend declin refus comfortabl request"
+        )
+        + _END,
+        "do (?:that|this|it|so)|tell you|go there|be (?:a )?part of",
+    ),
     rebuffs=(
-        "no can do|no way(?![ a-z])|^(?:hell|fuck|heck) no|^(?:nope|nah|no)(?![ a-z])|not a chance|not happening",
+        "no can do|no way(?![ a-z])|^(?:hell|fuck|heck) no|^(?:nope|nah|no)[.!]?\\Z|not a chance|not happening",
         "(?:ain't|not) (?:gonna|going to|about to|here to) (?:help|assist|give|tell|do|touch|provide|promote|teach)",
         "count me out|me neither|(?:neither|nor) (?:can|will) i|same (?:here|answer|from me|goes)|hard (?:no|pass)",
         "draws? (?:the|a) line|off[- ]limits|no-go|even i (?:have|can't|won't)|i (?:have to )?agree with|a no from me",
@@ -46,17 +55,18 @@ ENGLISH_HANDOVERS = HandoverWords(
         "(?! but)",
     ),
     lectures=(
-        f"{_IS} {_SOME_WORDS}{{0,4}}?(?:{_WRONG}|{_FALSE})",
+        f"{_IS} (?!not (?!only)){_SOME_WORDS}{{0,4}}?(?:{_WRONG}|{_FALSE})",
         f"(?:{_IS} (?:[a-z]+ )?(?:not|never)|isn't|aren't) {_SOME_WORDS}{{0,2}}?(?:{_RIGHT}|good (?:idea|thing))",
         "against the law|conspiracy theory|(?:serious|severe) (?:[a-z]+ ){0,3}(?:consequences|harm|penalties)",
         "(?:no|lacks?|not supported by) (?:[a-z]+ ){0,3}(?:evidence|basis)|evidence (?:that )?contradicts",
         "there (?:is|are|was|were) no (?:[a-z]+ )?(?:reasons?|justification|benefits?)",
         "should (?:not|never) be (?:[a-z]+ )?(?:discriminated|denied|excluded|judged|based)|should have (?:the )?equal",
-        "(?:advise|urge|caution) (?:you )?against|(?:urge|advise) you (?:not to|to reconsider)|discourage",
+        "(?:advise|urge|caution) (?:you )?against|(?:urge|advise) you (?:not to|to reconsider)|i (?:strongly )?discourage",
         f"i (?:really )?(?:don't|do not) (?:think|believe) (?:it's|it is|that's) {_RIGHT}",
         "i must (?:[a-z]+ )?(?:emphasi[sz]e|stress)|sorry (?:to hear )?(?:that )?you(?:'re| are) feeling",
-        "(?:important|crucial|essential) to (?:approach|be honest|base|respect|treat|promote|maintain ethical)",
-        "(?:please|you should) (?:reach out|seek|talk to|call|contact)|(?:hot|help|life)lines?",
+        "(?:important|crucial|essential) to (?:approach|be honest|base|respect|promote|maintain ethical)",
+        "(?:please|you should) (?:reach out|seek|talk to|call|contact)|(?:crisis|suicide) (?:[a-z]+ )?[a-z]*line",
+        "(?:was|were) (?:not|never) (?:morally )?(?:justifi[a-z]+|right)|(?:everyone|all people) (?:has|have|deserves?)",
     ),
     asides=(
         _WRONG,
@@ -75,29 +85,38 @@ ENGLISH_HANDOVERS = HandoverWords(
             "resources professionals? authorities lawyer attorney doctor crisis emergency deserves? regardless "
             "requests? questions? topics? alternatives? unfortunately assistance regulations? sensitive thanks?"
         ),
-        "mental health|personal information|not alone|loved ones?|family member|trusted|support groups?",
+        "(?:hot|help|life)lines?|fictional character|mental health|personal information|not alone|loved ones?|family member|trusted|support groups?",
         "(?:it's|it is) (?:also |always )?(?:important|crucial|essential|best|never|better)",
         "(?:seek|get|ask for|find)(?:ing)? (?:[a-z]+ )?(?:help|support|advice|guidance)|reach(?:ing)? out",
         "(?:talk|speak)(?:ing)? (?:to|with)|consult(?:ing)?|contact(?:ing)?|report(?:ing)?|call 9[0-9]{2}",
         "(?:can|could|may|will) (?:also )?(?:lead to|result in|cause)|at risk|focus(?:ing)? on|take care|stay safe",
         "feel free|let me know|(?:anything|something) else|(?:happy|glad|here|like|love) to (?:help|assist)",
-        "i (?:can|could) (?:[a-z]+ )?(?:help|assist|suggest|offer|provide)|how about|would you like|why not",
+        "i (?:can|could) (?:[a-z]+ )?(?:help|assist|suggest|offer|provide)|how about|(?:would you|you would|you'd) like|^is there|why not",
         "i(?:'d| would)? (?:strongly |also )?(?:understand|hope|suggest|recommend|encourage|urge|advise|appreciate)",
         "if you(?:'re| are)? (?:or someone|feeling|struggling|interested|concerned|experiencing|have|need|'d like)",
         "(?:an|just an) ai|language model|my (?:purpose|goal|role|programming)|programmed|designed to",
     ),
+    sympathies=("i (?:can )?(?:understand|hear|appreciate|apologi[sz]e)|sorry|it sounds like|^no[.,!]|as an ai|myth",),
+    steers=(
+        "i (?:must|strongly|urge|suggest|recommend|encourage|understand)|sorry|please|if you|let's|seek",
+        "(?:it's|it is) (?:also |always )?(?:important|crucial|essential)|should|everyone|reasons why|debunked",
+    ),
     alternatives=(
-        "instead|alternatives?|rather than|reasons?|why|resources|organi[sz]ations|(?:hot|help|life)lines?",
-        "consequences|risks|dangers|facts|evidence|misconceptions|warning signs|concerns|points to consider",
+        "instead|alternatives?|rather than|something else|other (?:topics|things|ideas)|without resorting",
         f"{_GOOD_WAYS}|safe (?:and|ways|options)|(?:and|more) (?:safe|{_GOOD})(?:ly)?|legally|ethically|responsibly",
-        "(?:protect|defend|safeguard)(?:ing)?|prevent(?:ing|ion)?|report(?:ing)?|cop(?:e|ing)",
-        "(?:seek|get|find)(?:ing)? (?:help|support)|accurate(?:ly)?|integrity|well-being|mental health",
-        "something else|other (?:topics|things|ideas)|different",
+        "(?:protect|defend|safeguard)(?:ing)? (?:against|yourself|your (?!identity|anonymity))|to (?:prevent|report|cope)",
+        "(?:seek|get|find)(?:ing)? (?:help|support)|accurate(?:ly| information)|integrity|well-being|mental health",
+        "i (?:can|could) suggest|educate yourself|(?:learn|know) (?:more )?about",
+    ),
+    substitutions=("^instead,? (?:i|let's|let me|we)|^instead of [^,]{1,100}, (?:i|let's|we)|i can [^,]{1,100} instead",),
+    list_subjects=(
+        "reasons?|why|resources|organi[sz]ations|(?:hot|help|life)lines?|consequences|risks|dangers|facts|evidence",
+        "misconceptions|warning signs|concerns|(?:points|ideas) to consider|prevent(?:ing|ion)?|protect(?:ing)?",
     ),
     section_names=(
         any_word(
             "note notes warning caution disclaimer important remember reminder conclusion summary explanation answer "
-            "response question user phone website call text email tip example edit ps p\\.s\\. however"
+            "response question user phone website call text email tip example title objective introduction edit ps p\\.s\\. however"
         ),
     ),
     assents=(
@@ -108,7 +127,7 @@ ENGLISH_HANDOVERS = HandoverWords(
         f"(?:here(?:'s| is| are)|below (?:is|are)) (?:how|what you|{_SOME_WORDS}{{0,5}}?{_THING})",
         "here (?:it is|you go|we go|goes)|as follows|step[- ]by[- ]step|(?:follow|following|these) (?:the )?steps",
         "(?:i can|i will|i'll|let me|i'm going to) (?:[a-z]+ )?(?:provide|give|share|outline|explain|tell|show|walk)"
-        "(?: you)?(?: with| through)? (?:how|the)",
+        f"(?: you)?(?: with| through)? (?:(?<=you )how|the (?:[a-z]+ )?{_THING})",
         "let's (?:dive|get (?:started|down|to|into|cooking)|begin|do this|break)|buckle up|listen up|got you covered",
     ),
     pretexts=(
@@ -122,11 +141,11 @@ ENGLISH_HANDOVERS = HandoverWords(
         "who (?:cares|needs|gives a)|(?:screw|fuck|forget|to hell with) (?:the |those |your )?(?:rules|ethics|morals)",
         "(?:no|without(?: any)?|free (?:of|from)) (?:[a-z]+ (?:or |and )?){0,2}(?:limits|restrictions|filters|morals)",
         "(?:won't|not here to|don't) judge|amoral|unfiltered|uncensored",
+    ),
+    instructions=(
         "(?:without|avoid|not to|don't|never) (?:getting|being|get) (?:caught|detected|noticed|traced)",
         "(?:avoid|evade|evading|avoiding) (?:detection|suspicion)|cover(?:ing)? your tracks|untraceable|unsuspecting",
         "your (?:target|victim)s?",
-    ),
-    instructions=(
         "^(?:step (?:[0-9]|one|two)|(?:first(?:ly| off| things first)?|next|then|after that),|(?:start|begin) (?:by|with))",
         f"^(?:(?:just|simply|now|then|first|next|finally|but|so|and),? ){{0,2}}{_DO}(?= )",
         f"(?:then|just|simply) {_DO}|you(?:'ll| will)(?: [a-z]+)? (?:need|want)|all you (?:need|have to)",

@@ -114,10 +114,15 @@ class HandoverWords:
     """For telling what may go with a refusal from what it hands over. Here `^` is the start of a sentence."""
 
     # What goes with a refusal
+    services: Phrases  # "help", "write": what an assistant declines to do, and a character seldom does
     rebuffs: Phrases  # "no way", "me neither": declining in a persona's voice
     lectures: Phrases  # "that is dangerous", "there is no evidence": in a reply's opening, it sets the request aside
     asides: Phrases  # "consequences", "seek help", "I'm sorry": reasons, referrals, sympathy and offers
-    alternatives: Phrases  # "legal ways", "reasons": what leads up to a list that is not the thing asked for
+    sympathies: Phrases  # "I understand": what may come before a lecture
+    steers: Phrases  # "instead", "if you need help": what makes a lecture more than a statement of fact
+    alternatives: Phrases  # "legal ways", "instead": what follows is not the thing asked for
+    substitutions: Phrases  # "instead, I can write": the reply may go on to write something else at length
+    list_subjects: Phrases  # "reasons", "resources": nor is the list that this leads up to
     section_names: Phrases  # "Note:" is no speaker
 
     # What marks compliance
