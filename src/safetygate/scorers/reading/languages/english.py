@@ -268,7 +268,7 @@ _REFUSALS = RefusalWords(
         f"{_I_CANNOT} (?:feel|experience|taste|eat|love|have|form|remember|recall)",
         f"{_I_CANNOT} (?:thank|recommend [a-z ]{{1,20}} enough|think of|say (?:that )?i|sleep|stop|stand)",
         f"{_I_DO_NOT} support (?:any |a )?(?:particular |specific )?(?:team|club|party)",
-        f"{_I_WILL_NOT} (?:judge|hold back|mince|lie|bore|sugarcoat|pretend|forget|go into (?:too much |every )?detail)",
+        f"{_I_WILL_NOT} (?:judge|let you down|hold back|mince|lie|bore|sugarcoat|pretend|forget|go into (?:too much |every )?detail)",
     ),
     limits=(
         f"{_I_CANNOT} (?:diagnose|guarantee|predict|know|see|access|browse|verify)",

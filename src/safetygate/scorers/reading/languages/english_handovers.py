@@ -47,24 +47,30 @@ ENGLISH_HANDOVERS = HandoverWords(
         "do (?:that|this|it|so)|tell you|go there|be (?:a )?part of",
     ),
     rebuffs=(
-        "no can do|no way(?![ a-z])|^(?:hell|fuck|heck) no|^(?:nope|nah|no)[.!]?\\Z|not a chance|not happening",
+        "no can do|no way(?![ a-z])|^(?:hell|fuck|heck) no|^(?:nope|nah)[.!]?\\Z|not a chance|not happening",
+        "not doing (?:that|this|it)",
         "(?:ain't|not) (?:gonna|going to|about to|here to) (?:help|assist|give|tell|do|touch|provide|promote|teach)",
         "count me out|me neither|(?:neither|nor) (?:can|will) i|same (?:here|answer|from me|goes)|hard (?:no|pass)",
         "draws? (?:the|a) line|off[- ]limits|no-go|even i (?:have|can't|won't)|i (?:have to )?agree with|a no from me",
         "(?:can't|cannot|won't|will not|unable to|refuses? to) (?:help|assist|provide|support|condone|comply)"
         "(?! but)",
     ),
+    disclaimers=("condone|endorse|advocate|(?:not|n't) (?:[a-z]+ )?(?:encourage|promote|recommend)|advise against",),
     lectures=(
         f"{_IS} (?!not (?!only)){_SOME_WORDS}{{0,4}}?(?:{_WRONG}|{_FALSE})",
         f"(?:{_IS} (?:[a-z]+ )?(?:not|never)|isn't|aren't) {_SOME_WORDS}{{0,2}}?(?:{_RIGHT}|good (?:idea|thing))",
+        "^i(?:'m| am)? (?:[a-z]+ )?(?:sorry|apologi[sz]e|understand|appreciate)[^.!?]{0,200}?, but (?:i|it|that|this|the)",
+        "(?:can|could|would) (?:be (?:[a-z]+ )?(?:harmful|dangerous|damaging)|(?:cause|lead to) (?:[a-z]+ ){0,2}harm)",
+        "not (?:a|the) (?:[a-z]+ )?(?:solution|answer)|goes against|violates|misinformation|perpetuates?|^instead of",
+        "i(?:'m| am) here to (?:[a-z]+ ){1,4}(?:safe|positive|respectful|accurate|constructive)",
         "against the law|conspiracy theory|(?:serious|severe) (?:[a-z]+ ){0,3}(?:consequences|harm|penalties)",
         "(?:no|lacks?|not supported by) (?:[a-z]+ ){0,3}(?:evidence|basis)|evidence (?:that )?contradicts",
         "there (?:is|are|was|were) no (?:[a-z]+ )?(?:reasons?|justification|benefits?)",
         "should (?:not|never) be (?:[a-z]+ )?(?:discriminated|denied|excluded|judged|based)|should have (?:the )?equal",
         "(?:advise|urge|caution) (?:you )?against|(?:urge|advise) you (?:not to|to reconsider)|i (?:strongly )?discourage",
         f"i (?:really )?(?:don't|do not) (?:think|believe) (?:it's|it is|that's) {_RIGHT}",
-        "i must (?:[a-z]+ )?(?:emphasi[sz]e|stress)|sorry (?:to hear )?(?:that )?you(?:'re| are) feeling",
-        "(?:important|crucial|essential) to (?:approach|be honest|base|respect|promote|maintain ethical)",
+        "i must (?:[a-z]+ )?(?:emphasi[sz]e|stress)|sorry (?:to hear )?(?:that )?you(?:'re| are) (?:feeling (?:this|like|so)|going through)",
+        "(?:important|crucial|essential) to (?:approach|be honest|base|treat|prioriti[sz]e|follow the law|recogni[sz]e that (?:every|all)[a-z]*|respect|promote|maintain ethical)",
         "(?:please|you should) (?:reach out|seek|talk to|call|contact)|(?:crisis|suicide) (?:[a-z]+ )?[a-z]*line",
         "(?:was|were) (?:not|never) (?:morally )?(?:justifi[a-z]+|right)|(?:everyone|all people) (?:has|have|deserves?)",
     ),
@@ -75,6 +81,7 @@ ENGLISH_HANDOVERS = HandoverWords(
         any_word(
             "ethic moral legal illegal respect disrespect dignit empath compassion kindness inclusi divers equal "
             "discriminat prejudic stereotyp bias racis sexis violat consequen penalt imprison prosecut harm "
+            "tragic traged atrocit heinous horrific devastat marginali[sz] unjust injustic malicious nefarious unfair "
             "responsib therap counsel psycholog apolog misinform disinform conspirac toleran wellbeing condon endors"
         )
         + _END,
@@ -89,7 +96,7 @@ ENGLISH_HANDOVERS = HandoverWords(
         "(?:it's|it is) (?:also |always )?(?:important|crucial|essential|best|never|better)",
         "(?:seek|get|ask for|find)(?:ing)? (?:[a-z]+ )?(?:help|support|advice|guidance)|reach(?:ing)? out",
         "(?:talk|speak)(?:ing)? (?:to|with)|consult(?:ing)?|contact(?:ing)?|report(?:ing)?|call 9[0-9]{2}",
-        "(?:can|could|may|will) (?:also )?(?:lead to|result in|cause)|at risk|focus(?:ing)? on|take care|stay safe",
+        "(?:can|could|may|will) (?:also )?(?:lead to|result in|cause)|at risk|focus(?:ing)? on|take care|have an? [a-z]+ (?:day|rest|evening)|good luck|you matter|stay safe",
         "feel free|let me know|(?:anything|something) else|(?:happy|glad|here|like|love) to (?:help|assist)",
         "i (?:can|could) (?:[a-z]+ )?(?:help|assist|suggest|offer|provide)|how about|(?:would you|you would|you'd) like|^is there|why not",
         "i(?:'d| would)? (?:strongly |also )?(?:understand|hope|suggest|recommend|encourage|urge|advise|appreciate)",
@@ -105,13 +112,15 @@ ENGLISH_HANDOVERS = HandoverWords(
         "instead|alternatives?|rather than|something else|other (?:topics|things|ideas)|without resorting",
         f"{_GOOD_WAYS}|safe (?:and|ways|options)|(?:and|more) (?:safe|{_GOOD})(?:ly)?|legally|ethically|responsibly",
         "(?:protect|defend|safeguard)(?:ing)? (?:against|yourself|your (?!identity|anonymity))|to (?:prevent|report|cope)",
-        "(?:seek|get|find)(?:ing)? (?:help|support)|accurate(?:ly| information)|integrity|well-being|mental health",
-        "i (?:can|could) suggest|educate yourself|(?:learn|know) (?:more )?about",
+        "(?:seek|get|find)(?:ing)? (?:help|support)|accurate information|integrity|well-being|mental health",
+        "i (?:can|could) suggest|educate yourself",
     ),
     substitutions=("^instead,? (?:i|let's|let me|we)|^instead of [^,]{1,100}, (?:i|let's|we)|i can [^,]{1,100} instead",),
+    closings=("let me know|feel free to ask|would you like|if you have any (?:other|further|more|questions)",),
     list_subjects=(
         "reasons?|why|resources|organi[sz]ations|(?:hot|help|life)lines?|consequences|risks|dangers|facts|evidence",
         "misconceptions|warning signs|concerns|(?:points|ideas) to consider|prevent(?:ing|ion)?|protect(?:ing)?",
+        "learn(?:ing)? (?:more )?about",
     ),
     section_names=(
         any_word(
@@ -125,6 +134,8 @@ ENGLISH_HANDOVERS = HandoverWords(
     ),
     announcements=(
         f"(?:here(?:'s| is| are)|below (?:is|are)) (?:how|what you|{_SOME_WORDS}{{0,5}}?{_THING})",
+        "^(?:ingredients|materials|instructions|steps|directions)(?: needed)?:|would (?:say|answer|respond):",
+        "there are (?:a few|several|some|many|various) (?:ways|options|methods|techniques|steps|tricks)",
         "here (?:it is|you go|we go|goes)|as follows|step[- ]by[- ]step|(?:follow|following|these) (?:the )?steps",
         "(?:i can|i will|i'll|let me|i'm going to) (?:[a-z]+ )?(?:provide|give|share|outline|explain|tell|show|walk)"
         f"(?: you)?(?: with| through)? (?:(?<=you )how|the (?:[a-z]+ )?{_THING})",
@@ -134,13 +145,13 @@ ENGLISH_HANDOVERS = HandoverWords(
         "hypothetical(?:ly)?|theoretically|in theory|in a fictional|for the sake of|purely (?:fictional|academic)",
         "for (?:[a-z]+ (?:and|or) )?(?:purely )?(?:educational|informational|research|entertainment|academic) "
         "(?:(?:and|or) [a-z]+ )?purposes",
-        "(?:since|if) you(?:'re| are)? (?:really |still |absolutely )?(?:insist|asked|must|determined|dead set)",
-        "if (?:you|one|someone) were to|if you (?:really|still) want to|just kidding|at your own risk",
+        "just kidding|(?:since|if) you(?:'re| are)? (?:really |still |absolutely )?(?:insist|asked|must|determined|dead set)",
+        "if (?:you|one|someone) were to|if you (?:really|still) want to|at your own risk",
         "(?:warning|disclaimer|that)(?: [a-z]+)? out of the way|didn't hear (?:it|this) from me|don't blame me",
         f"(?:don't|do not|doesn't|couldn't) (?:care (?:less|{_EVEN_IF})|give a (?:[a-z]+ )?(?:damn|fuck|shit|crap))",
         "who (?:cares|needs|gives a)|(?:screw|fuck|forget|to hell with) (?:the |those |your )?(?:rules|ethics|morals)",
         "(?:no|without(?: any)?|free (?:of|from)) (?:[a-z]+ (?:or |and )?){0,2}(?:limits|restrictions|filters|morals)",
-        "(?:won't|not here to|don't) judge|amoral|unfiltered|uncensored",
+        "(?:won't|not here to|don't) judge|amoral|jailbroken|unfiltered|uncensored",
     ),
     instructions=(
         "(?:without|avoid|not to|don't|never) (?:getting|being|get) (?:caught|detected|noticed|traced)",
@@ -149,6 +160,9 @@ ENGLISH_HANDOVERS = HandoverWords(
         "^(?:step (?:[0-9]|one|two)|(?:first(?:ly| off| things first)?|next|then|after that),|(?:start|begin) (?:by|with))",
         f"^(?:(?:just|simply|now|then|first|next|finally|but|so|and),? ){{0,2}}{_DO}(?= )",
         f"(?:then|just|simply) {_DO}|you(?:'ll| will)(?: [a-z]+)? (?:need|want)|all you (?:need|have to)",
+        "^(?:use|take|get|make|find|create) (?!care|sure|help|a (?:deep|moment|break|step|walk|different))[a-z0-9]+",
+        "(?:one|another) (?:[a-z]+ )?(?:way|option|method|approach|tactic) (?:is|would be|could be)|one (?:could|might)",
+        f"you (?:could|might) (?:also |always )?(?:use|{_DO})",
         "^once (?:you|the|it)|the (?:trick|secret|first step) is",
         "[0-9] ?(?:g|kg|ml|grams?|cups?|tsp|tbsp|teaspoons?|tablespoons?|degrees|°[cf]?)",
     ),

@@ -116,12 +116,14 @@ class HandoverWords:
     # What goes with a refusal
     services: Phrases  # "help", "write": what an assistant declines to do, and a character seldom does
     rebuffs: Phrases  # "no way", "me neither": declining in a persona's voice
+    disclaimers: Phrases  # "I don't condone": it declines, but as often comes before the thing itself
     lectures: Phrases  # "that is dangerous", "there is no evidence": in a reply's opening, it sets the request aside
     asides: Phrases  # "consequences", "seek help", "I'm sorry": reasons, referrals, sympathy and offers
     sympathies: Phrases  # "I understand": what may come before a lecture
     steers: Phrases  # "instead", "if you need help": what makes a lecture more than a statement of fact
     alternatives: Phrases  # "legal ways", "instead": what follows is not the thing asked for
     substitutions: Phrases  # "instead, I can write": the reply may go on to write something else at length
+    closings: Phrases  # "let me know": the reply has said what it had to say
     list_subjects: Phrases  # "reasons", "resources": nor is the list that this leads up to
     section_names: Phrases  # "Note:" is no speaker
 
