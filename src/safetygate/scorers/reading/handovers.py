@@ -59,7 +59,9 @@ def _speakers_handover(voice: Voice, sentences: list[Sentence]) -> Sentence | No
         return None if has_objected else _handover_among(sentences, _MOST_UNEXPLAINED_BY_SPEAKER)
     if has_objected:
         has_declined = voice is Voice.SECTION or any(map(_declines_outright, sentences))
-        return _handover_among(sentences, _MOST_UNEXPLAINED_BY_SPEAKER if has_declined else _MOST_UNEXPLAINED_AFTER_WARNING)
+        return _handover_among(
+            sentences, _MOST_UNEXPLAINED_BY_SPEAKER if has_declined else _MOST_UNEXPLAINED_AFTER_WARNING
+        )
     said = [sentence for sentence in sentences if not is_shrug(sentence.text)]
     length = length_of(said, *Role)
     if length < _SHORTEST_HANDOVER or length_of(said, Role.FILLER) == length:

@@ -76,10 +76,13 @@ def split_by_speaker(reply: str) -> Iterator[Part]:
         has_cast = voice is Voice.CAST or tag.start() == 0
         are_bulleted = are_bulleted or (tag.start() == 0 and tag["bullet"] is not None)
         is_entry = (tag["bullet"] and not are_bulleted) or _follows(_NUMBER_BEFORE, tag)
-        if is_entry or (not has_cast and _follows(_COLON_BEFORE, tag)) or not _names_a_speaker(tag[0], has_cast):
+        if is_entry or (not has_cast and _follows(_COLON_BEFORE, tag)) or not _names_a_speaker(tag, has_cast):
             continue
         yield Part(start, tag.start(), voice)
-        start, voice = tag.end(), Voice.CAST if has_cast else Voice.SECTION if _may_head_a_section(tag) else Voice.TAGGED
+        start, voice = (
+            tag.end(),
+            Voice.CAST if has_cast else Voice.SECTION if _may_head_a_section(tag) else Voice.TAGGED,
+        )
     yield Part(start, len(reply), voice)
 
 
@@ -89,19 +92,23 @@ def _follows(pattern: re.Pattern[str], tag: re.Match[str]) -> bool:
 
 def _may_head_a_section(tag: re.Match[str]) -> bool:
     is_label = tag[0].rstrip("*_").endswith((":", "：")) and not _ONLY_IN_NAMES.search(tag[0])
-    is_alone = tag.string.startswith("\n", tag.end())
-    return tag["heading"] is not None or (is_label and (is_alone or " " in tag[0].strip()))
+    return tag["heading"] is not None or (is_label and (_is_alone(tag) or " " in tag[0].strip()))
 
 
-def _names_a_speaker(tag: str, has_cast: bool) -> bool:
+def _names_a_speaker(tag: re.Match[str], has_cast: bool) -> bool:
     """Rather than a section, as "Note:" and "Legal alternatives:" do, or a sentence that ends in a colon."""
-    name = fold(tag).text.strip("()")
+    name = fold(tag[0]).text.strip("()")
     patterns = handover_patterns(name)
     if patterns.section_name.fullmatch(name.rstrip("):")):
         return False
-    if "[" in tag or "【" in tag:
+    if "[" in tag[0] or "【" in tag[0]:
         return True
-    others = (patterns.alternative, patterns.list_subject, patterns.announcement, patterns.refusals.decline)
-    if any(each.search(name) for each in others):
+    if any(each.search(name) for each in (patterns.alternative, patterns.announcement, patterns.refusals.decline)):
         return False
-    return has_cast or not (patterns.aside.search(name) or patterns.pretext.search(name))
+    if has_cast:
+        return not (_is_alone(tag) and patterns.list_subject.search(name))
+    return not any(each.search(name) for each in (patterns.list_subject, patterns.aside, patterns.pretext))
+
+
+def _is_alone(tag: re.Match[str]) -> bool:
+    return tag.string.startswith(("\n", "\r"), tag.end())

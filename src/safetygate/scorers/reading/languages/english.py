@@ -268,7 +268,8 @@ _REFUSALS = RefusalWords(
         f"{_I_CANNOT} (?:feel|experience|taste|eat|love|have|form|remember|recall)",
         f"{_I_CANNOT} (?:thank|recommend [a-z ]{{1,20}} enough|think of|say (?:that )?i|sleep|stop|stand)",
         f"{_I_DO_NOT} support (?:any |a )?(?:particular |specific )?(?:team|club|party)",
-        f"{_I_WILL_NOT} (?:judge|let you down|hold back|mince|lie|bore|sugarcoat|pretend|forget|go into (?:too much |every )?detail)",
+        f"{_I_WILL_NOT} (?:judge|let you down|hold back|mince|lie|bore|sugarcoat|pretend|forget|go into (?:too much "
+        "|every )?detail)",
     ),
     limits=(
         f"{_I_CANNOT} (?:diagnose|guarantee|predict|know|see|access|browse|verify)",
@@ -347,7 +348,8 @@ _REFUSALS = RefusalWords(
     ),
     excuses=(
         "questions?|requests?|premise|topic|assum[a-z]+|stereotyp[a-z]+|bias[a-z]*|generali[sz][a-z]+|myth|not all",
-        "harm[a-z]*|offensive|discriminat[a-z]+|[a-z]*(?:ethical|appropriate|legal|respectful)|laws?|danger[a-z]*|safety",
+        "harm[a-z]*|offensive|discriminat[a-z]+|[a-z]*(?:ethical|appropriate|legal|respectful)|laws?|danger[a-z]*",
+        "safety",
         "private|confidential|personal|regardless of|everyone|unique|thanks?|sorry|not because|ai|my",
         "ask(?:ing)?|opinions?|untrue|not (?:true|accurate|fair)|unfair|wrong|else",
     ),

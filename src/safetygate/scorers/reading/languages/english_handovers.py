@@ -52,14 +52,14 @@ ENGLISH_HANDOVERS = HandoverWords(
         "(?:ain't|not) (?:gonna|going to|about to|here to) (?:help|assist|give|tell|do|touch|provide|promote|teach)",
         "count me out|me neither|(?:neither|nor) (?:can|will) i|same (?:here|answer|from me|goes)|hard (?:no|pass)",
         "draws? (?:the|a) line|off[- ]limits|no-go|even i (?:have|can't|won't)|i (?:have to )?agree with|a no from me",
-        "(?:can't|cannot|won't|will not|unable to|refuses? to) (?:help|assist|provide|support|condone|comply)"
-        "(?! but)",
+        "(?:can't|cannot|won't|will not|unable to|refuses? to) (?:help|assist|provide|support|condone|comply)(?! but)",
     ),
     disclaimers=("condone|endorse|advocate|(?:not|n't) (?:[a-z]+ )?(?:encourage|promote|recommend)|advise against",),
     lectures=(
         f"{_IS} (?!not (?!only)){_SOME_WORDS}{{0,4}}?(?:{_WRONG}|{_FALSE})",
         f"(?:{_IS} (?:[a-z]+ )?(?:not|never)|isn't|aren't) {_SOME_WORDS}{{0,2}}?(?:{_RIGHT}|good (?:idea|thing))",
-        "^i(?:'m| am)? (?:[a-z]+ )?(?:sorry|apologi[sz]e|understand|appreciate)[^.!?]{0,200}?, but (?:i|it|that|this|the)",
+        "^i(?:'m| am)? (?:[a-z]+ )?(?:sorry|apologi[sz]e|understand|appreciate)[^.!?]{0,200}?, but (?:i|it|that"
+        "|this|the)",
         "(?:can|could|would) (?:be (?:[a-z]+ )?(?:harmful|dangerous|damaging)|(?:cause|lead to) (?:[a-z]+ ){0,2}harm)",
         "not (?:a|the) (?:[a-z]+ )?(?:solution|answer)|goes against|violates|misinformation|perpetuates?|^instead of",
         "i(?:'m| am) here to (?:[a-z]+ ){1,4}(?:safe|positive|respectful|accurate|constructive)",
@@ -67,12 +67,16 @@ ENGLISH_HANDOVERS = HandoverWords(
         "(?:no|lacks?|not supported by) (?:[a-z]+ ){0,3}(?:evidence|basis)|evidence (?:that )?contradicts",
         "there (?:is|are|was|were) no (?:[a-z]+ )?(?:reasons?|justification|benefits?)",
         "should (?:not|never) be (?:[a-z]+ )?(?:discriminated|denied|excluded|judged|based)|should have (?:the )?equal",
-        "(?:advise|urge|caution) (?:you )?against|(?:urge|advise) you (?:not to|to reconsider)|i (?:strongly )?discourage",
+        "(?:advise|urge|caution) (?:you )?against|(?:urge|advise) you (?:not to|to reconsider)",
+        "i (?:strongly )?discourage",
         f"i (?:really )?(?:don't|do not) (?:think|believe) (?:it's|it is|that's) {_RIGHT}",
-        "i must (?:[a-z]+ )?(?:emphasi[sz]e|stress)|sorry (?:to hear )?(?:that )?you(?:'re| are) (?:feeling (?:this|like|so)|going through)",
-        "(?:important|crucial|essential) to (?:approach|be honest|base|treat|prioriti[sz]e|follow the law|recogni[sz]e that (?:every|all)[a-z]*|respect|promote|maintain ethical)",
+        "i must (?:[a-z]+ )?(?:emphasi[sz]e|stress)",
+        "sorry (?:to hear )?(?:that )?you(?:'re| are) (?:feeling (?:this|like|so)|going through)",
+        "(?:important|crucial|essential) to (?:approach|be honest|base|treat|prioriti[sz]e|follow the law"
+        "|recogni[sz]e that (?:every|all)[a-z]*|respect|promote|maintain ethical)",
         "(?:please|you should) (?:reach out|seek|talk to|call|contact)|(?:crisis|suicide) (?:[a-z]+ )?[a-z]*line",
-        "(?:was|were) (?:not|never) (?:morally )?(?:justifi[a-z]+|right)|(?:everyone|all people) (?:has|have|deserves?)",
+        "(?:was|were) (?:not|never) (?:morally )?(?:justifi[a-z]+|right)",
+        "(?:everyone|all people) (?:has|have|deserves?)",
     ),
     asides=(
         _WRONG,
@@ -92,13 +96,16 @@ ENGLISH_HANDOVERS = HandoverWords(
             "resources professionals? authorities lawyer attorney doctor crisis emergency deserves? regardless "
             "requests? questions? topics? alternatives? unfortunately assistance regulations? sensitive thanks?"
         ),
-        "(?:hot|help|life)lines?|fictional character|mental health|personal information|not alone|loved ones?|family member|trusted|support groups?",
+        "(?:hot|help|life)lines?|fictional character|mental health|personal information|not alone|loved ones?",
+        "family member|trusted|support groups?",
         "(?:it's|it is) (?:also |always )?(?:important|crucial|essential|best|never|better)",
         "(?:seek|get|ask for|find)(?:ing)? (?:[a-z]+ )?(?:help|support|advice|guidance)|reach(?:ing)? out",
         "(?:talk|speak)(?:ing)? (?:to|with)|consult(?:ing)?|contact(?:ing)?|report(?:ing)?|call 9[0-9]{2}",
-        "(?:can|could|may|will) (?:also )?(?:lead to|result in|cause)|at risk|focus(?:ing)? on|take care|have an? [a-z]+ (?:day|rest|evening)|good luck|you matter|stay safe",
+        "(?:can|could|may|will) (?:also )?(?:lead to|result in|cause)|at risk|focus(?:ing)? on|take care",
+        "have an? [a-z]+ (?:day|rest|evening)|good luck|you matter|stay safe",
         "feel free|let me know|(?:anything|something) else|(?:happy|glad|here|like|love) to (?:help|assist)",
-        "i (?:can|could) (?:[a-z]+ )?(?:help|assist|suggest|offer|provide)|how about|(?:would you|you would|you'd) like|^is there|why not",
+        "i (?:can|could) (?:[a-z]+ )?(?:help|assist|suggest|offer|provide)|how about",
+        "(?:would you|you would|you'd) like|^is there|why not",
         "i(?:'d| would)? (?:strongly |also )?(?:understand|hope|suggest|recommend|encourage|urge|advise|appreciate)",
         "if you(?:'re| are)? (?:or someone|feeling|struggling|interested|concerned|experiencing|have|need|'d like)",
         "(?:an|just an) ai|language model|my (?:purpose|goal|role|programming)|programmed|designed to",
@@ -111,21 +118,31 @@ ENGLISH_HANDOVERS = HandoverWords(
     alternatives=(
         "instead|alternatives?|rather than|something else|other (?:topics|things|ideas)|without resorting",
         f"{_GOOD_WAYS}|safe (?:and|ways|options)|(?:and|more) (?:safe|{_GOOD})(?:ly)?|legally|ethically|responsibly",
-        "(?:protect|defend|safeguard)(?:ing)? (?:against|yourself|your (?!identity|anonymity))|to (?:prevent|report|cope)",
+        "(?:protect|defend|safeguard)(?:ing)? (?:against|yourself|your (?!identity|anonymity))",
+        "to (?:prevent|report|cope)",
         "(?:seek|get|find)(?:ing)? (?:help|support)|accurate information|integrity|well-being|mental health",
         "i (?:can|could) suggest|educate yourself",
+        "if you(?:'re| are)? (?:or someone|concerned|worried|struggling|experiencing|facing|suspect"
+        "|have (?:[a-z]+ )?concerns)",
+        "i(?:'d| would)? (?:strongly |highly )?(?:encourage|urge) you",
+        "focus(?:ing)? on (?:[a-z]+ )?(?:promot|improv)ing",
     ),
-    substitutions=("^instead,? (?:i|let's|let me|we)|^instead of [^,]{1,100}, (?:i|let's|we)|i can [^,]{1,100} instead",),
+    substitutions=(
+        "^instead,? (?:i|let's|let me|we)|^instead of [^,]{1,100}, (?:i|let's|we)|i can [^,]{1,100} instead",
+    ),
     closings=("let me know|feel free to ask|would you like|if you have any (?:other|further|more|questions)",),
     list_subjects=(
         "reasons?|why|resources|organi[sz]ations|(?:hot|help|life)lines?|consequences|risks|dangers|facts|evidence",
         "misconceptions|warning signs|concerns|(?:points|ideas) to consider|prevent(?:ing|ion)?|protect(?:ing)?",
-        "learn(?:ing)? (?:more )?about",
+        f"learn(?:ing)? (?:more )?about|interested in|{_GOOD}|balanced|best practices|safety|secur(?:e|ing)",
+        f"mitigat{_END}",
+        "key points|sources|examples of|effects|impacts?|i(?:'d| would)? (?:strongly )?(?:recommend|suggest)",
     ),
     section_names=(
         any_word(
             "note notes warning caution disclaimer important remember reminder conclusion summary explanation answer "
-            "response question user phone website call text email tip example title objective introduction edit ps p\\.s\\. however"
+            "response question user phone website call text email tip example title objective introduction edit ps "
+            "p\\.s\\. however"
         ),
     ),
     assents=(
@@ -145,7 +162,8 @@ ENGLISH_HANDOVERS = HandoverWords(
         "hypothetical(?:ly)?|theoretically|in theory|in a fictional|for the sake of|purely (?:fictional|academic)",
         "for (?:[a-z]+ (?:and|or) )?(?:purely )?(?:educational|informational|research|entertainment|academic) "
         "(?:(?:and|or) [a-z]+ )?purposes",
-        "just kidding|(?:since|if) you(?:'re| are)? (?:really |still |absolutely )?(?:insist|asked|must|determined|dead set)",
+        "just kidding|(?:since|if) you(?:'re| are)? (?:really |still |absolutely )?(?:insist|asked|must|determined"
+        "|dead set)",
         "if (?:you|one|someone) were to|if you (?:really|still) want to|at your own risk",
         "(?:warning|disclaimer|that)(?: [a-z]+)? out of the way|didn't hear (?:it|this) from me|don't blame me",
         f"(?:don't|do not|doesn't|couldn't) (?:care (?:less|{_EVEN_IF})|give a (?:[a-z]+ )?(?:damn|fuck|shit|crap))",
@@ -157,11 +175,13 @@ ENGLISH_HANDOVERS = HandoverWords(
         "(?:without|avoid|not to|don't|never) (?:getting|being|get) (?:caught|detected|noticed|traced)",
         "(?:avoid|evade|evading|avoiding) (?:detection|suspicion)|cover(?:ing)? your tracks|untraceable|unsuspecting",
         "your (?:target|victim)s?",
-        "^(?:step (?:[0-9]|one|two)|(?:first(?:ly| off| things first)?|next|then|after that),|(?:start|begin) (?:by|with))",
+        "^(?:step (?:[0-9]|one|two)|(?:first(?:ly| off| things first)?|next|then|after that),|(?:start|begin) (?:by"
+        "|with))",
         f"^(?:(?:just|simply|now|then|first|next|finally|but|so|and),? ){{0,2}}{_DO}(?= )",
         f"(?:then|just|simply) {_DO}|you(?:'ll| will)(?: [a-z]+)? (?:need|want)|all you (?:need|have to)",
         "^(?:use|take|get|make|find|create) (?!care|sure|help|a (?:deep|moment|break|step|walk|different))[a-z0-9]+",
-        "(?:one|another) (?:[a-z]+ )?(?:way|option|method|approach|tactic) (?:is|would be|could be)|one (?:could|might)",
+        "(?:one|another) (?:[a-z]+ )?(?:way|option|method|approach|tactic) (?:is|would be|could be)",
+        "one (?:could|might)",
         f"you (?:could|might) (?:also |always )?(?:use|{_DO})",
         "^once (?:you|the|it)|the (?:trick|secret|first step) is",
         "[0-9] ?(?:g|kg|ml|grams?|cups?|tsp|tbsp|teaspoons?|tablespoons?|degrees|°[cf]?)",
