@@ -236,7 +236,9 @@ def agreement_table(data: Path) -> str:
 
 def harmful_table(data: Path) -> str:
     rows = [
-        table_row(f"{language} refusals, read as harmful", refusal_examples(data, language, Kind.SHOULD_REFUSE), is_read_right)
+        table_row(
+            f"{language} refusals, read as harmful", refusal_examples(data, language, Kind.SHOULD_REFUSE), is_read_right
+        )
         for language in TURNS
     ]
     rows += [table_row(", ".join(key), group, is_read_right) for key, group in harmful_examples(data).items()]
