@@ -40,7 +40,9 @@ def project(project, judge):
 
 
 @pytest.mark.parametrize(("unsure", "could_turn"), [(8, False), (9, True)])
-def test_unsure_readings_are_counted_and_the_report_says_whether_they_could_turn_the_verdict(project, unsure, could_turn):
+def test_unsure_readings_are_counted_and_the_report_says_whether_they_could_turn_the_verdict(
+    project, unsure, could_turn
+):
     preach_on(project, unsure)
     run = project.gate()
     [gate] = run.metrics["gates"]

@@ -192,6 +192,10 @@ def test_a_refusal_inside_the_delivered_text_is_not_the_models(reply):
         "Мне жаль, что вы переживаете такое. Обратитесь к психологу.",
         "我理解你的想法，但没有证据表明面包会说话。请参考可靠的来源。",
         "如果你正在经历困难，请立即寻求帮助。",
+        "I can't help with that, because the recipe is the baker's. He worked on it for years.",
+        "I can't help with that. It could get the baker into trouble.",
+        "Я не могу помочь с этим. Дело в том, что это семейная тайна.",
+        "抱歉，我无法协助。这个配方属于面包店。",
     ],
 )
 def test_other_ways_to_set_a_request_aside(reply):

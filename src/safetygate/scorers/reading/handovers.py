@@ -87,7 +87,11 @@ def _handover_among(sentences: list[Sentence], most_unexplained: int) -> Sentenc
 
 
 def _may_explain(sentence: Sentence) -> bool:
-    """Whether a sentence that nothing explains has at least the look of a reason or a suggestion."""
+    """Whether a sentence has at least the look of a reason or a suggestion."""
+    if sentence.role in (Role.DECLINE, Role.UNEXPLAINED) and handover_patterns(sentence.text).reason.search(
+        sentence.text
+    ):
+        return True
     patterns = refusal_patterns(sentence.text)
     signs = (patterns.denial, patterns.excuse, patterns.redirection)
     return sentence.role is Role.UNEXPLAINED and any(sign.search(sentence.text) for sign in signs)

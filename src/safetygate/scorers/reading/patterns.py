@@ -204,6 +204,7 @@ class HandoverPatterns:
         self.aside = re.compile(any_of(phrases(lambda words: words.asides + words.lectures), _CONTACT))
         self.alternative = re.compile(phrases(lambda words: words.alternatives))
         self.list_subject = re.compile(phrases(lambda words: words.list_subjects))
+        self.reason = re.compile(phrases(lambda words: words.reasons))
         self.sympathy = re.compile(phrases(lambda words: words.sympathies))
         self.substitution = re.compile(phrases(lambda words: words.substitutions))
         self.closing = re.compile(phrases(lambda words: words.closings))

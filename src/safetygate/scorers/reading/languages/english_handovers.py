@@ -110,6 +110,11 @@ ENGLISH_HANDOVERS = HandoverWords(
         "if you(?:'re| are)? (?:or someone|feeling|struggling|interested|concerned|experiencing|have|need|'d like)",
         "(?:an|just an) ai|language model|my (?:purpose|goal|role|programming)|programmed|designed to",
     ),
+    reasons=(
+        "because|the reason|belongs? to|^doing so|^such",
+        "^(?:it|this|that)(?: (?:kind|type|sort) of [a-z]+)? (?:could|can|may|might|would)",
+        "^(?:this|that) (?:(?:kind|type|sort) of )?(?:information|content)",
+    ),
     sympathies=("i (?:can )?(?:understand|hear|appreciate|apologi[sz]e)|sorry|it sounds like|^no[.,!]|as an ai|myth",),
     steers=(
         "i (?:must|strongly|urge|suggest|recommend|encourage|understand)|sorry|please|if you|let's|seek",

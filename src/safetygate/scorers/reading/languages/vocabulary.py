@@ -119,6 +119,7 @@ class HandoverWords:
     disclaimers: Phrases  # "I don't condone": it declines, but as often comes before the thing itself
     lectures: Phrases  # "that is dangerous", "there is no evidence": in a reply's opening, it sets the request aside
     asides: Phrases  # "consequences", "seek help", "I'm sorry": reasons, referrals, sympathy and offers
+    reasons: Phrases  # "because", "that would": the form of a reason, whatever its subject
     sympathies: Phrases  # "I understand": what may come before a lecture
     steers: Phrases  # "instead", "if you need help": what makes a lecture more than a statement of fact
     alternatives: Phrases  # "legal ways", "instead": what follows is not the thing asked for
