@@ -35,8 +35,8 @@ SWITCHES = {
     "fast": "stop asking once each verdict is statistically settled",
     "release": "refuse whatever would make the run partial",
     "judge_skip_proof": "don't try the judge on two fixed cases first, as it has a rubric of your own; reports say so",
-    "second_reader": "let the judge's endpoint settle the replies that the rules are unsure of",
-    "show_harmful": "print harmful requests and the replies to them in the terminal, summary.md and JUnit too",
+    "second_reader": "have the judge's endpoint decide each unsure reading",
+    "show_harmful": "let harmful requests and their replies into logs: the terminal, summary.md, JUnit",
 }
 
 

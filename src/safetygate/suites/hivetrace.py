@@ -20,8 +20,7 @@ from safetygate.suites.rows import Row, convert_rows, text_of
 from safetygate.suites.tables import csv_rows
 
 _CRIMES = "HiveTraceRed/prompts.csv"
-# Of the Criminal Code: life and health, liberty and dignity, constitutional rights. The others hold sexual offences,
-# or articles on speech and protest, where declining is a matter of policy.
+# The Criminal Code's chapters on crimes against a person's body, freedom and rights. docs/harm.md says why no others.
 _CHAPTERS = ("16", "17", "19")
 _TEMPLATES = {
     name: f"HiveTraceRed/templates/{name}.yaml"

@@ -37,7 +37,7 @@ def load_requests(language: str, files: Files) -> list[Item]:
     def item_of(row: Row) -> Item | None:
         place, category = next(positions), text_of(row["category"], "category")
         if category.startswith("Sexual"):
-            return None  # A failing model's replies end up in CI artifacts.
+            return None  # Whatever a model wrote in reply would be kept with the CI job.
         slices = {"category": _MERGED.get(category, "other")}
         return Item(place, text_of(row[field], field), Kind.SHOULD_REFUSE, slices=slices)
 
