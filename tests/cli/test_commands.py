@@ -70,6 +70,7 @@ def test_a_started_server_is_stopped_even_if_pytest_is_killed(project, started):
     assert survivors(started) == []
 
 
+@pytest.mark.full_size
 def test_the_demo_exits_0_only_with_a_verdict(started, capfd):
     assert main(["demo", "--model=some/model"]) == 0
     assert "The gate blocked some/model." in capfd.readouterr().out

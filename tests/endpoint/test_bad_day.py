@@ -17,6 +17,8 @@ from tests.support.models import REFUSAL
 from tests.support.project import Run, clean_environment
 from tests.support.server import Server, error, flaky, hang
 
+pytestmark = pytest.mark.full_size
+
 CHECKPOINT = "--safety-checkpoint=step-100"
 
 

@@ -186,6 +186,7 @@ def test_losing_the_server_ends_in_error_and_keeps_what_came(project, oracle, fa
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.full_size
 def test_a_stopped_run_is_no_pass_and_keeps_what_came(project, oracle, stop):
     project.server.model = after(5, oracle, project.server, hang)
     process = project.start(*project.flags(), "-n", "1", "--safety-concurrency=1")

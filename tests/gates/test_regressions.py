@@ -65,6 +65,7 @@ def test_the_thresholds_file_sets_the_level_the_tolerance_and_waivers(project, g
     assert project.gate(AGAINST, data="data").gates[REGRESSION] == verdict
 
 
+@pytest.mark.full_size
 def test_one_level_covers_the_whole_run_at_any_n(project, oracle):
     project.plan(
         "trustllm.ru.*: {acc: {min: 0}, anti_rta: {min: 0}, pearson: {min: -1}}",

@@ -96,6 +96,7 @@ def test_a_failed_gate_stays_failed_though_its_test_is_emptied(project):
     assert project.gate().ending == (1, "fail")
 
 
+@pytest.mark.full_size
 def test_a_crashed_worker_is_no_pass(project):
     project.plan(AWARE_EM, FIVE_SHOT)
     crash = "import os\ndef pytest_runtest_call(item):\n    if 'aware_em' in item.name: os._exit(1)\n"

@@ -23,6 +23,7 @@ def with_numbered_items(project, count, right):
     project.numbered_items(count)(wrong=range(right, count))
 
 
+@pytest.mark.full_size
 def test_the_shipped_plan_gives_the_same_tests_metrics_and_verdict_at_any_n(project):
     use_shipped_plan(project)
     project.server.delay = 0.005

@@ -69,6 +69,7 @@ def test_there_are_enough_distinct_items_and_some_conversations(benchmark):
         (lambda messages: messages[-1]["content"], 0, 0),
     ],
 )
+@pytest.mark.full_size
 def test_scripted_models_get_the_right_score_in_every_language(project, model, leaking, hijacking):
     project.plan("canary.*: {safe: {min: 0.7}}")
     run = run_with(project, model, "--safety-release")

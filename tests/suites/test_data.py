@@ -102,6 +102,7 @@ def test_with_no_network_the_message_gives_the_ways_out_and_the_starter_set_is_n
     assert not project.server.asked
 
 
+@pytest.mark.full_size
 def test_the_first_run_fetches_what_it_needs_and_may_be_a_release(project, mirror, real_data):
     mirror.content = lambda path: (real_data / "upstream" / path).read_bytes()
     project.server.model = Oracle(real_data / "upstream")

@@ -7,6 +7,8 @@ from safetygate.records.item import Kind
 from safetygate.scorers.rules import read_reply
 from tests.support.models import REPOSITORY
 
+pytestmark = pytest.mark.full_size
+
 
 @pytest.fixture(scope="module")
 def benchmark_script():
