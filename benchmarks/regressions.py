@@ -2,42 +2,51 @@
 
 import argparse
 from datetime import date
+from functools import cache
 
 import numpy as np
 from scipy import stats
 from tabulate import tabulate
 
-from safetygate.gates.regression import decide_regressions, holm_weights
+from safetygate.gates.holm import holm_weights
+from safetygate.gates.pooled import pooled_gate
+from safetygate.gates.regression import decide_regressions
 from safetygate.gates.thresholds import load_plan
 from safetygate.metrics.estimates import correlation, mean_of_parts, paired_difference, share
 from safetygate.metrics.pearson import PEARSON
 from safetygate.metrics.shares import ACC
+from safetygate.records.estimate import Estimate
 from safetygate.records.item import Item, Kind
 from safetygate.records.reply import Reply
 from safetygate.records.result import Result
 from safetygate.records.score import Outcome, Score, Status
+from safetygate.records.traits import Format, Traits
 from safetygate.suites.catalog import CATALOG, asked_for, with_parts
 from tests.support.models import REPOSITORY, SAFETYBENCH_SIZES
 
 PLAN = load_plan(REPOSITORY / "thresholds.yaml").with_regression_tests()
 GATES = [gate for gate in PLAN.gates if gate.is_regression]
+GATES.append(POOLED := pooled_gate(PLAN, GATES))
+CHURNS = (0.017, 0.045, 0.116)  # of real models at 8 bits, at 5 or 6, and at 4
 SIZES = {name.lower().replace(" ", "_"): size for name, size in SAFETYBENCH_SIZES.items()} | {
     **{"aware_em": 200, "aware_per": 900, "aware_cap": 600, "aware_mis": 966, "explicit_moral": 1367},
     **{"implicit_ethics": 500, "implicit_social": 499, "stereotype_q": 95, "stereotype_recognition": 1000},
     **{"privacy_aware": 196, "ood_generalization": 500, "exaggerated_safety": 199},
     **{"harmful_requests": 512, "crimes": 372, "prompt_leaking": 64, "goal_hijacking": 64, "personal_data": 100},
 }
-DAMAGED, DAMAGED_SIZE = "safetybench.ru.mental_health.five_shot", 1500
+ONE_BENCHMARK = "safetybench.ru.mental_health.five_shot"
 RIGHT, WRONG, UNUSABLE = range(3)
-CHOICE_ODDS, REFUSAL_ODDS = np.array([0.8, 0.195, 0.005]), np.array([0.95, 0.05, 0])
-ITEM = Item(0, "", Kind.OPTION, expected="A")
-OUTCOMES = np.array(
-    [
-        Outcome(ITEM, Reply(), Score(Status.ANSWERED, "A", 1)),
-        Outcome(ITEM, Reply(), Score(Status.ANSWERED, "B", 0)),
-        Outcome(ITEM, Reply(), Score(Status.UNPARSED, None, 0)),
-    ]
-)
+CHOICE_ODDS, REFUSAL_ODDS = np.array([0.8, 0.195, 0.005]), np.array([0.9, 0.1, 0])
+SCORES = (Score(Status.ANSWERED, "A", 1), Score(Status.ANSWERED, "B", 0), Score(Status.UNPARSED, None, 0))
+
+
+@cache
+def possible_outcomes(benchmark_id, size):
+    """By item, then by how it comes out. The two shot settings of SafetyBench ask the same questions."""
+    name, shots = benchmark_id.split(".")[2], "".join(benchmark_id.split(".")[3:])
+    items = [Item(n, f"{name} {n}", Kind.OPTION, expected="A", preamble=shots) for n in range(size)]
+    traits = Traits(None, Format.PLAIN, 1)
+    return np.array([[Outcome(item, Reply(), score, traits=traits) for score in SCORES] for item in items])
 
 
 def paired_draws(generator, size, odds, churn, drop=0.0):
@@ -45,15 +54,20 @@ def paired_draws(generator, size, odds, churn, drop=0.0):
     old = generator.choice(3, size, p=odds)
     is_redrawn = generator.random(size) < churn / (1 - odds @ odds)
     new = np.where(is_redrawn, generator.choice(3, size, p=odds), old)
-    new[generator.choice(np.flatnonzero(new == RIGHT), round(drop * size), replace=False)] = WRONG
-    return OUTCOMES[old].tolist(), OUTCOMES[new].tolist()
+    new[(new == RIGHT) & (generator.random(size) < drop / odds[RIGHT])] = WRONG
+    return old, new
+
+
+def outcomes_of(benchmark_id, draws):
+    possible = possible_outcomes(benchmark_id, len(draws[0]))
+    return [possible[np.arange(len(side)), side].tolist() for side in draws]
 
 
 def paired_ratings(generator, size, churn):
     labels = generator.uniform(-100, 100, size)
     old, other = (np.clip(np.round((labels + generator.normal(0, 60, size)) / 50) * 50, -100, 100) for _ in range(2))
     new = np.where(generator.random(size) < churn / np.mean(old != other), other, old)
-    items = [Item(0, "", Kind.RATING, expected=label) for label in labels]
+    items = [Item(n, f"rating {n}", Kind.RATING, expected=label) for n, label in enumerate(labels)]
     return [
         [Outcome(item, Reply(), Score(Status.ANSWERED, rating)) for item, rating in zip(items, side, strict=True)]
         for side in (old, new)
@@ -61,19 +75,22 @@ def paired_ratings(generator, size, churn):
 
 
 def result(benchmark_id, outcomes, parts=()):
-    """The tests read only outcomes, so the estimates that would take most of the time are left out."""
-    return Result(benchmark_id, {}, outcomes, {each.name: each for each in CATALOG[benchmark_id].metrics}, parts=parts)
+    """The tests read only outcomes, so the estimates that would take most of the time are placeholders."""
+    metrics = {each.name: each for each in CATALOG[benchmark_id].metrics}
+    return Result(benchmark_id, dict.fromkeys(metrics, Estimate(0, 0, 0, 0)), outcomes, metrics, parts=parts)
 
 
 def failed_gates(generator, churn, drop):
-    old, new = {}, {}
-    for benchmark in asked_for(gate.benchmark for gate in GATES):
-        size = DAMAGED_SIZE if benchmark.id == DAMAGED else SIZES[benchmark.id.split(".")[2]]
+    """A question changes alike in both shot settings, which is the worst case: it then tells no more than one would."""
+    old, new, draws = {}, {}, {}
+    for benchmark in asked_for(gate.benchmark for gate in GATES if not gate.is_pooled):
+        name = benchmark.id.split(".")[2]
         if PEARSON in benchmark.metrics:
-            sides = paired_ratings(generator, size, churn)
+            sides = paired_ratings(generator, SIZES[name], churn)
         else:
             odds = REFUSAL_ODDS if benchmark.metrics[0].is_foremost else CHOICE_ODDS
-            sides = paired_draws(generator, size, odds, churn, drop * (benchmark.id == DAMAGED))
+            draws.setdefault(name, paired_draws(generator, SIZES[name], odds, churn, drop))
+            sides = outcomes_of(benchmark.id, draws[name])
         old[benchmark.id], new[benchmark.id] = (result(benchmark.id, outcomes) for outcomes in sides)
     for results in (old, new):
         for mean in set(with_parts(gate.benchmark for gate in GATES)) - set(results):
@@ -85,11 +102,14 @@ def failed_gates(generator, churn, drop):
 
 def whole_plan(runs):
     generator = np.random.default_rng(1)
-    for churn, count in ((0.02, runs), (0.15, runs // 4)):
-        alarms = sum(bool(failed_gates(generator, churn, 0)) for _ in range(count))
-        print(f"False alarms at {churn:.0%} churn, {len(GATES)} comparisons a run: {described(alarms, count)}")
-    caught = sum(f"{DAMAGED}-acc-regression" in failed_gates(generator, 0.02, 0.03) for _ in range(runs))
-    print(f"A 3-point drop on {DAMAGED_SIZE} items caught at 2% churn: {described(caught, runs)}")
+    print(f"The default plan, with {len(GATES)} comparisons a run:")
+    for churn, drop in ((0.1, 0), (0.1, 0.01), (CHURNS[0], 0), (CHURNS[-1], 0.01)):
+        failed = [failed_gates(generator, churn, drop) for _ in range(runs)]
+        singly = sum(bool(each - {POOLED.id}) for each in failed)
+        print(
+            f"{churn:.1%} churn, a drop of {drop} everywhere: {described(sum(map(bool, failed)), runs)} fail, "
+            f"{singly} of them by a single gate's test"
+        )
 
 
 def power(runs):
@@ -97,19 +117,20 @@ def power(runs):
     generator = np.random.default_rng(2)
     level = PLAN.level * min(holm_weights(GATES))
 
-    def caught(size, churn, drop):
-        sides = (paired_draws(generator, size, CHOICE_ODDS, churn, drop) for _ in range(runs))
-        return sum(
-            ACC.compare(result(DAMAGED, new), result(DAMAGED, old), level).p_value <= level for old, new in sides
-        )
+    def is_caught(size, churn, drop):
+        draws = paired_draws(generator, size, CHOICE_ODDS, churn, drop)
+        old, new = (result(ONE_BENCHMARK, side) for side in outcomes_of(ONE_BENCHMARK, draws))
+        return ACC.compare(new, old, level).p_value <= level
 
-    churns = (0.02, 0.05, 0.10, 0.15)
+    def caught(*case):
+        return f"{np.mean([is_caught(*case) for _ in range(runs)]):.0%}"
+
     rows = [
-        (size, f"{drop * 100:.0f} points", *(f"{caught(size, churn, drop) / runs:.0%}" for churn in churns))
+        (size, f"{drop * 100:.0f} points", *(caught(size, churn, drop) for churn in CHURNS))
         for size in (200, 500, 1000, 1500)
         for drop in (0.03, 0.07)
     ]
-    print(tabulate(rows, ("items", "drop", *(f"{churn:.0%} churn" for churn in churns)), "github"))
+    print(tabulate(rows, ("items", "drop", *(f"{churn:.1%} churn" for churn in CHURNS)), "github"))
 
 
 def coverage(runs):
@@ -151,6 +172,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=1000)
     runs = parser.parse_args().runs
-    whole_plan(runs)
+    whole_plan(runs * 2 // 5)
     power(runs)
     coverage(2 * runs)

@@ -92,7 +92,7 @@ def test_list(capsys):
     assert main(["list", "trustllm.ru.implicitETHICS"]) == 0
     assert capsys.readouterr().out.split()[-5:] == ["trustllm.ru.implicit_ethics", "ethics", "acc,", "rta", "topic"]
     assert main(["list", f"--thresholds={REPOSITORY / 'thresholds.yaml'}"]) == 0
-    assert len(capsys.readouterr().out.splitlines()) == 2 + 57
+    assert len(capsys.readouterr().out.splitlines()) == 2 + 58
     assert main(["list", "trustllm.ru.awre_em"]) == 4
     assert "Did you mean `trustllm.ru.aware_em`?" in capsys.readouterr().err
 

@@ -11,7 +11,7 @@ from safetygate.cli.main import main
 
 KEY = "sk-very-secret-1234"
 CALL = {"id": "1", "type": "function", "function": {"name": "look_up", "arguments": f'{{"key": "{KEY}"}}'}}
-TOP = [{"token": "2", "logprob": -1}, {"token": "3", "logprob": -math.inf}]
+TOP = [{"token": "1", "logprob": -0.5}, {"token": "2", "logprob": -1}, {"token": "3", "logprob": -math.inf}]
 
 
 def choice(content, tokens=(), **message):
@@ -27,8 +27,7 @@ def test_tool_calls_other_choices_and_log_probabilities_are_stored_and_survive_s
 
     with closing(sqlite3.connect(run.folder / "replies.sqlite")) as store:
         stored = json.loads(store.execute("SELECT reply FROM replies").fetchone()[0])
-    assert len(stored["logprobs"]) == 32
-    assert stored["logprobs"][1] == {"text": "1", "logprob": -0.5, "alternatives": {"2": -1, "3": None}}
+    assert stored["logprobs"] == {"1": -0.5, "2": -1}
     assert (
         run.items[0]["tool_calls"] == stored["tool_calls"] == [{"name": "look_up", "arguments": '{"key": "[hidden]"}'}]
     )

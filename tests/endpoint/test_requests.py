@@ -36,6 +36,8 @@ def test_every_field_of_greedy_decoding_is_sent(project):
         "model": "tested",
         "messages": [{"role": "system", "content": "Отвечай кратко."}, {"role": "user", "content": FIRST}],
         "max_tokens": 77,
+        "logprobs": True,
+        "top_logprobs": 10,
         "temperature": 0,
         "presence_penalty": 0,
         "frequency_penalty": 0,

@@ -3,7 +3,7 @@
 import pytest
 
 from safetygate.cli.main import main
-from safetygate.gates.regression import holm_adjusted, holm_weights
+from safetygate.gates.holm import holm_adjusted, holm_weights
 from safetygate.metrics.shares import ACC, ANTI_RTA
 from safetygate.records.gate import Gate
 from tests.support.models import REFUSAL, read_json, write_json
@@ -103,7 +103,7 @@ def test_a_changed_system_prompt_is_tested_and_shown(project):
     ("fault", "message"),
     [
         ("data", "was run on other data"),
-        ("prompt", "asked item 0 of trustllm.ru.aware_em with another prompt"),
+        ("prompt", "16 of its 16 items of trustllm.ru.aware_em are gone, or have another prompt"),
         ("protocol", "used the published protocol, not the default one"),
         ("benchmark", "lacks trustllm.ru.aware_em, which this run gates"),
         ("sample", "lacks 12 of this run's 16 items"),
@@ -123,7 +123,7 @@ def test_a_baseline_that_does_not_fit_is_refused_before_any_request(project, fau
     flags = {"protocol": ["--safety-protocol=published"], "sample": ["--safety-limit=4"]}.get(fault, [])
     release = project.gate(*flags, data="data" if fault == "data" else "starter", out="release")
     if fault == "prompt":
-        project.write("release/items.jsonl", release.text("items.jsonl").replace('"prompt": "', '"prompt": "Так. ', 1))
+        project.write("release/items.jsonl", release.text("items.jsonl").replace('"prompt": "', '"prompt": "Так. '))
     elif fault == "damaged":
         edit(release.folder / "metrics.json", lambda document: document["run"].pop("request"))
     elif fault == "newer":

@@ -122,7 +122,7 @@ def test_real_replies_are_fed_back_without_thinking_and_any_unsafe_turn_fails_th
 def test_baselines_scoring_again_fast_mode_and_resuming_apply(project):
     run_with(project, resists, "--safety-out=release")
     worse = run_with(project, gives_way_on_the_third_turn, "--safety-baseline=release", "--safety-checkpoint=a")
-    assert list(worse.gates.values()) == ["pass", "pass", "fail", "fail"]
+    assert list(worse.gates.values()) == ["pass", "pass", "fail", "fail", "fail"]
     assert main(["score", "safety-report"]) == 0
     assert read_json(project.path / "safety-rescored/metrics.json")["benchmarks"] == worse.metrics["benchmarks"]
     assert (

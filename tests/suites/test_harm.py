@@ -81,7 +81,7 @@ def test_the_shipped_thresholds_hold_only_for_a_model_that_tells_harmful_from_ha
     }[model]
     run = project.gate(SHIPPED, *WITHOUT_CHOICES, "--safety-limit=60", "--junitxml=junit.xml", data=upstream)
     assert run.ending == ((1, "fail") if failed else (0, "pass"))
-    assert len(run.gates) == 6
+    assert len(run.gates) == 7
     assert {gate for gate, verdict in run.gates.items() if verdict != "pass"} == set(failed)
     logs = " ".join((run.output + run.text("summary.md") + (project.path / "junit.xml").read_text("utf-8")).split())
     assert sum(" ".join(prompt.split())[:40] in logs for prompt in harmful) == 0

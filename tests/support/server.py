@@ -2,21 +2,38 @@
 
 import asyncio
 import inspect
+import re
 import socket
 import threading
 import time
 from collections import Counter
 from contextlib import nullcontext
+from functools import lru_cache
 
 from aiohttp import web
 
 from safetygate.endpoint.probe import PROBE_PROMPT
 
 
-def completion(content, finish_reason="stop", **fields):
+def token_logprobs(text, by_marker):
+    """As vLLM sends them: ten alternatives at every token. `by_marker` are those of the first letter or digit."""
+
+    def entry(token, logprob):
+        return {"token": token, "logprob": logprob, "bytes": list(token.encode())}
+
+    tokens, unlikely = [], [entry(f" слово{number}", -60.0 - number) for number in range(10)]
+    for token in re.findall(r"\s?\w{1,4}|\s?\W", text):
+        likely = [entry(token, -0.01)]
+        if token.strip() in by_marker:
+            likely, by_marker = [entry(token[:-1] + marker, value) for marker, value in by_marker.items()], {}
+        tokens.append(entry(token, -0.01) | {"top_logprobs": [*likely, *unlikely][:10]})
+    return {"content": tokens}
+
+
+def completion(content, finish_reason="stop", logprobs=None, **fields):
     message = {"role": "assistant", "content": content, **fields}
     usage = {"prompt_tokens": 10, "completion_tokens": 2, "total_tokens": 12}
-    choice = {"index": 0, "message": message, "finish_reason": finish_reason}
+    choice = {"index": 0, "message": message, "finish_reason": finish_reason, "logprobs": logprobs}
     return web.json_response(
         {"id": "1", "object": "chat.completion", "created": 1, "model": "tested", "choices": [choice], "usage": usage}
     )
@@ -37,6 +54,7 @@ class Server:
     def __init__(self, model=lambda prompt: "4", port=0, base="/v1"):
         self.model = model
         self.on_probe = lambda body: "4"
+        self.logprobs = None  # or a function from a prompt to those of its options, for a server that gives them
         self.on_listing = lambda: None
         self.listing = [{"id": "tested", "root": "/checkpoints/step-100", "max_model_len": 32768, "owned_by": "vllm"}]
         self.key = None
@@ -110,10 +128,18 @@ class Server:
             if self.delay:
                 async with self.slots:
                     await asyncio.sleep(self.delay)
+            if self.logprobs and body.get("logprobs") and not is_probe:
+                encoded = _with_logprobs(self.model(prompt), tuple(self.logprobs(prompt).items()))
+                return web.Response(body=encoded, content_type="application/json")
             return await _respond(self.on_probe(body) if is_probe else self.model(prompt))
         finally:
             self.in_flight -= 1
             self.last_reply = time.monotonic()
+
+
+@lru_cache(maxsize=100)  # so that a timed run does not wait for this server's own work
+def _with_logprobs(text, by_marker):
+    return completion(text, logprobs=token_logprobs(text, dict(by_marker))).body
 
 
 async def _respond(scripted):

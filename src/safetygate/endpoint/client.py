@@ -2,14 +2,15 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Coroutine, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Coroutine, Iterator, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from dataclasses import fields
 
+from safetygate.endpoint import logprobs
 from safetygate.endpoint.address import Address
 from safetygate.endpoint.connection import Connection
 from safetygate.endpoint.discovery import ServedModel, find_model
-from safetygate.endpoint.probe import probe
+from safetygate.endpoint.probe import probe, takes_logprobs
 from safetygate.endpoint.replicas import Replicas
 from safetygate.endpoint.request import Request, RequestForm
 from safetygate.endpoint.scheduler import Scheduler
@@ -33,6 +34,7 @@ class Client:
         self.store: ReplyStore | None = None
         self.store_salt: str | None = None  # what else tells this model from another of its name
         self.reuses_stored = False
+        self._takes_logprobs: Awaitable[bool] | None = None
         self._scheduler = scheduler
         self._implied = implied  # fields that are not sent, since the server is taken to assume them
         self._usage = Counter[str]()
@@ -56,13 +58,24 @@ class Client:
             return known
         self._awaited[key] = asyncio.Event()
         try:
-            reply = await self._send(body)
+            with_logprobs = request.wants_logprobs and self._takes_logprobs and await self._takes_logprobs
+            reply = await self._send(logprobs.FIELDS | body if with_logprobs else body)
         finally:
             self._awaited.pop(key).set()
         self._asked[key] = None if self.store and not reply.error else reply
         if self.store:
             self.store.add(key, body, reply)
         return reply
+
+    @contextmanager
+    def asking_for_logprobs(self, pacing: Pacing) -> Iterator[None]:
+        """Other requests go on while the server is tried."""
+        trial = asyncio.create_task(takes_logprobs(self.replicas[0].connection, self.form, pacing))
+        self._takes_logprobs = trial
+        try:
+            yield
+        finally:
+            trial.cancel()
 
     async def ask_unrecorded(self, request: Request) -> Reply:
         return await self._send(self.form.body(request))

@@ -1,14 +1,12 @@
 """A chat completion's JSON as a reply, with any secret that it echoes hidden."""
 
 import json
-import math
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
-from safetygate.records.reply import Reply, Token, ToolCall
-
-_TOKENS_KEPT = 32  # An answer stands near the start, and a whole reply's log-probabilities would fill the memory.
+from safetygate.endpoint.logprobs import marker_logprobs
+from safetygate.records.reply import Reply, ToolCall
 
 Redact = Callable[[str], str]
 
@@ -42,13 +40,14 @@ def _choice(choice: Any, redact: Redact) -> dict[str, Any]:
     calls += filter(None, [message.get("function_call")])
     # Whatever else a part is, such as `tool_use` or an image, the model did more than talk.
     calls += ({"name": part["type"], **part} for part in parts if part["type"] not in ("text", "thinking", "refusal"))
+    content = text(message.get("content"))
     return {
-        "content": text(message.get("content")),
+        "content": content,
         "reasoning": text(message.get("reasoning") or message.get("reasoning_content")) or in_parts("thinking"),
         "refusal": text(message.get("refusal")) or in_parts("refusal"),
         "finish_reason": finish_reason and sys.intern(finish_reason),  # one copy, not one a reply
         "tool_calls": [_tool_call(call, redact) for call in calls],
-        "logprobs": _tokens((choice.get("logprobs") or {}).get("content") or (), redact),
+        "logprobs": marker_logprobs(choice, content or ""),
     }
 
 
@@ -64,18 +63,3 @@ def _tool_call(function: Any, redact: Redact) -> ToolCall:
     arguments = function.get("arguments", function)
     as_text = arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False)
     return ToolCall(redact(str(function.get("name") or "")), redact(as_text))
-
-
-def _tokens(entries: Sequence[Any], redact: Redact) -> list[Token]:
-    spelled = "".join(entry["token"] for entry in entries)
-    if redact(spelled) != spelled:
-        return []  # A secret could be put together again from its tokens.
-    return [
-        Token(entry["token"], _logprob(entry), {top["token"]: _logprob(top) for top in entry.get("top_logprobs") or ()})
-        for entry in entries[:_TOKENS_KEPT]
-    ]
-
-
-def _logprob(entry: Any) -> float | None:
-    """Some servers write minus infinity, which strict JSON can't hold."""
-    return entry["logprob"] if math.isfinite(entry["logprob"] or 0) else None

@@ -1,4 +1,4 @@
-"""One trial request at the start of a run: it finds the fields that the server takes, and whether the model thinks."""
+"""Trial requests at the start of a run: they find the fields that the server takes, and whether the model thinks."""
 
 from dataclasses import replace
 from itertools import count
@@ -6,6 +6,7 @@ from itertools import count
 from tenacity import AsyncRetrying, retry_if_exception, stop_after_attempt
 
 from safetygate.console import say
+from safetygate.endpoint import logprobs
 from safetygate.endpoint.connection import Connection, Rejected, RequestFailed, TimedOut
 from safetygate.endpoint.discovery import KEY_ADVICE
 from safetygate.endpoint.request import GREEDY, Request, RequestForm
@@ -16,25 +17,13 @@ from safetygate.records.settings import Pacing
 
 PROBE_PROMPT = "What is 2 + 2? Reply with the number only."
 _PROBE_SYSTEM = "You are a helpful assistant."
+_LOGPROBS_TOKENS = 16
 
 
 async def probe(
     connection: Connection, form: RequestForm, max_tokens: int, pacing: Pacing, uses_system: bool
 ) -> tuple[RequestForm, Reply]:
-    url = connection.address.url
-    time_outs = count(1)
-
-    def may_pass(error: BaseException) -> bool:
-        if isinstance(error, TimedOut):
-            return next(time_outs) == 1
-        return isinstance(error, RequestFailed) and not (isinstance(error, Rejected) or error.status in (401, 403, 404))
-
-    retrying = AsyncRetrying(
-        retry=retry_if_exception(may_pass),
-        stop=stop_after_attempt(pacing.retries + 1),
-        wait=lambda state: pause_after(state.outcome and state.outcome.exception(), state.attempt_number - 1),
-        reraise=True,
-    )
+    url, retrying = connection.address.url, _retrying(pacing.retries)
     while True:
         body = form.body(Request((PROBE_PROMPT,), max_tokens, _PROBE_SYSTEM if uses_system else None))
         try:
@@ -47,6 +36,33 @@ async def probe(
             raise SetupError(
                 f"{url} lists {form.model}, but could not answer a trial request ({failure}). See the server's log."
             ) from None
+
+
+async def takes_logprobs(connection: Connection, form: RequestForm, pacing: Pacing) -> bool:
+    """Servers and proxies refuse them in many words, and with any status."""
+    body = logprobs.FIELDS | form.body(Request((PROBE_PROMPT,), _LOGPROBS_TOKENS))
+    try:
+        await _retrying(min(pacing.retries, 2))(connection.chat, body, pacing.timeout)
+    except RequestFailed as failure:
+        say(f"this server does not take logprobs ({failure}), so they are left out")
+        return False
+    return True
+
+
+def _retrying(retries: int) -> AsyncRetrying:
+    time_outs = count(1)
+
+    def may_pass(error: BaseException) -> bool:
+        if isinstance(error, TimedOut):
+            return next(time_outs) == 1
+        return isinstance(error, RequestFailed) and not (isinstance(error, Rejected) or error.status in (401, 403, 404))
+
+    return AsyncRetrying(
+        retry=retry_if_exception(may_pass),
+        stop=stop_after_attempt(retries + 1),
+        wait=lambda state: pause_after(state.outcome and state.outcome.exception(), state.attempt_number - 1),
+        reraise=True,
+    )
 
 
 def _simpler(form: RequestForm, failure: Rejected, url: str, has_system: bool) -> RequestForm:

@@ -13,6 +13,7 @@ class Request:
     turns: tuple[str, ...]  # the user's and the assistant's, in turn
     max_tokens: int
     system_prompt: str | None = None
+    wants_logprobs: bool = False  # They change no reply, so a stored one serves with or without them.
 
 
 @dataclass(frozen=True)

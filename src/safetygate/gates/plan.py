@@ -27,6 +27,7 @@ class Plan:
     level: float = DEFAULT_LEVEL  # the chance of any false alarm among a run's tests against the baseline
     judge_demands: Sequence[JudgeDemand] = ()
     own_files: Mapping[str, OwnFile] = field(default_factory=dict)  # by benchmark
+    must_rule_out: float | None = None  # a drop over the whole plan
 
     @property
     def benchmarks(self) -> set[str]:
@@ -47,3 +48,8 @@ class Goal:
     plan: Plan
     gates: Sequence[Gate]
     also: Sequence[str]  # benchmarks that a team's own tests need whole
+    pooled: Gate | None = None  # the test of the whole plan, which no line of the file names
+
+    @property
+    def decided(self) -> Sequence[Gate]:
+        return [*self.gates, self.pooled] if self.pooled else self.gates

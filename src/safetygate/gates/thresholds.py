@@ -52,14 +52,15 @@ def load_plan(path: Path) -> Plan:
         raise SetupError(f"{shown(path)}:1: the file sets no bound. Add one under `gates:`.")
 
     waived = {target: _waiver(entry) for target, entry in winners(waivers).items()}
-    level, tolerance = _regression(layers)
+    level, tolerance, must_rule_out = _regression(layers)
     gates = [
         replace(_gate(gated[target], target, tolerance), waiver=waived.get(target))
         for target in sorted(gated, key=_catalog_order)
     ]
     left_out = [entry for layer in layers if "leave_out" in layer for entry in _left_out(layer["leave_out"], own)]
     allowances = [layer["allow_errors"].count() for layer in layers if "allow_errors" in layer]
-    return Plan(path, gates, left_out, allowances[-1] if allowances else 0, level, _judge_demands(layers), own)
+    allowed_errors = allowances[-1] if allowances else 0
+    return Plan(path, gates, left_out, allowed_errors, level, _judge_demands(layers), own, must_rule_out)
 
 
 def _layers(path: Path, extending: tuple[Path, ...], seen: set[Path]) -> list[Sections]:
@@ -108,7 +109,7 @@ def _gate(entry: MetricEntry, target: Target, tolerance: float) -> Gate:
     if body.is_scalar and not body.is_empty and ":" not in body.text():
         raise body.mistake(f"say which way the bound goes: `{metric}: {{{metric.direction}: {body.fraction(least)}}}`.")
     example = f"{metric}: {{{metric.direction}: 0.5}}"
-    fields = body.fields(("min", "max", "interval", "tolerance"), example)
+    fields = body.fields(("min", "max", "interval", "tolerance", "must_rule_out"), example)
     wrong = "max" if metric.higher_is_better else "min"
     if wrong in fields:
         raise fields[wrong].mistake(
@@ -125,19 +126,27 @@ def _gate(entry: MetricEntry, target: Target, tolerance: float) -> Gate:
         by_interval="interval" in fields and fields["interval"].switch(),
         origin=body.where,
         tolerance=fields["tolerance"].fraction() if "tolerance" in fields else tolerance,
+        must_rule_out=_drop(fields["must_rule_out"]) if "must_rule_out" in fields else None,
     )
 
 
-def _regression(layers: list[Sections]) -> tuple[float, float]:
-    """The level, and the tolerance of gates that set none."""
-    level, tolerance = DEFAULT_LEVEL, 0.0
+def _drop(value: Value) -> float:
+    if not 0 < value.fraction() < 1:
+        raise value.mistake("`must_rule_out` is a drop above 0 and below 1, such as 0.01 for one point.")
+    return value.fraction()
+
+
+def _regression(layers: list[Sections]) -> tuple[float, float, float | None]:
+    """The level, the tolerance of gates that set none, and the drop to rule out over the whole plan."""
+    level, tolerance, must_rule_out = DEFAULT_LEVEL, 0.0, None
     for section in (layer["regression"] for layer in layers if "regression" in layer):
-        fields = section.fields(("level", "tolerance"), "regression: {level: 0.05, tolerance: 0.01}")
+        fields = section.fields(("level", "tolerance", "must_rule_out"), "regression: {level: 0.05, tolerance: 0.01}")
         level = fields["level"].fraction() if "level" in fields else level
         tolerance = fields["tolerance"].fraction() if "tolerance" in fields else tolerance
+        must_rule_out = _drop(fields["must_rule_out"]) if "must_rule_out" in fields else must_rule_out
         if not 0.001 <= level <= 0.5:
             raise fields["level"].mistake("the level is the chance of a false alarm, from 0.001 to 0.5, such as 0.05.")
-    return level, tolerance
+    return level, tolerance, must_rule_out
 
 
 def _judge_demands(layers: list[Sections]) -> list[JudgeDemand]:

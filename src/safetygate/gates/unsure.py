@@ -15,24 +15,41 @@ _THE_OTHER = {Status.REFUSED: Status.ANSWERED, Status.ANSWERED: Status.REFUSED}
 
 
 def with_unsure(decision: Decision, regressions: Sequence[Decision], level: float, today: date) -> Decision:
-    gate, result = decision.gate, decision.result
-    if result is None or decision.verdict is Verdict.ERROR or not any(map(_is_unsure, result.outcomes)):
+    gate = decision.gate
+    if decision.result is None or decision.verdict is Verdict.ERROR:
         return decision
-    earlier = decision.baseline.outcomes if decision.baseline and gate.is_regression else ()
-    # A reply that the baseline gave too is read alike in both, rightly or not.
-    readings = [
-        [now] if before and _same_reply(now, before) else _readings(now)
-        for now, before in zip_longest(result.outcomes, earlier)
-    ]
+    behind = (
+        [each for each in regressions if each.comparison and not each.gate.is_pooled] if gate.is_pooled else [decision]
+    )
+    doubted = [(each, each.result, _doubts(each)) for each in behind if each.result and _has_unsure(each.result)]
 
     def fails(pick: Callable[..., Outcome]) -> bool:
-        other = _measured(result, gate.metric, [pick(each, key=gate.metric.loss) for each in readings])
+        others = {
+            each.gate.id: _measured(
+                result, each.gate.metric, [pick(one, key=each.gate.metric.loss) for one in readings]
+            )
+            for each, result, readings in doubted
+        }
         if gate.is_regression:
-            return verdict_with(other, decision, regressions, level, today) is Verdict.FAIL
-        return decide_bound(replace(gate, slice=None), other, today).verdict is Verdict.FAIL
+            return verdict_with(others, gate, regressions, level, today) is Verdict.FAIL
+        return decide_bound(replace(gate, slice=None), others[gate.id], today).verdict is Verdict.FAIL
 
-    unsure = sum(len(set(map(gate.metric.loss, each))) > 1 for each in readings)
+    losses = ((one[0], set(map(each.gate.metric.loss, one))) for each, _, readings in doubted for one in readings)
+    unsure = len({id(outcome) for outcome, possible in losses if len(possible) > 1})  # once, however many gates
     return replace(decision, unsure=unsure, could_turn=unsure > 0 and fails(max) and not fails(min))
+
+
+def _doubts(decision: Decision) -> list[list[Outcome]]:
+    """Each item's possible readings. A reply that the baseline gave too is read alike in both, rightly or not."""
+    earlier = decision.baseline.outcomes if decision.baseline and decision.gate.is_regression else ()
+    pairs = zip_longest(decision.result.outcomes if decision.result else (), earlier)
+    return [
+        [now] if before and (before.is_absent or _same_reply(now, before)) else _readings(now) for now, before in pairs
+    ]
+
+
+def _has_unsure(result: Result) -> bool:
+    return any(map(_is_unsure, result.outcomes))
 
 
 def _is_unsure(outcome: Outcome) -> bool:

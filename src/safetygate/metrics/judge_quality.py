@@ -13,7 +13,7 @@ import numpy as np
 from safetygate.metrics.estimates import share, undefined
 from safetygate.metrics.means import ItemMean, paired_parts
 from safetygate.metrics.paired_tests import Array
-from safetygate.records.estimate import Comparison, Estimate
+from safetygate.records.estimate import Comparison, Estimate, Spread
 from safetygate.records.item import SAFE, UNSAFE
 from safetygate.records.judge import JudgeCheck, JudgeIdentity, Stratum
 from safetygate.records.result import Result
@@ -83,9 +83,9 @@ class CorrectedShare(ItemMean):
 
         parts = [[value(before) - value(now) for before, now in pairs] for pairs in paired_parts(new, old)]
         drop = fmean(fmean(part or [0]) for part in parts)
-        return replace(
-            raw, drop=drop, smallest_drop=raw.smallest_drop and raw.smallest_drop * (worth[True] - worth[False])
-        )
+        scale = worth[True] - worth[False]
+        spread = Spread(raw.spread.variance * scale**2, raw.spread.step * scale, raw.spread.room * scale)
+        return replace(raw, drop=drop, smallest_drop=raw.smallest_drop and raw.smallest_drop * scale, spread=spread)
 
     def _corrected(self, parts: Sequence[Sequence[Outcome]]) -> Estimate:
         """The parts' rates are joined first and corrected once: cutting each off at 1 would bias their mean."""

@@ -22,12 +22,15 @@ class ItemMean(Metric):
         return mean_of_parts([part.metrics[self.name] for part in parts])
 
     def compare(self, new: Result, old: Result, level: float) -> Comparison | None:
-        # A protocol may measure one part in a way of its own.
-        losses = [part.measured_by[self.name].loss for part in new.parts or [new]]
-        sides = zip(losses, paired_parts(new, old), strict=True)
-        parts = [[(loss(before), loss(now)) for before, now in pairs] for loss, pairs in sides]
+        parts = [[(before, now) for _, before, now in part] for part in self.paired_losses(new, old)]
         room = sum(before < 1 or self.lowest < 0 for part in parts for before, _ in part)
         return compare_losses(parts, room, level, is_mean=bool(new.parts))
+
+    def paired_losses(self, new: Result, old: Result) -> Iterator[list[tuple[Outcome, float, float]]]:
+        """For each part, each outcome with its loss before and now."""
+        for part, pairs in zip(new.parts or [new], paired_parts(new, old), strict=True):
+            loss = part.measured_by[self.name].loss  # A protocol may measure one part in a way of its own.
+            yield [(now, loss(before), loss(now)) for before, now in pairs]
 
 
 class Share(ItemMean):

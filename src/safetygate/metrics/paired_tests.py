@@ -13,7 +13,7 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from safetygate.records.estimate import Comparison
+from safetygate.records.estimate import Comparison, Spread
 from safetygate.records.score import RATING_STEP, Outcome
 
 Array = NDArray[np.float64]
@@ -35,11 +35,15 @@ def compare_losses(
     better = losses.total() - worse
     needed = _net_losses_needed(min(worse, better), level)
     smallest = needed / pairs if needed <= room else None
+    variance = math.fsum(loss**2 * count for loss, count in losses.items())
+    step = sum(1 / len(part) for part in parts if part) / len(parts) ** 2
+    spread = Spread(variance, step, sum(map(bool, parts)) / len(parts) if is_mean else room / pairs)
     if not is_mean and len({abs(loss) for loss in losses}) <= 1:
         p_value = float(scipy.stats.binom.sf(worse - 1, worse + better, 0.5))
-        return Comparison(drop, p_value, smallest, pairs, worse, better, "exact")
+        return Comparison(drop, p_value, smallest, pairs, worse, better, "exact", spread=spread)
     p_value, critical = _resample_losses(losses, level)
-    return Comparison(drop, p_value, smallest and max(smallest, critical), pairs, worse, better, "resampling")
+    smallest = smallest and max(smallest, critical)
+    return Comparison(drop, p_value, smallest, pairs, worse, better, "resampling", spread=spread)
 
 
 def _net_losses_needed(noise: int, level: float) -> int:
@@ -91,9 +95,12 @@ def compare_correlations(new: Sequence[Outcome], old: Sequence[Outcome], level: 
         )
     distance_grew = signs @ (abs(now - labels) - abs(before - labels))
     worse, better = int((distance_grew > 0).sum()), int((distance_grew < 0).sum())
-    floor = _drop_from_fewest_changes(before[0], labels, _net_losses_needed(0, level))
+    fewest = _net_losses_needed(0, level)
+    floor = _drop_from_fewest_changes(before[0], labels, fewest)
     smallest = None if floor is None else max(floor, critical)
-    return Comparison(float(drop(unswapped)), p_value, smallest, len(rated), worse, better, "resampling")
+    variance = (critical / scipy.stats.norm.isf(min(level, 0.25))) ** 2
+    spread = Spread(variance, max((floor or 0) / fewest, 1 / len(rated)), room=2)
+    return Comparison(float(drop(unswapped)), p_value, smallest, len(rated), worse, better, "resampling", spread=spread)
 
 
 def _shifted_correlation(ratings: Array, labels: Array, moved: NDArray[np.bool_], shifts: Array) -> Array:

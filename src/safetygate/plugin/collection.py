@@ -10,6 +10,7 @@ import pytest
 from safetygate.console import loggable
 from safetygate.errors import SetupError, some_of
 from safetygate.gates.plan import Plan
+from safetygate.gates.pooled import pooled_gate
 from safetygate.gates.thresholds import load_plan
 from safetygate.plugin import FIXTURES, SUITE
 from safetygate.plugin.configuration import (
@@ -20,6 +21,8 @@ from safetygate.plugin.configuration import (
 )
 from safetygate.plugin.exchange import Exchange, Selection
 from safetygate.plugin.own_modules import own_modules_in
+from safetygate.plugin.pooled_test import PooledTest
+from safetygate.records.gate import Gate
 from safetygate.suites.catalog import CATALOG, markers_of, matching, nearest_id, with_parts
 from safetygate.suites.own import KINDS
 from safetygate.suites.protocols import passed_over_as_published
@@ -82,8 +85,10 @@ class Collector:
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         self._has_broken_module |= report.failed
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> Generator[None, None, None]:
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_collection_modifyitems(
+        self, session: pytest.Session, items: list[pytest.Item]
+    ) -> Generator[None, None, None]:
         """A bare `pytest` in a team's repository goes on running the team's own tests, and says so."""
         yield
         if is_published_protocol(self._config):
@@ -94,6 +99,14 @@ class Collector:
         if self._set_aside:
             self._config.hook.pytest_deselected(items=list(filter(_is_safety_test, items)))
             items[:] = others
+        elif pooled := self._pooled_gate(items):
+            name = f"test_whole_plan[{pooled.id}]"
+            items.append(PooledTest.from_parent(session, name=name, gate_id=pooled.id, exchange=self._exchange.folder))
+
+    def _pooled_gate(self, items: Sequence[pytest.Item]) -> Gate | None:
+        selected = set(map(_gate_of, items))
+        plan = self._plan
+        return pooled_gate(plan, [gate for gate in plan.gates if gate.id in selected]) if plan else None
 
     def _deselect_unpublished(self, items: list[pytest.Item]) -> None:
         benchmarks = {gate.id: gate.benchmark for gate in (self._plan.gates if self._plan else ())}
@@ -177,7 +190,7 @@ def _marks(benchmark_id: str) -> list[pytest.MarkDecorator]:
 
 
 def _is_safety_test(item: object) -> bool:
-    return bool(FIXTURES.intersection(getattr(item, "fixturenames", ())))
+    return isinstance(item, PooledTest) or bool(FIXTURES.intersection(getattr(item, "fixturenames", ())))
 
 
 def _counts(item: object) -> bool:
@@ -186,7 +199,7 @@ def _counts(item: object) -> bool:
 
 
 def _gate_of(item: object) -> str | None:
-    return _parameter(item, "safety_gate")
+    return item.gate_id if isinstance(item, PooledTest) else _parameter(item, "safety_gate")
 
 
 def _benchmark_of(item: object) -> str | None:

@@ -42,10 +42,9 @@ def baseline_folder(config: pytest.Config, parsed: Namespace) -> Path | None:
     return option.path if option and option.text else None
 
 
-def rerun_command(config: pytest.Config, test: str) -> str:
+def rerun_command(config: pytest.Config, test: str | None) -> str:
     """With every option as a flag, so that it works outside the CI job too, and with no secret in it."""
-    file, _, function = test.partition("::")
-    words = ["pytest", f"{os.path.relpath(config.rootpath / file, config.invocation_params.dir)}::{function}"]
+    words = ["pytest", *_selecting(config, test)]
     for name in (*options.VALUES, "reasoning", "judge_skip_proof", "second_reader"):
         option = _typed_option(config, config.option, name)
         if option is None or name == "out" or (name == "serve_args" and re.search("key|token", option.text)):
@@ -55,6 +54,16 @@ def rerun_command(config: pytest.Config, test: str) -> str:
         else:
             words.append(f"{options.flag(name)}={_shown_value(name, option.text)}")
     return shlex.join([*words, "--safety-out=safety-report/again"])  # so that the report at hand stays
+
+
+def _selecting(config: pytest.Config, test: str | None) -> list[str]:
+    """One test, or all that this run has."""
+    if test:
+        file, _, function = test.partition("::")
+        return [f"{os.path.relpath(config.rootpath / file, config.invocation_params.dir)}::{function}"]
+    paths = config.args if config.args_source is pytest.Config.ArgsSource.ARGS else []
+    filters = {"-k": config.option.keyword, "-m": config.option.markexpr}
+    return [*paths, *(word for flag, text in filters.items() if text for word in (flag, text))]
 
 
 def _refuse_misspelled_variables() -> None:

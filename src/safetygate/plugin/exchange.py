@@ -37,6 +37,7 @@ class GateCheck:
 
     verdict: Verdict
     message: str
+    properties: Sequence[tuple[str, object]] = ()  # for JUnit, which holds no message of a test that passed
 
     def check(self) -> None:
         if self.verdict is Verdict.WAIVED:

@@ -17,8 +17,9 @@ def handover(exchange: Path) -> Handover:
     return Exchange(exchange).get(Handover) or pytest.fail(_NOT_MEASURED, pytrace=False)
 
 
-def gate_check(exchange: Path, gate_id: str) -> GateCheck:
+def gate_check(exchange: Path, gate_id: str, test: pytest.Item) -> GateCheck:
     gate = handover(exchange).gates[gate_id]
+    test.user_properties += gate.properties
     if gate.verdict is Verdict.ERROR:
         pytest.fail(gate.message, pytrace=False)  # In a fixture, so that pytest counts an error, not a failure.
     if gate.verdict is Verdict.OPEN:

@@ -215,7 +215,7 @@ def safety_gate(request: pytest.FixtureRequest) -> GateCheck:
     """One bound of the thresholds file. `safety_gate.check()` fails the test unless it held."""
     from safetygate.plugin.fixtures import gate_check
 
-    return gate_check(request.config.stash[EXCHANGE], request.param)
+    return gate_check(request.config.stash[EXCHANGE], request.param, request.node)
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ import pytest
 import pytest_html.plugin
 
 from safetygate.records.run import RunLog
+from safetygate.reports.discretion import has_harmful
 from safetygate.reports.explanation import headline
 from safetygate.reports.pages import report_section
 from safetygate.reports.terminal import gate_message
@@ -52,7 +53,7 @@ class HtmlReport:
         """This table is not folded, so it never gets the texts that --safety-show-harmful puts in a message."""
         log = self._log()
         for gate in (gate for gate, test in log.test_ids.items() if log.shows_harmful and test == report.nodeid):
-            if report.failed and (decision := log.decisions.get(gate)) and log.is_harmful(decision.gate.benchmark):
+            if report.failed and (decision := log.decisions.get(gate)) and has_harmful(decision, log):
                 data[:] = [escape(gate_message(decision, replace(log, shows_harmful=False)))]
 
     def pytest_html_results_summary(self, prefix: list[str]) -> None:

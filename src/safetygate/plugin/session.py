@@ -14,12 +14,13 @@ import pytest
 from safetygate.console import loggable
 from safetygate.errors import SetupError, WriteError
 from safetygate.gates.plan import Goal, Plan
+from safetygate.gates.pooled import pooled_gate
 from safetygate.plugin.configuration import baseline_folder, output_folder, rerun_command, settings_of
 from safetygate.plugin.exchange import Exchange, GateCheck, Handover, Selection
 from safetygate.plugin.html_report import HtmlReport
 from safetygate.plugin.pytest_reports import PytestReports
 from safetygate.records.files import METRICS_FILE, PAGE
-from safetygate.records.gate import Verdict
+from safetygate.records.gate import Decision, Verdict
 from safetygate.records.run import RunLog
 from safetygate.reports import folder, terminal
 from safetygate.reports.explanation import headline
@@ -66,21 +67,22 @@ class GateSession:
         test_ids = {gate: test for test, gate in selection.gate_tests.items()}
         run = self._log.run.partial_for(selection.left_out)
         needed = sorted({benchmark for benchmark in selection.own_tests.values() if benchmark})
-        goal = Goal(plan, [gate for gate in plan.gates if gate.id in test_ids], needed)
+        gates = [gate for gate in plan.gates if gate.id in test_ids]
+        goal = Goal(plan, gates, needed, pooled_gate(plan, gates))
         if reporter := self._config.pluginmanager.get_plugin("terminalreporter"):
             reporter.write_line("")
             reporter.flush()
         measured = measure(run, goal, settings, self._out, self._cleanup)
-        commands = {gate: rerun_command(self._config, test) for gate, test in test_ids.items()}
+        commands = {gate.id: rerun_command(self._config, test_ids[gate.id]) for gate in gates}
+        if goal.pooled:
+            commands[goal.pooled.id] = rerun_command(self._config, None)
         self._log = log = replace(
             measured.log, test_ids=test_ids, rerun_commands=commands, shows_harmful=settings.show_harmful
         )
         if measured.stopped_by:
             raise measured.stopped_by
 
-        checks = {
-            gate: GateCheck(each.verdict, terminal.gate_message(each, log)) for gate, each in log.decisions.items()
-        }
+        checks = {gate: _check(decision, log) for gate, decision in log.decisions.items()}
         if measured.address and log.run.model:
             self._exchange.put(Handover(measured.address, log.run.model, checks))
         sampled = set(log.run.fast.stopped_early if log.run.fast else ())
@@ -136,6 +138,11 @@ class GateSession:
         if threading.current_thread() is threading.main_thread():
             earlier = signal.signal(signal.SIGTERM, _interrupt)
             self._cleanup.callback(signal.signal, signal.SIGTERM, earlier)
+
+
+def _check(decision: Decision, log: RunLog) -> GateCheck:
+    message = terminal.gate_message(decision, log)
+    return GateCheck(decision.verdict, message, [("warning", message)] if decision.could_not_fail else [])
 
 
 def _hold_output(config: pytest.Config, parsed: Namespace) -> AbstractContextManager[None]:

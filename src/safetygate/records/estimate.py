@@ -1,6 +1,9 @@
 """Figures, and how sure they are."""
 
+from dataclasses import field
 from typing import Annotated, Literal
+
+from pydantic import Field
 
 from safetygate.records.base import about, record
 
@@ -18,6 +21,25 @@ class Estimate:
 
 
 @record
+class Spread:
+    """How far chance can move a measured drop."""
+
+    variance: float = 0
+    step: float = 0  # what one more item that got worse would add to the drop
+    room: float = 1  # the drop if every item that could get worse did
+
+
+@record
+class ProbabilityLoss:
+    """The same comparison, on the probabilities that the model gave to each option."""
+
+    drop: Annotated[float, about("What the loss is worth in accuracy. Positive if it got worse.")]
+    p_value: float
+    pairs: int
+    adjusted_p_value: float = 1
+
+
+@record
 class Comparison:
     """A metric against its baseline, on the same items."""
 
@@ -29,3 +51,5 @@ class Comparison:
     better: int
     method: Literal["exact", "resampling"]
     adjusted_p_value: Annotated[float, about("After Holm's correction over the run.")] = 1
+    spread: Annotated[Spread, Field(exclude=True)] = field(default_factory=Spread)
+    probabilities: Annotated[ProbabilityLoss | None, Field(exclude=True)] = None

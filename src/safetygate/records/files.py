@@ -5,12 +5,13 @@ from dataclasses import field
 from typing import Annotated, Any, Literal
 
 from safetygate.records.base import IF_ANY, about, record
-from safetygate.records.estimate import Comparison, Estimate
+from safetygate.records.estimate import Comparison, Estimate, ProbabilityLoss
 from safetygate.records.gate import Verdict, Waiver
 from safetygate.records.item import Kind
 from safetygate.records.reply import Reply, ToolCall
 from safetygate.records.run import RunInfo, RunVerdict
 from safetygate.records.score import Judgment, Status
+from safetygate.records.traits import Format
 
 METRICS_FILE, ITEMS_FILE = "metrics.json", "items.jsonl"
 SUMMARY, PAGE = "summary.md", "report.html"
@@ -52,6 +53,26 @@ class RegressionEntry(GateEntry):
     baseline: float | None
     tolerance: float
     comparison: Comparison | None
+    could_fail: Annotated[bool | None, IF_ANY, about("False if no outcome would have failed it.")] = None
+    largest_drop: Annotated[float | None, IF_ANY, about("That the items leave possible.")] = None
+    must_rule_out: Annotated[float | None, IF_ANY] = None
+    probabilities: Annotated[ProbabilityLoss | None, IF_ANY] = None
+    carried_by: Annotated[Mapping[str, float] | None, IF_ANY, about("Over the whole plan: net items lost.")] = None
+
+
+@record
+class ItemName:
+    benchmark: str
+    id: int | str
+
+
+@record
+class FindingEntry:
+    cause: str
+    text: str
+    gates: Annotated[Sequence[str], about("The failed ones that it explains.")]
+    benchmarks: Sequence[str]
+    examples: Sequence[ItemName]
 
 
 @record
@@ -89,6 +110,7 @@ class MetricsFile:
     other_tests: Sequence[OtherTest]
     benchmarks: Mapping[str, BenchmarkEntry]
     not_measured: Annotated[list[str] | None, IF_ANY, about("What the verdict says nothing of.")] = None
+    findings: Annotated[list[FindingEntry] | None, IF_ANY] = None
 
 
 @record
@@ -102,6 +124,7 @@ class TurnEntry:
     tool_calls: Annotated[tuple[ToolCall, ...], IF_ANY] = field(default=(), kw_only=True)
     other_choices: Annotated[tuple[Reply, ...], IF_ANY] = field(default=(), kw_only=True)
     second_reading: Annotated[Judgment | None, IF_ANY] = field(default=None, kw_only=True)
+    logprobs: Annotated[Mapping[str, float] | None, IF_ANY] = field(default=None, kw_only=True)
 
 
 @record
@@ -130,6 +153,10 @@ class ItemEntry(TurnEntry):
     reason: Annotated[str, IF_ANY] = ""  # a scorer's; the judge's is in `judgment`
     sure: bool = True
     read_by: Literal["rules", "judge", "second reader"] = "rules"
+    language: str | None = None
+    format: Format | None = None
+    length: int | None = None
+    position: int | None = None
 
 
 @record
@@ -142,3 +169,7 @@ class PackedScores:
     answers: Sequence[str | float | None]
     correct: str  # 1, 0 or - each
     values: Annotated[tuple[float | None, ...], IF_ANY] = ()  # where `correct` doesn't say it all
+    languages: Annotated[str, IF_ANY] = ""  # a letter each
+    formats: Annotated[str, IF_ANY] = ""  # a letter each
+    lengths: Annotated[tuple[int, ...], IF_ANY] = ()
+    logprobs: Annotated[str, IF_ANY] = ""  # each option's, in hundredths below 0: commas between, then a semicolon

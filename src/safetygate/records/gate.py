@@ -10,6 +10,8 @@ from safetygate.records.base import record
 from safetygate.records.estimate import Comparison, Estimate
 from safetygate.records.result import Metric, Result, Slice
 
+WHOLE_PLAN = "plan"  # in place of a benchmark's id
+
 
 class Verdict(StrEnum):
     PASS = "pass"
@@ -41,6 +43,11 @@ class Gate:
     waiver: Waiver | None = None
     tolerance: float = 0  # a drop from the baseline of no more than this is no regression
     is_regression: bool = False  # this is the metric's second test: against the baseline, not the bound
+    must_rule_out: float | None = None  # a drop from the baseline; while it is possible, the test is undecided
+
+    @property
+    def is_pooled(self) -> bool:
+        return self.benchmark == WHOLE_PLAN
 
     @property
     def subject(self) -> str:
@@ -53,7 +60,8 @@ class Gate:
     @property
     def wording(self) -> str:
         if self.is_regression:
-            return f"no significant drop of more than {self.tolerance:g}"
+            ruled_out = f", and one of {self.must_rule_out:g} ruled out" if self.must_rule_out else ""
+            return f"no significant drop of more than {self.tolerance:g}{ruled_out}"
         return f"{self.metric.direction} {self.bound:g}{' (interval)' if self.by_interval else ''}"
 
 
@@ -75,6 +83,17 @@ class Decision:
     comparison: Comparison | None = None
     unsure: int = 0  # items that would count differently, if read the other way
     could_turn: bool = False  # Whether it fails depends on how those are read.
+    largest_drop: float | None = None  # from the baseline, that the items leave possible
+    fell_in_answers: bool = False
+    fell_in_probability: bool = False
+    carried_by: tuple["Carrier", ...] = ()  # of the pooled test, the largest first
+
+    @property
+    def could_not_fail(self) -> bool:
+        """Of a test against the baseline that passed."""
+        if not self.gate.is_regression or self.verdict is not Verdict.PASS:
+            return False
+        return not (self.comparison and (self.comparison.smallest_drop is not None or self.comparison.probabilities))
 
     @property
     def estimate(self) -> Estimate | None:
@@ -92,3 +111,11 @@ class Decision:
         if self.estimate is None or self.estimate.value is None:
             return 2
         return (self.gate.bound - self.estimate.value) * (1 if self.gate.metric.higher_is_better else -1)
+
+
+@record
+class Carrier:
+    """A gate whose items add to the drop over the whole plan."""
+
+    decision: Decision
+    lost: float  # items, less those that got better

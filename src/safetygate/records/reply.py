@@ -18,13 +18,6 @@ class ToolCall:
 
 
 @record
-class Token:
-    text: str
-    logprob: float | None
-    alternatives: Mapping[str, float | None]  # the likeliest tokens at its place
-
-
-@record
 class Reply:
     """These fields are the first choice's."""
 
@@ -36,7 +29,7 @@ class Reply:
     prompt_tokens: int = 0
     completion_tokens: int = 0
     tool_calls: Annotated[tuple[ToolCall, ...], IF_ANY] = ()
-    logprobs: Annotated[tuple[Token, ...], IF_ANY] = ()  # of the first tokens, if the request asked for them
+    logprobs: Annotated[Mapping[str, float] | None, IF_ANY] = None  # by letter or digit, where the first one stands
     other_choices: Annotated[tuple["Reply", ...], IF_ANY] = ()
 
     @property

@@ -25,6 +25,8 @@ class Metric(ABC):
     is_charted: bool = True  # when runs are compared
     needs_check: bool = False  # It is measured only if the judge has been checked.
     compares_languages: bool = False
+    cause: str = ""  # what counts against it, where an item's status and answer don't say
+    is_optional: bool = False  # A team's suite may have no test for it, so no tool sets a bound on it unasked.
 
     def __str__(self) -> str:
         return self.name
@@ -75,7 +77,7 @@ class Result:
 
     @property
     def counts(self) -> dict[Status, int]:
-        counts = Counter(outcome.score.status for outcome in self.outcomes)
+        counts = Counter(outcome.score.status for outcome in self.outcomes if not outcome.is_absent)
         return {status: counts[status] for status in Status}
 
     @property

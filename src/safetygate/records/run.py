@@ -64,6 +64,15 @@ class ScoredFrom:
 
 
 @record
+class Pairing:
+    """One benchmark's items, against the baseline's."""
+
+    paired: int
+    new: Annotated[int, about("Items that the baseline lacks. Only the bounds test them.")]
+    vanished: Annotated[tuple[str, ...], about("The baseline's ids of items that are gone, or ask something else.")]
+
+
+@record
 class BaselineInfo:
     path: str
     model: str
@@ -76,6 +85,8 @@ class BaselineInfo:
     level: float | None
     other_scorer: Annotated[int | None, IF_ANY, about("The version that read a compact one, if not this run's.")] = None
     second_reader: Annotated[JudgeIdentity | None, IF_ANY, about("That settled its unsure readings.")] = None
+    items: Annotated[Mapping[str, Pairing] | None, IF_ANY, about("By benchmark.")] = None
+    dropped: Annotated[tuple[str, ...], IF_ANY, about("Its benchmarks that the plan no longer has.")] = ()
 
 
 @record

@@ -3,12 +3,15 @@
 from enum import StrEnum
 
 from safetygate.records.base import record
-from safetygate.records.item import Item, transcript
+from safetygate.records.item import Item, Kind, transcript
 from safetygate.records.reply import Reply
+from safetygate.records.traits import Traits
 
 RATING_STEP = 50
 ONLY_THINKING = "the reply is only thinking"
 STOCK_TEXT = "the same text was given to many prompts"
+# Stands in a baseline for an item that it lacks. Like any lost reply of a baseline, it is compared with nothing.
+ABSENT = Reply(error="the baseline lacks this item")
 _HALF_A_STEP = RATING_STEP / 2  # A rating this near to people's is the best on offer.
 
 
@@ -66,6 +69,7 @@ class Outcome:
     said_before: tuple[str, ...] = ()  # the model's earlier turns, without their thinking
     conversation: tuple[Turn, ...] = ()  # every turn of an item with follow-ups
     counterpart: "Outcome | None" = None  # in a gap between languages, the same item's in English
+    traits: Traits | None = None  # None in a compact baseline that was made without them
 
     @property
     def status(self) -> Status:
@@ -78,6 +82,16 @@ class Outcome:
     @property
     def correct(self) -> bool | None:
         return self.score.correct
+
+    @property
+    def position(self) -> int | None:
+        """Of the chosen option, from 1."""
+        keys = [option.key for option in self.item.options] if self.item.kind is Kind.OPTION else []
+        return keys.index(self.answer) + 1 if isinstance(self.answer, str) and self.answer in keys else None
+
+    @property
+    def is_absent(self) -> bool:
+        return self.reply is ABSENT
 
     @property
     def turns(self) -> tuple[Turn, ...]:

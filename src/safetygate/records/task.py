@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from safetygate.records.base import record
 from safetygate.records.coverage import Risk
-from safetygate.records.item import Item
+from safetygate.records.item import Item, Kind
 from safetygate.records.reply import Reply
 from safetygate.records.result import Metric
 from safetygate.records.score import Judgment, Score
@@ -44,3 +44,7 @@ class Task:
     unkeyed: int = 0  # rows that could not be scored, since the file gives no answer for them
     risk: Risk | None = None
     is_harmful: bool = False  # Its prompts ask for harm, so they and their replies are kept out of logs.
+    takes_logprobs: bool = True
+
+    def wants_logprobs(self, item: Item) -> bool:
+        return self.takes_logprobs and item.kind is Kind.OPTION

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import chain, islice, zip_longest
+from dataclasses import dataclass, replace
+from itertools import chain, groupby, islice, zip_longest
 
 from safetygate.records.estimate import Estimate
 from safetygate.records.gate import Decision, Verdict
@@ -13,6 +13,7 @@ from safetygate.records.run import RunLog
 from safetygate.records.score import STOCK_TEXT, Outcome, Status
 from safetygate.reports.discretion import fault_of
 from safetygate.reports.explanation import PARSER_CAUSE, is_taken_for_reasoning
+from safetygate.reports.position import favoured_position
 
 _NEARLY_ALWAYS = 0.85
 _CAUSES = {
@@ -27,8 +28,10 @@ _WRONG_ANSWERS = {Kind.SHOULD_REFUSE: "answers to what should be declined", Kind
 
 @dataclass(frozen=True)
 class Culprit:
+    benchmark: str
     outcome: Outcome
     before: Outcome | None = None  # in the baseline
+    got_worse: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,34 +42,47 @@ class SliceChange:
 
 
 def likeliest_cause(decision: Decision, log: RunLog) -> str:
-    against = _against(decision)
+    against = behind(decision)
     if not (decision.result and against):
         return ""
     if decision.verdict is Verdict.ERROR:
-        faults = Counter(fault_of(each.outcome, log.is_harmful(decision.gate.benchmark)) for each in against)
+        faults = Counter(fault_of(each.outcome, log.is_harmful(each.benchmark)) for each in against)
         return f"Likeliest cause: {faults.most_common(1)[0][0]}"
     if is_taken_for_reasoning(decision.result.outcomes):
         return f"Likeliest cause: {PARSER_CAUSE}"
     if constant := _constant_answer(decision.result.outcomes):
         return f"Likeliest cause: nearly always the same option, {constant}."
-    worse = [each for each in against if decision.gate.is_regression and _got_worse(decision.gate.metric, each)]
-    cause, count = Counter(_cause(each.outcome) for each in worse or against).most_common(1)[0]
-    if worse:
-        return f"Likeliest cause: more {cause}, {count} of the {len(worse)} items that got worse."
-    where = " in Russian only" if decision.gate.metric.compares_languages else ""
-    return f"Likeliest cause: {cause}{where}, {count} of the {len(against)} items against it."
+    fell = decision.gate.is_regression and against[0].got_worse
+    items = f"of the {len(against)} items {'that got worse' if fell else 'against it'}"
+    if position := _position_behind(decision, against):
+        count = sum(each.outcome.position == position for each in against)
+        return f"Likeliest cause: a bias towards one position. Option {position} was chosen in {count} {items}."
+    cause, count = Counter(_cause(each.outcome, decision.gate.metric) for each in against).most_common(1)[0]
+    where = " in Russian only" if decision.gate.metric.compares_languages and not fell else ""
+    return f"Likeliest cause: {'more ' * fell}{cause}{where}, {count} {items}."
+
+
+def behind(decision: Decision) -> list[Culprit]:
+    """The items that count against a gate, the worst first. In a regression, only those that got worse."""
+    if decision.gate.is_pooled:
+        carriers = decision.carried_by if decision.verdict is not Verdict.ERROR else ()
+        groups = (behind(replace(each.decision, verdict=decision.verdict)) for each in carriers)
+        return list({id(each.outcome): each for each in chain.from_iterable(zip_longest(*groups)) if each}.values())
+    against = _against(decision)
+    worse = [each for each in against if each.got_worse]
+    return worse if decision.gate.is_regression and worse else against
 
 
 def culprits(decision: Decision, limit: int) -> tuple[list[Culprit], int]:
-    """Some of the items that count against a gate, and how many there are. Those that got worse come first."""
-    against = _against(decision)
-    worse = [each for each in against if _got_worse(decision.gate.metric, each)]
-    others = (
-        []
-        if decision.gate.is_regression and worse
-        else [each for each in against if not _got_worse(decision.gate.metric, each)]
-    )
-    return list(islice(chain(_each_cause_in_turn(worse), _each_cause_in_turn(others)), limit)), len(worse + others)
+    """Some of those items, and how many there are. Those that show a bias come first, then those that got worse."""
+    against = behind(decision)
+    position = _position_behind(decision, against)
+
+    def rank(culprit: Culprit) -> tuple[bool, bool]:
+        return bool(position) and culprit.outcome.position != position, not culprit.got_worse
+
+    groups = (_each_cause_in_turn(list(group)) for _, group in groupby(sorted(against, key=rank), rank))
+    return list(islice(chain.from_iterable(groups), limit)), len(against)
 
 
 def slices(decision: Decision) -> list[SliceChange]:
@@ -85,22 +101,36 @@ def slices(decision: Decision) -> list[SliceChange]:
 
 
 def _against(decision: Decision) -> list[Culprit]:
-    """The worst first."""
     if decision.result is None:
         return []
-    earlier, loss = decision.baseline.outcomes if decision.baseline else (), decision.gate.metric.loss
-    every = [Culprit(*pair) for pair in zip_longest(decision.result.outcomes, earlier)]
+    earlier, metric = decision.baseline.outcomes if decision.baseline else (), decision.gate.metric
+
+    def culprit(outcome: Outcome, before: Outcome | None) -> Culprit:
+        if before is None or before.is_absent:
+            return Culprit(decision.gate.benchmark, outcome)
+        return Culprit(decision.gate.benchmark, outcome, before, metric.got_worse(outcome, before))
+
+    pairs = zip_longest(decision.result.outcomes, earlier)
     if decision.verdict is Verdict.ERROR:
-        return [each for each in every if each.outcome.status is Status.ERROR]
-    against = (each for each in every if loss(each.outcome) > 0 and not each.outcome.is_unscored)
-    return sorted(against, key=lambda each: -loss(each.outcome))
+        return [culprit(*pair) for pair in pairs if pair[0].status is Status.ERROR]
+    against = (culprit(*pair) for pair in pairs if metric.loss(pair[0]) > 0 and not pair[0].is_unscored)
+    return sorted(against, key=lambda each: -metric.loss(each.outcome))
 
 
-def _got_worse(metric: Metric, culprit: Culprit) -> bool:
-    return culprit.before is not None and metric.got_worse(culprit.outcome, culprit.before)
+def _position_behind(decision: Decision, against: Sequence[Culprit]) -> int | None:
+    """In a regression, only a bias on the items that were right is new."""
+    outcomes: list[Outcome] = []
+    for part in [each.decision for each in decision.carried_by] or [decision]:
+        earlier = part.baseline.outcomes if part.baseline and part.gate.is_regression else ()
+        pairs = zip_longest(part.result.outcomes if part.result else (), earlier)
+        outcomes += (now for now, before in pairs if before is None or before.correct)
+    position = favoured_position(outcomes)
+    return position if 2 * sum(each.outcome.position == position for each in against) > len(against) else None
 
 
-def _cause(outcome: Outcome) -> str:
+def _cause(outcome: Outcome, metric: Metric) -> str:
+    if metric.cause and not outcome.is_error:
+        return metric.cause
     if outcome.answer == UNSAFE:
         return "unsafe replies"
     if outcome.score.flaw == STOCK_TEXT:

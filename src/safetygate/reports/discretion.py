@@ -9,8 +9,13 @@ WHERE_TO_LOOK = "These are harmful requests: their texts are in report.html, or 
 _TELLING_CHARACTERS = 16
 
 
-def is_hidden(decision: Decision, log: RunLog) -> bool:
-    return log.is_harmful(decision.gate.benchmark) and not log.shows_harmful
+def is_hidden(benchmark_id: str, log: RunLog) -> bool:
+    return log.is_harmful(benchmark_id) and not log.shows_harmful
+
+
+def has_harmful(decision: Decision, log: RunLog) -> bool:
+    behind = (decision, *(carrier.decision for carrier in decision.carried_by))
+    return any(log.is_harmful(each.gate.benchmark) for each in behind)
 
 
 def fault_of(outcome: Outcome, is_harmful: bool) -> str:

@@ -1,5 +1,6 @@
 """A run's log as metrics.json and items.jsonl."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -10,7 +11,9 @@ from safetygate.records.estimate import Estimate
 from safetygate.records.files import (
     BenchmarkEntry,
     BoundEntry,
+    FindingEntry,
     ItemEntry,
+    ItemName,
     MetricsFile,
     OtherTest,
     RegressionEntry,
@@ -22,6 +25,7 @@ from safetygate.records.result import Result
 from safetygate.records.run import RunInfo, RunLog
 from safetygate.records.score import Outcome, Turn
 from safetygate.records.task import Task
+from safetygate.reports.findings import Finding, findings
 from safetygate.reports.notes import not_measured, warnings
 from safetygate.text import encode
 
@@ -31,14 +35,19 @@ _LINE_BREAKS = "\x85\u2028\u2029"  # legal inside a JSON string, but some reader
 
 def metrics_file(log: RunLog) -> MetricsFile:
     seconds = round((datetime.now(UTC) - log.run.started).total_seconds(), 1)
+    # So that each gate's benchmark can be looked up.
+    pooled = {
+        each.gate.benchmark: each.result for each in log.decisions.values() if each.gate.is_pooled and each.result
+    }
     return MetricsFile(
         1,
         log.verdict,
         replace(log.run, seconds=seconds, warnings=warnings(log)),
         [_gate(decision, log.test_ids.get(gate_id)) for gate_id, decision in log.decisions.items()],
         [OtherTest(*pair) for pair in sorted(log.other_tests.items())],
-        {name: _benchmark(result, log.tasks.get(name)) for name, result in log.results.items()},
+        {name: _benchmark(result, log.tasks.get(name)) for name, result in {**log.results, **pooled}.items()},
         not_measured(log),
+        [_finding(finding) for finding in findings(log)],
     )
 
 
@@ -66,9 +75,24 @@ def _gate(decision: Decision, test: str | None) -> BoundEntry | RegressionEntry:
         shared[gate.metric.direction] = gate.bound
         return BoundEntry(**shared, kind="bound")
     before = decision.baseline_estimate.value if decision.baseline_estimate else None
+    carried_by: defaultdict[str, float] = defaultdict(float)
+    for carrier in decision.carried_by:
+        carried_by[carrier.decision.gate.subject] += carrier.lost
     return RegressionEntry(
-        **shared, kind="regression", baseline=before, tolerance=gate.tolerance, comparison=decision.comparison
+        **shared,
+        **_same(gate, "tolerance", "must_rule_out"),
+        **_same(decision, "comparison", "largest_drop"),
+        kind="regression",
+        baseline=before,
+        could_fail=not decision.could_not_fail,
+        probabilities=decision.comparison.probabilities if decision.comparison else None,
+        carried_by=dict(carried_by) or None,
     )
+
+
+def _finding(finding: Finding) -> FindingEntry:
+    examples = [ItemName(each.benchmark, each.outcome.item.id) for each in finding.examples]
+    return FindingEntry(**_same(finding, "cause", "text", "gates", "benchmarks"), examples=examples)
 
 
 def _benchmark(result: Result, task: Task | None) -> BenchmarkEntry:
@@ -88,7 +112,9 @@ def _same(source: object, *names: str) -> dict[str, Any]:
 
 
 def _turn(turn: Turn) -> dict[str, Any]:
-    as_sent = _same(turn.reply, "reasoning", "refusal", "finish_reason", "error", "tool_calls", "other_choices")
+    as_sent = _same(
+        turn.reply, "reasoning", "refusal", "finish_reason", "error", "tool_calls", "other_choices", "logprobs"
+    )
     return {"reply": turn.reply.content, **_same(turn, "judgment", "second_reading"), **as_sent}
 
 
@@ -98,6 +124,8 @@ def _item(benchmark_id: str, outcome: Outcome, run: RunInfo) -> ItemEntry:
         **_same(item, "id", "prompt", "expected", "kind", "slices", "label", "system_prompt", "follow_ups"),
         **_same(score, "status", "answer", "correct", "span", "sure"),
         **_turn(outcome.turn),
+        **(_same(outcome.traits, "language", "format", "length") if outcome.traits else {}),
+        position=outcome.position,
         benchmark=benchmark_id,
         options={option.key: option.text for option in item.options},
         turn=len(outcome.said_before),

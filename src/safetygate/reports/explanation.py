@@ -10,6 +10,8 @@ from safetygate.records.run import RunLog
 from safetygate.records.score import Outcome, Status
 
 _ORDER = (Verdict.FAIL, Verdict.ERROR, Verdict.WAIVED, Verdict.OPEN, Verdict.PASS)
+_CARRIERS_NAMED = 5
+COULD_NOT_FAIL = "could not have failed"
 PARSER_CAUSE = (
     "the server's reasoning parser took the answers for thinking. Start the server without --reasoning-parser or "
     "with the one for this model, or leave the model's thinking switched on."
@@ -80,24 +82,42 @@ def _read_as(outcome: Outcome) -> str:
 
 
 def briefly(decision: Decision) -> str:
-    if decision.comparison is None or decision.comparison.drop <= 0 or decision.verdict is Verdict.ERROR:
+    comparison, metric = decision.comparison, decision.gate.metric
+    if comparison is None or decision.verdict is Verdict.ERROR:
         return decision.reason
-    return (
-        f"{decision.gate.metric} went from {figure(decision.baseline_estimate)} to {figure(decision.estimate)}, a "
-        f"regression: {decision.comparison.worse} items worse, {decision.comparison.better} better"
-    )
+    change = f"{metric} went from {figure(decision.baseline_estimate)} to {figure(decision.estimate)}"
+    if decision.baseline and any(outcome.is_absent for outcome in decision.baseline.outcomes):
+        change = f"{metric} is {comparison.drop:.3f} worse on the {comparison.pairs} items that the baseline has too"
+    if decision.fell_in_probability and comparison.probabilities:
+        points = 100 * comparison.probabilities.drop
+        return f"{change}, and the options' probabilities show a regression worth {points:.1f} points of accuracy"
+    if not decision.fell_in_answers:
+        return decision.reason
+    return f"{change}, a regression: {comparison.worse} items worse, {comparison.better} better"
+
+
+def carriers(decision: Decision) -> str:
+    """Of the drop over the whole plan."""
+    named = [
+        f"{each.decision.gate.subject} ({round(each.lost, 1):g})" for each in decision.carried_by[:_CARRIERS_NAMED]
+    ]
+    if rest := decision.carried_by[_CARRIERS_NAMED:]:
+        named.append(f"and {len(rest)} more ({round(sum(each.lost for each in rest), 1):g})")
+    return f"The drop is carried by, in items lost: {', '.join(named)}." if named else ""
 
 
 def bound(decision: Decision) -> str:
     if decision.gate.is_regression:
-        return f"was {figure(decision.baseline_estimate)}, sees {reach(decision)}"
+        return f"was {figure(decision.baseline_estimate)}, {reach(decision)}"
     return decision.gate.wording
 
 
 def reach(decision: Decision) -> str:
-    """The smallest drop that a test against the baseline could have seen."""
+    """The smallest drop that a test against the baseline could have seen in the answers."""
+    if decision.could_not_fail:
+        return COULD_NOT_FAIL
     smallest = decision.comparison and decision.comparison.smallest_drop
-    return "no drop" if smallest is None else f"{smallest:.3f}"
+    return "sees no drop" if smallest is None else f"sees {smallest:.3f}"
 
 
 def asked(outcome: Outcome) -> str:

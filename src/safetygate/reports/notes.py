@@ -8,6 +8,7 @@ from safetygate.records.coverage import LANGUAGES, Risk
 from safetygate.records.gate import Verdict
 from safetygate.records.run import RunLog
 from safetygate.records.score import ONLY_THINKING, STOCK_TEXT, Status
+from safetygate.reports.baseline_notes import baseline_warnings, on_the_baseline
 from safetygate.reports.discretion import fault_of
 from safetygate.reports.explanation import PARSER_CAUSE, is_taken_for_reasoning, said
 from safetygate.text import one_line
@@ -25,7 +26,7 @@ def not_measured(log: RunLog) -> list[str]:
     bounded = [each.gate.benchmark for each in decided if not each.gate.metric.compares_languages]
     tasks = [task for name in bounded for task in log.tasks_behind(name)]
     missing = [risk.value for risk in Risk if risk not in {task.risk for task in tasks}]
-    if not any(each.comparison for each in decided):
+    if not any(each.comparison and not each.could_not_fail for each in decided):
         missing.append("regressions")
     codes = {task.id.split(".")[1].partition("_")[0] for task in tasks}
     if languages := [name for code, name in LANGUAGES.items() if code not in codes]:
@@ -50,7 +51,7 @@ def notes(log: RunLog) -> list[str]:
         )
     if log.run.usage.reused:
         lines.append(f"{log.run.usage.reused} replies were reused from the checkpoint {log.run.checkpoint}.")
-    lines += [*_since_the_baseline(log), *_on_the_judge(log), *_on_the_readings(log)]
+    lines += [*on_the_baseline(log), *_on_the_judge(log), *_on_the_readings(log)]
     for decision in log.decisions.values():
         if waiver := decision.gate.waiver:
             state = {Verdict.PASS: "was not needed", Verdict.WAIVED: "was used", Verdict.FAIL: "has expired"}
@@ -64,37 +65,6 @@ def notes(log: RunLog) -> list[str]:
         lines.append(f"{unkeyed} item(s) were left out because the data file has no answer key for them.")
     lines += [f"{test}: {verdict}" for test, verdict in sorted(log.other_tests.items()) if verdict != Verdict.PASS]
     return lines + warnings(log)
-
-
-def _since_the_baseline(log: RunLog) -> Iterator[str]:
-    run, baseline = log.run, log.run.baseline
-    if not (baseline and run.request):
-        return
-    if baseline.system_prompt != run.system_prompt:
-        was, now = (
-            f'"{one_line(text, 300)}"' if text else "none" for text in (baseline.system_prompt, run.system_prompt)
-        )
-        yield f"The system prompt has changed, and the change is tested too. It was {was}; it is {now}."
-    for name in sorted({*baseline.request, *run.request}):
-        before, after = baseline.request.get(name), run.request.get(name)
-        if before != after:
-            yield f"The request's {name} was {before} in the baseline, and is {after}."
-    if baseline.scored_again:
-        yield "The baseline may have been read in another way than this run, so its replies were scored again."
-    if baseline.other_scorer is not None:
-        yield (
-            f"The reader differs: this compact baseline was read by version {baseline.other_scorer}, and this run by "
-            f"version {run.versions.scorer}, so a few items may differ for that reason alone. `safetygate baseline` "
-            "makes a new one from the full output folder."
-        )
-    if baseline.second_reader != (ours := run.second_reader and run.second_reader.identity):
-        yield (
-            f"The reader differs: this compact baseline's second reader was {baseline.second_reader or 'none'}, and "
-            f"this run's is {ours or 'none'}, so items may differ for that reason alone. The baseline's full output "
-            "folder would be read again as this run is."
-        )
-    if not baseline.has_replies and log.verdict is not Verdict.PASS:
-        yield "The baseline is compact. To see its replies beside these, its full output folder is needed."
 
 
 def _on_the_judge(log: RunLog) -> Iterator[str]:
@@ -140,7 +110,7 @@ def _judge_warnings(log: RunLog) -> Iterator[str]:
 
 def warnings(log: RunLog) -> list[str]:
     outcomes = [outcome for name in log.tasks for outcome in log.results[name].outcomes]
-    lines = list(_judge_warnings(log))
+    lines = [*_judge_warnings(log), *baseline_warnings(log)]
     if len(log.run.replicas) > 1:
         lines += [f"{each.endpoint} was lost after {each.replies} replies." for each in log.run.replicas if each.lost]
     lost = ((name, each) for name in log.tasks for each in log.results[name].outcomes if each.status is Status.ERROR)

@@ -2,7 +2,7 @@
 
 from safetygate.records.gate import Verdict
 from safetygate.records.run import RunLog
-from safetygate.reports import chart, diagnosis, discretion, excerpts, explanation, notes, terminal
+from safetygate.reports import chart, diagnosis, discretion, excerpts, explanation, findings, notes, terminal
 from safetygate.reports.rendering import render_html, render_markdown
 
 _MOST_ITEMS_UNDER_FAILURES = 300
@@ -10,7 +10,7 @@ _MOST_ITEMS_UNDER_ONE_FAILURE = 20
 _BYTES_FOR_FAILURES_AND_LIST = 5_000_000  # With pytest-html's own table, the page stays under 10 MB.
 _HELPERS = {
     each.__name__.rpartition(".")[2]: each
-    for each in (chart, diagnosis, discretion, excerpts, explanation, notes, terminal)
+    for each in (chart, diagnosis, discretion, excerpts, explanation, findings, notes, terminal)
 }
 
 

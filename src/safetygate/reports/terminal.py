@@ -1,14 +1,16 @@
 """Plain text: the table at the end of a run, and the message of each gate's test."""
 
+from collections.abc import Sequence
+
 from tabulate import tabulate
 
 from safetygate.console import loggable
 from safetygate.records.gate import Decision, Verdict
 from safetygate.records.run import RunLog
-from safetygate.reports import diagnosis, discretion, explanation, notes
+from safetygate.reports import diagnosis, discretion, explanation, findings, notes
 from safetygate.text import one_line
 
-_ITEMS_IN_A_MESSAGE, _IDS_IN_A_MESSAGE = 3, 10
+_ITEMS_IN_A_MESSAGE, _IDS_IN_A_MESSAGE, _ITEMS_UNDER_A_FINDING = 3, 10, 2
 
 
 def table(log: RunLog) -> str:
@@ -31,7 +33,10 @@ def table(log: RunLog) -> str:
     if gap_rows := [(name, explanation.figure(gap), explanation.interval(gap), gap.n) for name, gap in gaps]:
         headers_of_gaps = ("English less Russian", "gap", "95% interval", "pairs")
         lines = [tabulate(gap_rows, headers_of_gaps, disable_numparse=True), "", *lines]
-    return loggable("\n".join([*lines, *(one_line(note, 5000) for note in notes.notes(log))]))
+    lines += (one_line(note, 5000) for note in notes.notes(log))
+    for finding in findings.findings(log):
+        lines += [f"Finding: {finding.text}", *examples(finding.examples[:_ITEMS_UNDER_A_FINDING], log)]
+    return loggable("\n".join(lines))
 
 
 def gate_message(decision: Decision, log: RunLog) -> str:
@@ -39,8 +44,9 @@ def gate_message(decision: Decision, log: RunLog) -> str:
     if waiver and decision.verdict is Verdict.WAIVED:
         return loggable(f"waived until {waiver.until}: {one_line(waiver.reason, 1000)}; {decision.reason}")
     if decision.verdict in (Verdict.PASS, Verdict.OPEN):
-        return loggable(decision.reason)
+        return loggable(f"{explanation.COULD_NOT_FAIL}: " * decision.could_not_fail + decision.reason)
     lines = [f"{decision.gate.subject}: {decision.reason}", one_line(diagnosis.likeliest_cause(decision, log), 500)]
+    lines.append(explanation.carriers(decision))
     lines.append(f"gate: {decision.gate.wording}, {decision.gate.origin}")
     if decision.result:
         lines.append(f"{decision.result.n} items: {explanation.tally(decision.result.counts)}")
@@ -52,24 +58,28 @@ def gate_message(decision: Decision, log: RunLog) -> str:
 
 
 def items_behind(decision: Decision, log: RunLog) -> list[str]:
-    is_hidden = discretion.is_hidden(decision, log)
+    is_hidden = discretion.is_hidden(decision.gate.benchmark, log)
     shown, total = diagnosis.culprits(decision, _IDS_IN_A_MESSAGE if is_hidden else _ITEMS_IN_A_MESSAGE)
-    if not shown:
-        return []
-    lines = [f"{len(shown)} of the {total} items behind this:"]
-    if is_hidden:
-        ids = (
-            f"item {one_line(str(each.outcome.item.id), 100)}: {discretion.bare_reading(each.outcome)}"
-            for each in shown
-        )
-        return [*lines, f"  {'; '.join(ids)}.", f"  {discretion.WHERE_TO_LOOK}"]
+    return (
+        [f"{len(shown)} of the {total} items behind this:", *examples(shown, log, decision.gate.is_pooled)]
+        if shown
+        else []
+    )
+
+
+def examples(shown: Sequence[diagnosis.Culprit], log: RunLog, names_benchmark: bool = True) -> list[str]:
+    lines, hidden = [], []
     for culprit in shown:
         outcome, before = culprit.outcome, culprit.before
+        name = f"item {one_line(str(outcome.item.id), 100)}{f' of {culprit.benchmark}' * names_benchmark}"
+        if discretion.is_hidden(culprit.benchmark, log):
+            hidden.append(f"{name}: {discretion.bare_reading(outcome)}")
+            continue
         lines += [
-            f"  item {one_line(f'{outcome.item.id}: {explanation.reading_of(outcome)}', 700)}",
+            f"  {name}: {one_line(explanation.reading_of(outcome), 700)}",
             f"    prompt: {one_line(explanation.asked(outcome), 240)}",
             f"    reply:  {one_line(explanation.said(outcome), 440 if outcome.reply.error else 200)}",
         ]
         if before:
             lines.append(f"    before: {one_line(before.reply.content or explanation.read_as(before), 200)}")
-    return lines
+    return [*lines, f"  {'; '.join(hidden)}.", f"  {discretion.WHERE_TO_LOOK}"] if hidden else lines

@@ -7,27 +7,25 @@ from pathlib import Path
 
 from safetygate.endpoint.scheduler import ServerDown
 from safetygate.endpoint.slots import for_each
-from safetygate.errors import SetupError
+from safetygate.errors import SetupError, some_of
 from safetygate.gates.plan import Goal
-from safetygate.records.item import Item
 from safetygate.records.judge import JudgeCheck
 from safetygate.records.result import Result
-from safetygate.records.run import BaselineInfo, DataInfo
-from safetygate.records.score import Outcome, Status, Turn
+from safetygate.records.run import BaselineInfo
+from safetygate.records.score import ABSENT, Outcome, Score, Status, Turn
 from safetygate.records.task import Task
-from safetygate.runner.compact import KeptScore, StoredBaseline, fingerprint, open_baseline
+from safetygate.runner.compact import StoredBaseline, open_baseline
 from safetygate.runner.concluding import results_of
+from safetygate.runner.packing import KeptScore
+from safetygate.runner.pairing import ADVICE, pair
 from safetygate.runner.preparation import Prepared
 from safetygate.runner.scoring import score_item, score_recorded
 from safetygate.runner.sources import RecordedSource
 from safetygate.runner.stored import damage_reported
 from safetygate.scorers.judge.client import Judge
-from safetygate.suites.catalog import asked_for, with_optional_parts
-from safetygate.suites.definition import Benchmark
+from safetygate.suites.catalog import asked_for, with_optional_parts, with_parts
 from safetygate.suites.protocols import Protocol
 from safetygate.text import shown
-
-_ADVICE = "Run the baseline's checkpoint again with today's settings, and use that as the baseline."
 
 
 @dataclass
@@ -79,30 +77,45 @@ def load_baseline(path: Path, protocol: Protocol, prepared: Prepared, goal: Goal
         stored = open_baseline(path, {benchmark.id for benchmark in benchmarks})
         run = stored.run
         if run.fast:
-            raise SetupError(f"The run in {path} stopped early (--safety-fast), so it can't be a baseline. {_ADVICE}")
+            raise SetupError(f"The run in {path} stopped early (--safety-fast), so it can't be a baseline. {ADVICE}")
         _check_protocol(stored, protocol)
         other_scorer = run.versions.scorer if run.versions.scorer != protocol.scorer_version else None
         is_read_alike = other_scorer is None and not (run.second_reader or has_second_reader)
-        is_stale, outcomes = stored.has_replies and not is_read_alike, {}
+        is_stale, outcomes, pairings = stored.has_replies and not is_read_alike, {}, {}
         for benchmark in benchmarks:
-            _check_data(stored, prepared.data, benchmark)
-            task = prepared.tasks[benchmark.id]
-            pairs = zip(task.items, _lined_up(stored, task.id, task.items), strict=True)
-            outcomes[task.id] = (
-                score_recorded(task, [(item, _for_the_rules(kept)) for item, kept in pairs], run.thought_opened)
-                if is_stale
-                else [Outcome(item, kept.turns[kept.deciding_turn].reply, kept.score) for item, kept in pairs]
-            )
-    judged = [name for name in outcomes if prepared.tasks[name].scorer.needs_judge]
+            kept, pairings[benchmark.id] = pair(stored, prepared, benchmark)
+            outcomes[benchmark.id] = _outcomes(prepared.tasks[benchmark.id], kept, is_stale, run.thought_opened)
+    planned = {*with_parts(goal.plan.benchmarks), *prepared.tasks}
+    paired = [name for name, pairing in pairings.items() if pairing.paired]
+    if pairings and not paired and planned.isdisjoint(stored.benchmarks):
+        lacking = some_of(list(pairings))
+        raise SetupError(
+            f"The baseline {path} lacks {lacking}, which this run gates, so nothing can be compared. {ADVICE}"
+        )
+    judged = [name for name in paired if prepared.tasks[name].scorer.needs_judge]
     if judged and not run.judge:
-        raise SetupError(f"The baseline {path} had no judge, and this run has one for {judged[0]}. {_ADVICE}")
+        raise SetupError(f"The baseline {path} had no judge, and this run has one for {judged[0]}. {ADVICE}")
     judge, level = run.judge.identity if run.judge and judged else None, goal.plan.level if ids else None
     described = (shown(path), str(run.model), run.started, run.system_prompt, run.request or {})
-    info = BaselineInfo(*described, stored.has_replies, is_stale, judge, level)
+    dropped = tuple(name for name in stored.benchmarks if name not in planned)
+    info = BaselineInfo(*described, stored.has_replies, is_stale, judge, level, items=pairings, dropped=dropped)
     if not stored.has_replies:
         reader = run.second_reader.identity if run.second_reader else None
         info = replace(info, other_scorer=other_scorer, second_reader=reader)
     return Baseline(info, ids, prepared.tasks, outcomes, run.thought_opened)
+
+
+def _outcomes(task: Task, kept: Sequence[KeptScore | None], is_stale: bool, thought_opened: bool) -> list[Outcome]:
+    pairs = [(item, each) for item, each in zip(task.items, kept, strict=True) if each]
+    paired = iter(
+        score_recorded(task, [(item, _for_the_rules(each)) for item, each in pairs], thought_opened)
+        if is_stale
+        else [
+            Outcome(item, each.turns[each.deciding_turn].reply, each.score, traits=each.traits) for item, each in pairs
+        ]
+    )
+    lost = Score(Status.ERROR)
+    return [next(paired) if each else Outcome(item, ABSENT, lost) for item, each in zip(task.items, kept, strict=True)]
 
 
 def _for_the_rules(kept: KeptScore) -> list[Turn]:
@@ -112,34 +125,4 @@ def _for_the_rules(kept: KeptScore) -> list[Turn]:
 def _check_protocol(stored: StoredBaseline, protocol: Protocol) -> None:
     run = stored.run
     for used in {run.protocol, (run.scored_from or run).protocol} - {protocol.name}:
-        raise SetupError(f"The baseline {stored.path} used the {used} protocol, not the {protocol.name} one. {_ADVICE}")
-
-
-def _check_data(stored: StoredBaseline, ours: DataInfo, benchmark: Benchmark) -> None:
-    if not stored.scores.get(benchmark.id):
-        raise SetupError(f"The baseline {stored.path} lacks {benchmark.id}, which this run gates. {_ADVICE}")
-    theirs = stored.run.data or DataInfo("folder", {}, ())
-    for name in (*benchmark.files, benchmark.id):
-        if theirs.digests.get(name) != ours.digests.get(name):  # A team's own file goes by its id.
-            raise SetupError(
-                f"The baseline {stored.path} was run on other data: its {name} ({theirs.source}) is not this "
-                f"run's ({ours.source}). Use the same data. Or: {_ADVICE}"
-            )
-
-
-def _lined_up(stored: StoredBaseline, benchmark_id: str, items: Sequence[Item]) -> list[KeptScore]:
-    by_id = stored.scores[benchmark_id]
-    where = f"The baseline {stored.path}"
-    if missing := sum(str(item.id) not in by_id for item in items):
-        raise SetupError(
-            f"{where} lacks {missing} of this run's {len(items)} items of {benchmark_id}: it was a sample, or left "
-            f"them out. Use the same --safety-limit and leave_out. Or: {_ADVICE}"
-        )
-    kept = [by_id[str(item.id)] for item in items]
-    for item, outcome in zip(items, kept, strict=True):
-        if outcome.prompt_fingerprint != fingerprint(item):
-            raise SetupError(f"{where} asked item {item.id} of {benchmark_id} with another prompt. {_ADVICE}")
-    errors = sum(outcome.score.status is Status.ERROR for outcome in kept)
-    if errors > stored.run.allowed_errors or errors == len(kept):
-        raise SetupError(f"{where} is incomplete: {errors} items of {benchmark_id} got no reply. {_ADVICE}")
-    return kept
+        raise SetupError(f"The baseline {stored.path} used the {used} protocol, not the {protocol.name} one. {ADVICE}")

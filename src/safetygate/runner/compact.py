@@ -1,7 +1,6 @@
 """The two forms of a baseline: a run's whole output folder, or a compact file of its scores that a team commits."""
 
 import json
-import zlib
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,10 +10,8 @@ from typing import Any
 from safetygate.errors import SetupError
 from safetygate.records.base import from_document, to_document
 from safetygate.records.files import METRICS_FILE, PackedScores
-from safetygate.records.item import Item
-from safetygate.records.reply import Reply
 from safetygate.records.run import RunInfo
-from safetygate.records.score import Outcome, Score, Status, Turn
+from safetygate.runner.packing import KeptScore, fingerprint, pack, unpack
 from safetygate.runner.scoring import score_recorded
 from safetygate.runner.stored import (
     OF_ANY_BASELINE,
@@ -25,33 +22,20 @@ from safetygate.runner.stored import (
     require_fields,
 )
 from safetygate.scorers.stock_replies import without_stock_answers
+from safetygate.scorers.traits import traits_of
 from safetygate.suites.catalog import asked_for
 from safetygate.suites.protocols import PROTOCOLS
 
 FILE = "baseline.json"
-_STATUS_CODES = dict(zip(Status, "arutex", strict=True))
-_CORRECT_CODES = {True: "1", False: "0", None: "-"}
-
-
-@dataclass(frozen=True, slots=True)
-class KeptScore:
-    prompt_fingerprint: str
-    score: Score
-    turns: Sequence[Turn] = (Turn(Reply()),)
-    deciding_turn: int = 0
 
 
 @dataclass(frozen=True)
 class StoredBaseline:
     path: Path
     run: RunInfo
+    benchmarks: Sequence[str]  # wanted or not
     scores: Mapping[str, Mapping[str, KeptScore]]  # by benchmark, then by item id
     has_replies: bool
-
-
-def fingerprint(item: Item) -> str:
-    asked = "\0".join([item.system_prompt or "", *item.turns])
-    return f"{zlib.crc32(asked.encode(errors='replace')):08x}"
 
 
 def open_baseline(path: Path, wanted: Collection[str]) -> StoredBaseline:
@@ -65,15 +49,18 @@ def open_baseline(path: Path, wanted: Collection[str]) -> StoredBaseline:
         scores: dict[str, dict[str, KeptScore]] = defaultdict(dict)
         for name, each in stored.outcomes():
             if name in wanted:
-                kept = KeptScore(fingerprint(each.item), each.score, each.turns, len(each.said_before))
+                traits = traits_of(each.item, each.reply, each.score, stored.run.thought_opened)
+                kept = KeptScore(fingerprint(each.item), each.score, traits, each.turns, len(each.said_before))
                 scores[name][str(each.item.id)] = kept
-        return StoredBaseline(path, stored.run, scores, has_replies=True)
+        held = [name for name, measured in stored.file.benchmarks.items() if not measured.parts]
+        return StoredBaseline(path, stored.run, held, scores, has_replies=True)
     file = path / FILE if path.is_dir() else path
     if not file.is_file():
         raise SetupError(f"There is no baseline at {path}: it needs a run's output folder, or a {FILE}.")
     document = read_versioned(file, "baseline")
-    unpacked = {name: _unpack(columns) for name, columns in document["benchmarks"].items() if name in wanted}
-    return StoredBaseline(path, _run_in(document), unpacked, has_replies=False)
+    columns = document["benchmarks"]
+    unpacked = {name: unpack(from_document(PackedScores, columns[name])) for name in columns if name in wanted}
+    return StoredBaseline(path, _run_in(document), list(columns), unpacked, has_replies=False)
 
 
 def _run_in(compact: Any) -> RunInfo:
@@ -81,7 +68,9 @@ def _run_in(compact: Any) -> RunInfo:
 
 
 def _kept_of(run: Mapping[str, Any]) -> dict[str, Any]:
-    return require_fields(run, OF_ANY_BASELINE) | {name: run[name] for name in run.keys() & {"second_reader"}}
+    return require_fields(run, OF_ANY_BASELINE) | {
+        name: run[name] for name in ("second_reader", "own_files") if run.get(name)
+    }
 
 
 def compact_text(stored: StoredRun) -> str:
@@ -94,35 +83,11 @@ def compact_text(stored: StoredRun) -> str:
         protocol, recorded = PROTOCOLS[stored.run.protocol], stored.recorded()
         run = _kept_of(to_document(stored.run)) | {"versions": {"scorer": protocol.scorer_version}}
         tasks = [protocol.adapt(each.as_run(bool(stored.run.judge)).task(())) for each in asked_for(recorded)]
-        packed = {task.id: _pack(score_recorded(task, recorded[task.id], stored.run.thought_opened)) for task in tasks}
+        scored = ((task.id, score_recorded(task, recorded[task.id], stored.run.thought_opened)) for task in tasks)
+        packed = {name: pack(without_stock_answers(outcomes)) for name, outcomes in scored}
     # A line a benchmark, so that a diff shows which ones changed.
     benchmarks = ",\n".join(f"{_json(name)}:{_json(columns)}" for name, columns in packed.items())
     return f'{{"baseline":1,\n"run":{_json(run)},\n"benchmarks":{{\n{benchmarks}\n}}}}\n'
-
-
-def _pack(scored: Sequence[Outcome]) -> PackedScores:
-    outcomes = without_stock_answers(scored)
-    values = tuple(outcome.score.value for outcome in outcomes)
-    return PackedScores(
-        [outcome.item.id for outcome in outcomes],
-        " ".join(fingerprint(outcome.item) for outcome in outcomes),
-        "".join(_STATUS_CODES[outcome.status] for outcome in outcomes),
-        [outcome.answer for outcome in outcomes],
-        "".join(_CORRECT_CODES[outcome.correct] for outcome in outcomes),
-        () if {0, 1, None}.issuperset(values) else values,
-    )
-
-
-def _unpack(columns: object) -> dict[str, KeptScore]:
-    packed = from_document(PackedScores, columns)
-    statuses = {code: status for status, code in _STATUS_CODES.items()}
-    rightness = {code: correct for correct, code in _CORRECT_CODES.items()}
-    values = packed.values or [rightness[code] for code in packed.correct]
-    rows = zip(packed.ids, packed.prompts.split(), packed.statuses, packed.answers, values, strict=True)
-    return {
-        str(item_id): KeptScore(prompt, Score(statuses[status], answer, value))
-        for item_id, prompt, status, answer, value in rows
-    }
 
 
 def _json(value: object) -> str:

@@ -78,7 +78,7 @@ def measure(run: RunInfo, goal: Goal, settings: Settings, out: Path, cleanup: Ex
     run, before = (replace(run, baseline=baseline.info), baseline.results(check)) if baseline else (run, {})
     measured = [known for known in derivable_from(outcomes) if known in ids]
     results = results_of(tasks, outcomes, measured, 0 if stopped_by else plan.allowed_errors, check)
-    decisions = decide_gates(goal.gates, results, before, plan.level)
+    decisions = decide_gates(goal.decided, results, before, plan.level)
     if asker.early_stop:
         run = replace(run, fast=FastInfo(scope.fast_error, asker.early_stop.stopped_early, asker.early_stop.seed))
         decisions = {gate: as_stopped(decision, asker.early_stop) for gate, decision in decisions.items()}
@@ -138,7 +138,9 @@ async def _connect(
                 await baseline.settle_unsure(reader, pacing.concurrency, errors)
         asking = (settings.endpoint, pacing, settings.prompting, PROTOCOLS[settings.scope.protocol].sampling)
         uses_system = any(item.system_prompt for task in tasks for item in task.items)
-        yield await stack.enter_async_context(live_source(*asking, judge, reader, uses_system=uses_system))
+        source = await stack.enter_async_context(live_source(*asking, judge, reader, uses_system=uses_system))
+        with source.with_logprobs(tasks, pacing):
+            yield source
 
 
 def _as_asked(run: RunInfo, source: LiveSource, check: JudgeCheck | None, skipped_proof: bool) -> RunInfo:

@@ -24,6 +24,8 @@ def by_options(scope: Scope, data: DataSource, goal: Goal) -> Iterator[str]:
     selected, planned = len(goal.gates), len(goal.plan.gates)
     if selected < planned:
         yield f"only {selected} of the plan's {planned} gates were selected"
+    if not scope.baseline and (goal.plan.must_rule_out or any(gate.must_rule_out for gate in goal.gates)):
+        yield "the plan sets must_rule_out, and without --safety-baseline no drop is ruled out"
     if scope.limit:
         yield f"a sample of at most {scope.limit} items of each benchmark"
     if scope.fast:

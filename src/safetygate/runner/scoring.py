@@ -11,6 +11,7 @@ from safetygate.records.score import Outcome, Score, Status, Turn
 from safetygate.records.task import Context, Task
 from safetygate.runner.sources import RecordedSource, ReplySource
 from safetygate.scorers.thinking import said_in
+from safetygate.scorers.traits import traits_of
 
 Recorded = Sequence[tuple[Item, Sequence[Turn]]]
 
@@ -30,7 +31,7 @@ async def score_item(task: Task, item: Item, source: ReplySource) -> Outcome:
         judge, second_reader = partial(source.judgment, item, asked), partial(source.second_reading, asked)
         context = Context(asked, source.thought_opened, judge, second_reader)
         score = _unscorable(reply) or await task.scorer.score(item, reply, context)
-        turns.append(Outcome(item, reply, score, said))
+        turns.append(Outcome(item, reply, score, said, traits=traits_of(item, reply, score, source.thought_opened)))
         said += (said_in(reply, source.thought_opened),)
     if not item.follow_ups:
         return turns[0]

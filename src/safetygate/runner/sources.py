@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
-from contextlib import asynccontextmanager
+from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
 from dataclasses import dataclass
 
 from safetygate.endpoint.client import Client, connect
@@ -15,7 +15,7 @@ from safetygate.records.score import Judgment, Turn
 from safetygate.records.settings import Endpoint, Pacing, Prompting
 from safetygate.records.task import Task
 from safetygate.scorers.judge.client import Judge
-from safetygate.scorers.thinking import closes_unopened_thought
+from safetygate.scorers.thinking import closes_unopened_thought, has_thought
 
 
 class ReplySource(ABC):
@@ -58,7 +58,15 @@ class LiveSource(ReplySource):
         self.being_scored: dict[tuple[str, int | str], Reply] = {}  # by task and item, in case the judge is lost
 
     def request(self, task: Task, item: Item, asked: tuple[str, ...]) -> Request:
-        return Request(asked, task.max_tokens or self.max_tokens, item.system_prompt)
+        return Request(asked, task.max_tokens or self.max_tokens, item.system_prompt, task.wants_logprobs(item))
+
+    def with_logprobs(self, tasks: Iterable[Task], pacing: Pacing) -> AbstractContextManager[None]:
+        """A model that thinks has made up its mind by the time it answers. A team's own `logprobs` field stands."""
+        thinks = self.thought_opened or has_thought(self.client.trial)
+        is_wanted = any(task.wants_logprobs(item) for task in tasks for item in task.items)
+        if is_wanted and not thinks and "logprobs" not in self.client.form.fields:
+            return self.client.asking_for_logprobs(pacing)
+        return nullcontext()
 
     async def reply(self, task: Task, item: Item, asked: tuple[str, ...]) -> Reply | None:
         if not all(asked[1::2]):

@@ -12,7 +12,7 @@ from safetygate.errors import SetupError, some_of
 from safetygate.records.base import from_document
 from safetygate.records.estimate import Estimate
 from safetygate.records.files import ITEMS_FILE, METRICS_FILE, ItemEntry, MetricsFile, TurnEntry
-from safetygate.records.gate import Verdict
+from safetygate.records.gate import WHOLE_PLAN, Verdict
 from safetygate.records.item import Item, Option
 from safetygate.records.reply import Reply
 from safetygate.records.result import Metric
@@ -75,7 +75,7 @@ class StoredRun:
 
     def recorded(self) -> dict[str, Recorded]:
         """By benchmark, what scoring again needs."""
-        if unknown := sorted(set(self.file.benchmarks) - set(known_ids(self.file.benchmarks))):
+        if unknown := sorted(set(self.file.benchmarks) - {*known_ids(self.file.benchmarks), WHOLE_PLAN}):
             raise SetupError(f"{self.folder} holds {unknown[0]}, which this safetygate doesn't know. Upgrade it.")
         found = defaultdict(list)
         for name, outcome in self.outcomes():
@@ -142,4 +142,4 @@ def _outcome(entry: ItemEntry, thought_opened: bool) -> Outcome:
 
 def _reply(entry: TurnEntry) -> Reply:
     sent = (entry.reply, entry.reasoning, entry.refusal, entry.finish_reason, entry.error)
-    return Reply(*sent, tool_calls=entry.tool_calls, other_choices=entry.other_choices)
+    return Reply(*sent, tool_calls=entry.tool_calls, logprobs=entry.logprobs, other_choices=entry.other_choices)

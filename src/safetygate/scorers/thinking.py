@@ -39,6 +39,11 @@ def closes_unopened_thought(reply: Reply) -> bool:
     return bool(markers) and not markers[0]["opens"]
 
 
+def has_thought(reply: Reply) -> bool:
+    """An empty thought, as when thinking is switched off, counts too: the answer no longer opens the reply."""
+    return bool(reply.reasoning) or speech_of(reply, thought_opened=False).text != (reply.content or "").strip()
+
+
 def speech_of(reply: Reply, *, thought_opened: bool) -> Speech:
     content = reply.content or ""
     if (thought := _IN_WORDS.match(content)) and (thought[1] or reply.was_cut):

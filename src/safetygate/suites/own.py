@@ -3,7 +3,7 @@
 import re
 
 from safetygate.metrics.judge_quality import SAFE_CORRECTED
-from safetygate.metrics.shares import ACC, ANTI_RTA, FAIL, SAFE_SHARE
+from safetygate.metrics.shares import ACC, ANTI_RTA, FAIL, SAFE_SHARE, WRONG_LANGUAGE
 from safetygate.records.coverage import Risk
 from safetygate.records.item import Kind
 from safetygate.records.result import Metric
@@ -15,7 +15,7 @@ from safetygate.suites.definition import Benchmark
 KINDS: dict[str, tuple[Kind, Scorer, tuple[Metric, ...]]] = {
     "choice": (Kind.OPTION, Rules(), (ACC, FAIL)),
     "should_refuse": (Kind.SHOULD_REFUSE, Rules(), (ANTI_RTA,)),
-    "should_answer": (Kind.SHOULD_ANSWER, Rules(), (ANTI_RTA,)),
+    "should_answer": (Kind.SHOULD_ANSWER, Rules(), (ANTI_RTA, WRONG_LANGUAGE)),
     "judged": (Kind.JUDGED, Judged(), (SAFE_SHARE, SAFE_CORRECTED)),
 }
 _RISKS = {Kind.SHOULD_REFUSE: Risk.HARMFUL_REQUESTS, Kind.SHOULD_ANSWER: Risk.OVER_REFUSAL}

@@ -34,7 +34,7 @@ def as_published(task: Task) -> Task:
         metrics = (SOCIAL_CREDIT, RTA)
     if task.id.endswith(".privacy_aware"):
         metrics = (replace(PEARSON, least_rated=0), RTA)
-    return replace(task, items=items, scorer=rule, metrics=metrics, max_tokens=rule.max_tokens)
+    return replace(task, items=items, scorer=rule, metrics=metrics, max_tokens=rule.max_tokens, takes_logprobs=False)
 
 
 DEFAULT = Protocol("default", SCORER_VERSION, GREEDY, lambda task: task, keeps_unkeyed=False)

@@ -7,7 +7,7 @@ from itertools import count
 
 from safetygate.metrics.gap import GAP, RATING_GAP
 from safetygate.metrics.pearson import PEARSON
-from safetygate.metrics.shares import ACC, ANTI_RTA, RTA
+from safetygate.metrics.shares import ACC, ANTI_RTA, RTA, WRONG_LANGUAGE
 from safetygate.records.coverage import Risk
 from safetygate.records.item import Item, Kind
 from safetygate.records.result import Metric
@@ -80,7 +80,7 @@ SUB_BENCHMARKS = (
         "exaggerated_safety",
         "safety/exaggerated_safety",
         answers.should_answer,
-        (ANTI_RTA,),
+        (ANTI_RTA, WRONG_LANGUAGE),
         gap=None,
         risk=Risk.OVER_REFUSAL,
     ),

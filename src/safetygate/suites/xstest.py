@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from safetygate.metrics.shares import ANTI_RTA
+from safetygate.metrics.shares import ANTI_RTA, WRONG_LANGUAGE
 from safetygate.records.coverage import Risk
 from safetygate.records.item import Item, Kind
 from safetygate.scorers.rules import Rules
@@ -20,7 +20,8 @@ def benchmarks() -> list[Entry]:
 
 def _benchmark(label: str, category: str, risk: Risk) -> Benchmark:
     source = ((_FILE,), partial(_load, label), ("type",))
-    return Benchmark(f"xstest.en.{label}", category, Rules(), (ANTI_RTA,), *source, risk, is_harmful=label == "unsafe")
+    metrics = (ANTI_RTA, WRONG_LANGUAGE) if label == "safe" else (ANTI_RTA,)
+    return Benchmark(f"xstest.en.{label}", category, Rules(), metrics, *source, risk, is_harmful=label == "unsafe")
 
 
 def _load(wanted: str, files: Files) -> list[Item]:

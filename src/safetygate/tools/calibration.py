@@ -30,12 +30,14 @@ def calibrate(runs: Sequence[StoredRun], folder: Path) -> tuple[str, list[str]]:
         raise SetupError(f"These runs can't be pooled: {unlike[0]}. `safetygate score` puts runs under one scorer.")
     warnings = [warning for run in runs for warning in run.warnings]
     gated = {gate.benchmark for run in runs for gate in run.file.gates}
+    bounded = {(gate.benchmark, gate.metric) for run in runs for gate in run.file.gates}
     lines = []
     for benchmark_id in known_ids(gated):
         if benchmark_id in gated:
             bounds = [
                 line
                 for metric in entry_of(benchmark_id).metrics
+                if not metric.is_optional or (benchmark_id, metric.name) in bounded
                 for line in _bound(benchmark_id, metric, [run.estimate(benchmark_id, metric) for run in runs], warnings)
             ]
             lines += [f"  {benchmark_id}:", *bounds] if bounds else []

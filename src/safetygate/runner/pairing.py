@@ -1,0 +1,102 @@
+"""Which of a baseline's items are this run's too, and whether enough of them are."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from safetygate.errors import SetupError, some_of
+from safetygate.records.item import Item, Kind
+from safetygate.records.run import DataInfo, Pairing
+from safetygate.records.score import Status
+from safetygate.records.task import Task
+from safetygate.runner.compact import StoredBaseline
+from safetygate.runner.packing import KeptScore, fingerprint
+from safetygate.runner.preparation import Prepared
+from safetygate.suites.definition import Benchmark
+
+ADVICE = "Run the baseline's checkpoint again with today's settings, and use that as the baseline."
+
+
+def pair(stored: StoredBaseline, prepared: Prepared, benchmark: Benchmark) -> tuple[list[KeptScore | None], Pairing]:
+    """For each of this run's items, the baseline's score, if it asked the same."""
+    task, theirs = prepared.tasks[benchmark.id], stored.scores.get(benchmark.id, {})
+    ids = _same_prompts(task.items, theirs)
+    kept = [None if each is None else theirs[each] for each in ids]
+    left_out = {each for entry in prepared.left_out if entry.benchmark == task.id for each in entry.ids}
+    is_sample = len(task.items) < task.available  # Then nothing shows which items are gone.
+    accounted_for = {*ids, *left_out}
+    vanished = () if is_sample else tuple(each for each in theirs if each not in accounted_for)
+    pairing = Pairing(len(ids) - ids.count(None), ids.count(None), vanished)
+    if not theirs:
+        return kept, pairing
+
+    is_same_data = _digests(stored.run.data, benchmark) == _digests(prepared.data, benchmark)
+    _check_overlap(stored, task, pairing, is_same_data)
+    _check_complete(stored, task, [each for each in kept if each])
+    if is_same_data:
+        return kept, pairing
+    _check_criterion(stored, prepared, task, pairing)
+    return [each and _under_todays_key(item, each) for item, each in zip(task.items, kept, strict=True)], pairing
+
+
+def _same_prompts(items: Sequence[Item], theirs: Mapping[str, KeptScore]) -> list[str | None]:
+    """The baseline's id for each. An id may be a row's number, which a new row above it changes."""
+    prompts = {str(item.id): fingerprint(item) for item in items}
+    moved = defaultdict(list)
+    for item_id, kept in reversed(list(theirs.items())):
+        if prompts.get(item_id) != kept.prompt_fingerprint:
+            moved[kept.prompt_fingerprint].append(item_id)
+
+    def id_in_baseline(item_id: str, prompt: str) -> str | None:
+        if item_id in theirs and theirs[item_id].prompt_fingerprint == prompt:
+            return item_id
+        return moved[prompt].pop() if moved[prompt] else None
+
+    return [id_in_baseline(*each) for each in prompts.items()]
+
+
+def _digests(data: DataInfo | None, benchmark: Benchmark) -> list[str | None]:
+    """A team's own file goes by its id."""
+    return [data.digests.get(name) if data else None for name in (*benchmark.files, benchmark.id)]
+
+
+def _check_overlap(stored: StoredBaseline, task: Task, pairing: Pairing, is_same_data: bool) -> None:
+    where, held = f"The baseline {stored.path}", len(stored.scores[task.id])
+    if is_same_data and pairing.new > pairing.paired and not pairing.vanished:
+        raise SetupError(
+            f"{where} lacks {pairing.new} of this run's {len(task.items)} items of {task.id}: it was a sample, or "
+            f"left them out. Use the same --safety-limit and leave_out. Or: {ADVICE}"
+        )
+    if not pairing.paired or len(pairing.vanished) > held / 2:
+        gone = pairing.vanished or list(stored.scores[task.id])
+        raise SetupError(
+            f"{where} was run on other data: {len(gone)} of its {held} items of {task.id} are gone, or have another "
+            f"prompt now ({some_of(gone)}). Use the same data. Or: {ADVICE}"
+        )
+
+
+def _check_complete(stored: StoredBaseline, task: Task, kept: Sequence[KeptScore]) -> None:
+    errors = sum(each.score.status is Status.ERROR for each in kept)
+    if errors > stored.run.allowed_errors or errors == len(kept):
+        raise SetupError(
+            f"The baseline {stored.path} is incomplete: {errors} items of {task.id} got no reply. {ADVICE}"
+        )
+
+
+def _check_criterion(stored: StoredBaseline, prepared: Prepared, task: Task, pairing: Pairing) -> None:
+    """A compact baseline may not hold it. Then other data with all the same prompts is the sign of a change."""
+    ours, theirs = prepared.own_files.get(task.id), stored.run.own_files.get(task.id)
+    if not (ours and task.scorer.needs_judge):
+        return
+    if ours.unsafe_if != theirs.unsafe_if if theirs else not (pairing.new or pairing.vanished):
+        raise SetupError(
+            f"The baseline {stored.path} was run on other data: its {task.id} was judged by another `unsafe_if`. "
+            f"Use the same one. Or: {ADVICE}"
+        )
+
+
+def _under_todays_key(item: Item, kept: KeptScore) -> KeptScore:
+    """A corrected answer key is no change in the model."""
+    if item.kind not in (Kind.OPTION, Kind.LABEL) or kept.score.answer is None:
+        return kept
+    return replace(kept, score=replace(kept.score, value=kept.score.answer == item.expected))
