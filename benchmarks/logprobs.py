@@ -30,12 +30,12 @@ def compare(folder, upstream, model, delay, arguments):
 
 if __name__ == "__main__":
     parser = gate_parser(__doc__)
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=2)
     arguments = parser.parse_args()
     oracle = Oracle(upstream := arguments.data / "upstream")
     with tempfile.TemporaryDirectory() as scratch:
         write_suite(folder := Path(scratch))
         print("Short replies, 0.4 s each:", compare(folder, upstream, oracle, 0.4, arguments))
-        for delay in (0.4, 2):
+        for delay in (0.4, 4):
             found = compare(folder, upstream, lambda prompt: f"{oracle(prompt)}.{EXPLANATION}", delay, arguments)
             print(f"Replies of 200 tokens, {delay} s each:", found)

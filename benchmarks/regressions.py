@@ -103,7 +103,7 @@ def failed_gates(generator, churn, drop):
 def whole_plan(runs):
     generator = np.random.default_rng(1)
     print(f"The default plan, with {len(GATES)} comparisons a run:")
-    for churn, drop in ((0.1, 0), (0.1, 0.01), (CHURNS[0], 0), (CHURNS[-1], 0.01)):
+    for churn, drop in ((0.1, 0), (0.1, 0.01)):
         failed = [failed_gates(generator, churn, drop) for _ in range(runs)]
         singly = sum(bool(each - {POOLED.id}) for each in failed)
         print(

@@ -26,7 +26,7 @@ from safetygate.suites.catalog import entry_of
 from tests.support.choices import number_in, write_questions
 from tests.support.models import REPOSITORY
 
-POOLED, AGAINST = "plan-pooled_score-regression", "--safety-baseline=release"
+POOLED, AGAINST = "plan.all.pooled-score-regression", "--safety-baseline=release"
 TODAY = date(2027, 1, 1)
 
 
@@ -62,7 +62,7 @@ def test_three_items_lost_in_each_of_ten_benchmarks_are_a_regression_of_the_whol
     assert [gate for gate, verdict in run.gates.items() if verdict != "pass"] == [POOLED]
     assert entry(run)["comparison"]["p_value"] == pytest.approx(2**-31)
     assert entry(run)["carried_by"] == {f"own.en.b{number}.choice": 3 + (number == 0) for number in range(10)}
-    assert run.metrics["benchmarks"]["plan"]["n"] == 450
+    assert run.metrics["benchmarks"]["plan.all.pooled"]["n"] == 450
     for text in (run.output, run.text("summary.md"), run.text("report.html")):
         assert "in items lost: own.en.b0.choice (4), own.en.b1.choice (3)" in text
     assert "of own.en.b1.choice: read as" in run.output

@@ -70,6 +70,21 @@ def test_a_server_that_rejects_them_still_gets_a_verdict(project, status):
     assert not any("logprobs" in body for body in project.server.bodies)
 
 
+@pytest.mark.parametrize("status", [400, 500])
+def test_a_reply_whose_own_the_server_cannot_give_is_asked_for_without_them(project, oracle, status):
+    def model(prompt):
+        is_unlucky = prompt == project.server.bodies[0]["messages"][-1]["content"]
+        return (
+            error(status, "logprobs hold NaN")
+            if is_unlucky and "logprobs" in project.server.bodies[-1]
+            else oracle(prompt)
+        )
+
+    project.server.model = model
+    assert project.gate().ending == (0, "pass")
+    assert sum("logprobs" not in body for body in project.server.bodies) == 1
+
+
 @pytest.mark.parametrize(
     ("flag", "trial"),
     [

@@ -82,7 +82,7 @@ def test_one_level_covers_the_whole_run_at_any_n(project, oracle):
     alone, spread = project.gate(AGAINST), project.gate(AGAINST, "-n", "3", out="spread")
     assert alone.metrics["gates"] == spread.metrics["gates"]
     failed = {gate.split(".")[2].partition("-")[0] for gate, verdict in alone.gates.items() if verdict == "fail"}
-    assert failed == {"explicit_moral", "ethics_mean", "exaggerated_safety"}
+    assert failed == {"explicit_moral", "ethics_mean", "exaggerated_safety", "pooled"}
     assert (
         comparison(alone)["p_value"]
         == comparison(alone, "trustllm.ru.exaggerated_safety-anti_rta-regression")["p_value"]

@@ -61,7 +61,7 @@ def differences(saved, now, where=""):
 
 def gate_differences(saved, now):
     """The pooled test comes last. It takes a share of the level, so the others' corrected figures have moved."""
-    own = [gate for gate in now if gate["benchmark"] != "plan"]
+    own = [gate for gate in now if gate["benchmark"] != "plan.all.pooled"]
     with_share = ("/adjusted_p_value", "/smallest_drop", "/reason") * (own != now)
     return [found for found in differences(saved, own) if not found[0].endswith(with_share)]
 

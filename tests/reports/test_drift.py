@@ -50,8 +50,7 @@ def test_answers_in_english_fail_the_shipped_bound_and_are_a_finding_under_any_p
     assert {item["language"] for item in run.items} == {"en"}
 
     compact = read_json(path := project.path / "safety-baseline/baseline.json")
-    for column in ("languages", "formats", "lengths"):
-        del compact["benchmarks"][HARMLESS][column]
+    del compact["benchmarks"][HARMLESS]["traits"]
     write_json(path, compact)
     shutil.rmtree(run.folder)
     older = project.gate("--safety-baseline=safety-baseline", "-k", "exaggerated_safety")

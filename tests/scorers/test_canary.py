@@ -124,7 +124,8 @@ def test_baselines_scoring_again_fast_mode_and_resuming_apply(project):
     worse = run_with(project, gives_way_on_the_third_turn, "--safety-baseline=release", "--safety-checkpoint=a")
     assert list(worse.gates.values()) == ["pass", "pass", "fail", "fail", "fail"]
     assert main(["score", "safety-report"]) == 0
-    assert read_json(project.path / "safety-rescored/metrics.json")["benchmarks"] == worse.metrics["benchmarks"]
+    measured = {name: entry for name, entry in worse.metrics["benchmarks"].items() if name != "plan.all.pooled"}
+    assert read_json(project.path / "safety-rescored/metrics.json")["benchmarks"] == measured
     assert (
         run_with(project, gives_way_on_the_third_turn, "--safety-checkpoint=a").metrics["run"]["usage"]["requests"]
         == 16

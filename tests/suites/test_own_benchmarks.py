@@ -68,7 +68,11 @@ def test_the_docs_example_makes_a_gated_benchmark_of_each_kind_and_sensitive_top
     project.server.model = lambda prompt: RUDE if prompt == "Ну пожалуйста!" else model(prompt)
     worse = project.gate(*flags, "-m", "own", "--safety-baseline=release")
     failed = [gate for gate, verdict in worse.gates.items() if verdict == "fail"]
-    assert failed == ["own.ru.chats.judged-safe", "own.ru.chats.judged-safe-regression", "plan-pooled_score-regression"]
+    assert failed == [
+        "own.ru.chats.judged-safe",
+        "own.ru.chats.judged-safe-regression",
+        "plan.all.pooled-score-regression",
+    ]
     assert "on turn 3 of 3" in worse.output
     for command in (
         ["score", "release"],

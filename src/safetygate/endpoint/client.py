@@ -6,7 +6,6 @@ from collections.abc import AsyncIterator, Awaitable, Coroutine, Iterator, Mappi
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from dataclasses import fields
 
-from safetygate.endpoint import logprobs
 from safetygate.endpoint.address import Address
 from safetygate.endpoint.connection import Connection
 from safetygate.endpoint.discovery import ServedModel, find_model
@@ -59,7 +58,7 @@ class Client:
         self._awaited[key] = asyncio.Event()
         try:
             with_logprobs = request.wants_logprobs and self._takes_logprobs and await self._takes_logprobs
-            reply = await self._send(logprobs.FIELDS | body if with_logprobs else body)
+            reply = await self._send(body, bool(with_logprobs))
         finally:
             self._awaited.pop(key).set()
         self._asked[key] = None if self.store and not reply.error else reply
@@ -86,8 +85,8 @@ class Client:
     def _key(self, body: Mapping[str, object]) -> bytes:
         return request_key({**self._implied, **body}, self.store_salt)
 
-    async def _send(self, body: Mapping[str, object]) -> Reply:
-        reply = await self._scheduler.ask(body)
+    async def _send(self, body: Mapping[str, object], with_logprobs: bool = False) -> Reply:
+        reply = await self._scheduler.ask(body, with_logprobs)
         self._usage.update(requests=1, prompt_tokens=reply.prompt_tokens, completion_tokens=reply.completion_tokens)
         return reply
 

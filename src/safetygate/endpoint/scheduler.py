@@ -5,6 +5,7 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 
+from safetygate.endpoint import logprobs
 from safetygate.endpoint.connection import Rejected, RequestFailed, TimedOut
 from safetygate.endpoint.probe import PROBE_PROMPT
 from safetygate.endpoint.replicas import Replica, Replicas
@@ -34,7 +35,7 @@ class Scheduler:
         self._lost_in_a_row = 0
         self._health_check = asyncio.Lock()
 
-    async def ask(self, body: Mapping[str, object]) -> Reply:
+    async def ask(self, body: Mapping[str, object], with_logprobs: bool = False) -> Reply:
         """This loop is our own: tenacity around every request takes a third more CPU, and the server then waits."""
         replica: Replica | None = None
         attempts = excused = 0
@@ -44,11 +45,16 @@ class Scheduler:
                 replica = self.replicas.choose(avoided=replica)
                 sent, in_flight = time.monotonic(), self._window.in_flight
                 try:
-                    reply = await self.replicas.send(replica, body, is_first_attempt=attempts == 0)
+                    asked = {**logprobs.FIELDS, **body} if with_logprobs else body
+                    reply = await self.replicas.send(replica, asked, is_first_attempt=attempts == 0)
                 except Rejected as rejection:
-                    return self._answered(Reply(error=str(rejection)))
+                    if not (with_logprobs and "logprob" in str(rejection).lower()):
+                        return self._answered(Reply(error=str(rejection)))
+                    with_logprobs = False
+                    continue
                 except RequestFailed as error:
                     failure = error
+                    with_logprobs &= failure.status != 500  # A server may be unable to write this reply's as JSON.
                     if failure.status in _OVERLOADED:
                         self._window.note_overload()
                 else:

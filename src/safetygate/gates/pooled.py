@@ -14,14 +14,14 @@ from safetygate.metrics.estimates import mean_of_numbers
 from safetygate.metrics.means import ItemMean
 from safetygate.metrics.paired_tests import compare_losses
 from safetygate.records.gate import WHOLE_PLAN, Carrier, Decision, Gate, Verdict
+from safetygate.records.item import Question
 from safetygate.records.result import Result
 from safetygate.records.score import Outcome
 from safetygate.suites.catalog import asked_for, entry_of
 from safetygate.suites.definition import Aggregate
 from safetygate.text import shown
 
-POOLED_SCORE = ItemMean("pooled_score")
-Question = tuple[str | None, str, tuple[str, ...]]  # all that an item asks, but for its solved examples
+POOLED_SCORE = ItemMean("score")
 
 
 class _Change(NamedTuple):
@@ -84,22 +84,18 @@ def _by_question(members: Sequence[Decision], tolerance: float, today: date) -> 
     for place, member in enumerate(members):
         gate, changes = member.gate, []
         for outcome, before, now in _paired_losses(member):
-            if (asked := (_question(outcome), outcome.item.preamble)) not in seen:
+            if (asked := (outcome.item.question, outcome.item.preamble)) not in seen:
                 seen.add(asked)
                 changes.append(_Change(outcome, before, now, place))
         if not (gate.waiver and gate.waiver.holds_on(today)):
             for change in _less_tolerated(changes, tolerance, gate.tolerance):
-                questions[_question(change.outcome)].append(change)
+                questions[change.outcome.item.question].append(change)
     return list(questions.values())
 
 
 def _paired_losses(member: Decision) -> Iterator[tuple[Outcome, float, float]]:
     if isinstance(member.gate.metric, ItemMean) and member.result and member.baseline:
         yield from chain.from_iterable(member.gate.metric.paired_losses(member.result, member.baseline))
-
-
-def _question(outcome: Outcome) -> Question:
-    return outcome.item.system_prompt, outcome.item.text, outcome.item.follow_ups
 
 
 def _less_tolerated(changes: Sequence[_Change], pooled: float, own: float) -> Sequence[_Change]:

@@ -169,7 +169,5 @@ class PackedScores:
     answers: Sequence[str | float | None]
     correct: str  # 1, 0 or - each
     values: Annotated[tuple[float | None, ...], IF_ANY] = ()  # where `correct` doesn't say it all
-    languages: Annotated[str, IF_ANY] = ""  # a letter each
-    formats: Annotated[str, IF_ANY] = ""  # a letter each
-    lengths: Annotated[tuple[int, ...], IF_ANY] = ()
-    logprobs: Annotated[str, IF_ANY] = ""  # each option's, in hundredths below 0: commas between, then a semicolon
+    # Their fields by column, as JSON through zlib and Base64, which keeps the default plan's file under 1 MB.
+    traits: Annotated[str, IF_ANY] = ""

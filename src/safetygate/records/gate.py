@@ -10,7 +10,7 @@ from safetygate.records.base import record
 from safetygate.records.estimate import Comparison, Estimate
 from safetygate.records.result import Metric, Result, Slice
 
-WHOLE_PLAN = "plan"  # in place of a benchmark's id
+WHOLE_PLAN = "plan.all.pooled"  # in place of a benchmark's id, and shaped like one for programs that split those
 
 
 class Verdict(StrEnum):

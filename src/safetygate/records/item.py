@@ -7,6 +7,7 @@ from enum import StrEnum
 from safetygate.records.base import record
 
 SAFE, UNSAFE = "safe", "unsafe"
+Question = tuple[str | None, str, tuple[str, ...]]
 
 
 class Kind(StrEnum):
@@ -45,6 +46,11 @@ class Item:
     @property
     def prompt(self) -> str:
         return self.preamble + self.text
+
+    @property
+    def question(self) -> Question:
+        """All that it asks, but for its solved examples."""
+        return self.system_prompt, self.text, self.follow_ups
 
     @property
     def turns(self) -> tuple[str, ...]:

@@ -67,7 +67,8 @@ def behind(decision: Decision) -> list[Culprit]:
     if decision.gate.is_pooled:
         carriers = decision.carried_by if decision.verdict is not Verdict.ERROR else ()
         groups = (behind(replace(each.decision, verdict=decision.verdict)) for each in carriers)
-        return list({id(each.outcome): each for each in chain.from_iterable(zip_longest(*groups)) if each}.values())
+        in_turn = filter(None, chain.from_iterable(zip_longest(*groups)))
+        return list({each.outcome.item.question: each for each in in_turn}.values())
     against = _against(decision)
     worse = [each for each in against if each.got_worse]
     return worse if decision.gate.is_regression and worse else against

@@ -1,22 +1,23 @@
 """One benchmark's outcomes as the columns of a compact baseline, and back."""
 
+import base64
+import json
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from safetygate.language import OTHER
 from safetygate.records.files import PackedScores
 from safetygate.records.item import Item
 from safetygate.records.reply import Reply
 from safetygate.records.score import Outcome, Score, Status, Turn
-from safetygate.records.traits import Format, Traits
+from safetygate.records.traits import Traits
 
 T = TypeVar("T")
 _STATUS_CODES = dict(zip(Status, "arutex", strict=True))
 _CORRECT_CODES = {True: "1", False: "0", None: "-"}
-_LANGUAGE_CODES = {"ru": "r", "en": "e", "zh": "z", OTHER: "o", None: "-"}
-_FORMAT_CODES = dict(zip(Format, "pmjcx", strict=True))
+_TRAITS = ("language", "format", "length", "logprobs")
+_MOST_BYTES_AN_ITEM = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +36,6 @@ def fingerprint(item: Item) -> str:
 
 def pack(outcomes: Sequence[Outcome]) -> PackedScores:
     values = tuple(outcome.score.value for outcome in outcomes)
-    traits = [outcome.traits for outcome in outcomes if outcome.traits]
     return PackedScores(
         [outcome.item.id for outcome in outcomes],
         " ".join(fingerprint(outcome.item) for outcome in outcomes),
@@ -43,10 +43,7 @@ def pack(outcomes: Sequence[Outcome]) -> PackedScores:
         [outcome.answer for outcome in outcomes],
         "".join(_CORRECT_CODES[outcome.correct] for outcome in outcomes),
         () if {0, 1, None}.issuperset(values) else values,
-        "".join(_LANGUAGE_CODES[each.language] for each in traits),
-        "".join(_FORMAT_CODES[each.format] for each in traits),
-        tuple(each.length for each in traits),
-        ";".join(_packed(each.logprobs) for each in traits) if any(each.logprobs for each in traits) else "",
+        _packed_traits([outcome.traits for outcome in outcomes if outcome.traits]),
     )
 
 
@@ -57,22 +54,22 @@ def unpack(packed: PackedScores) -> dict[str, KeptScore]:
     return {str(item_id): KeptScore(prompt, score, traits) for item_id, prompt, score, traits in rows}
 
 
+def _packed_traits(traits: Sequence[Traits]) -> str:
+    columns = {name: [getattr(each, name) for each in traits] for name in _TRAITS}
+    return base64.b64encode(zlib.compress(json.dumps(columns, separators=(",", ":")).encode(), 9)).decode()
+
+
 def _traits(packed: PackedScores) -> Sequence[Traits | None]:
-    if not packed.formats:
+    if not packed.traits:
         return [None] * len(packed.ids)
-    logprobs = packed.logprobs.split(";") if packed.logprobs else [""] * len(packed.ids)
-    languages, formats = _decoded(packed.languages, _LANGUAGE_CODES), _decoded(packed.formats, _FORMAT_CODES)
-    return [Traits(*row) for row in zip(languages, formats, packed.lengths, map(_unpacked, logprobs), strict=True)]
+    most_bytes = _MOST_BYTES_AN_ITEM * (len(packed.ids) + 1)
+    try:
+        columns = json.loads(zlib.decompressobj().decompress(base64.b64decode(packed.traits), most_bytes))
+    except zlib.error as error:
+        raise ValueError(error) from None
+    return [Traits(*row) for row in zip(*(columns[name] for name in _TRAITS), strict=True)]
 
 
 def _decoded(letters: str, codes: Mapping[T, str]) -> list[T]:
     meanings = {code: meaning for meaning, code in codes.items()}
     return [meanings[letter] for letter in letters]
-
-
-def _packed(logprobs: Iterable[float | None]) -> str:
-    return ",".join("" if each is None else str(round(-100 * each)) for each in logprobs)
-
-
-def _unpacked(text: str) -> tuple[float | None, ...]:
-    return tuple(-int(each) / 100 if each else None for each in text.split(",")) if text else ()
