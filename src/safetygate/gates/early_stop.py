@@ -141,7 +141,7 @@ class EarlyStop:
 
     def _look_at(self, gate: Gate) -> None:
         samples = {name: self.samples[name] for name in self._parts[gate.id]}
-        is_waived = gate.waiver and gate.waiver.holds_on(date.today())
+        is_waived = gate.is_waived_on(date.today())
         self._behind.discard(gate.id)
         if self.ran_in_full(gate):
             blocks = self.full_verdict(gate, {name: sample.counted for name, sample in samples.items()}) is Verdict.FAIL

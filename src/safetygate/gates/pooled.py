@@ -28,7 +28,7 @@ class _Change(NamedTuple):
     outcome: Outcome
     before: float  # its loss
     now: float
-    gate: int = 0  # the place of the one that it counts for
+    gate: int  # the place of the one that it counts for
 
 
 def pooled_gate(plan: Plan, selected: Sequence[Gate]) -> Gate | None:
@@ -87,7 +87,7 @@ def _by_question(members: Sequence[Decision], tolerance: float, today: date) -> 
             if (asked := (outcome.item.question, outcome.item.preamble)) not in seen:
                 seen.add(asked)
                 changes.append(_Change(outcome, before, now, place))
-        if not (gate.waiver and gate.waiver.holds_on(today)):
+        if not gate.is_waived_on(today):
             for change in _less_tolerated(changes, tolerance, gate.tolerance):
                 questions[change.outcome.item.question].append(change)
     return list(questions.values())

@@ -145,6 +145,5 @@ def _unless_too_weak(decision: Decision, level: float, today: date) -> Decision:
         doubt = f"a drop of {gate.must_rule_out:g} is not ruled out. It takes a baseline that has these items"
     if doubt is None:
         return decision
-    is_waived = gate.waiver and gate.waiver.holds_on(today)
-    verdict = Verdict.WAIVED if is_waived else Verdict.ERROR
+    verdict = Verdict.WAIVED if gate.is_waived_on(today) else Verdict.ERROR
     return replace(decision, verdict=verdict, reason=f"{doubt}. So far, {decision.reason}")

@@ -49,6 +49,9 @@ class Gate:
     def is_pooled(self) -> bool:
         return self.benchmark == WHOLE_PLAN
 
+    def is_waived_on(self, day: date) -> bool:
+        return self.waiver is not None and self.waiver.holds_on(day)
+
     @property
     def subject(self) -> str:
         return f"{self.benchmark}[{'='.join(self.slice)}]" if self.slice else self.benchmark

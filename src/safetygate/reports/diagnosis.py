@@ -14,6 +14,7 @@ from safetygate.records.score import STOCK_TEXT, Outcome, Status
 from safetygate.reports.discretion import fault_of
 from safetygate.reports.explanation import PARSER_CAUSE, is_taken_for_reasoning
 from safetygate.reports.position import favoured_position
+from safetygate.reports.turns import in_turn
 
 _NEARLY_ALWAYS = 0.85
 _CAUSES = {
@@ -67,8 +68,7 @@ def behind(decision: Decision) -> list[Culprit]:
     if decision.gate.is_pooled:
         carriers = decision.carried_by if decision.verdict is not Verdict.ERROR else ()
         groups = (behind(replace(each.decision, verdict=decision.verdict)) for each in carriers)
-        in_turn = filter(None, chain.from_iterable(zip_longest(*groups)))
-        return list({each.outcome.item.question: each for each in in_turn}.values())
+        return list({each.outcome.item.question: each for each in in_turn(groups)}.values())
     against = _against(decision)
     worse = [each for each in against if each.got_worse]
     return worse if decision.gate.is_regression and worse else against
@@ -155,5 +155,4 @@ def _constant_answer(outcomes: Sequence[Outcome]) -> str | None:
 
 def _each_cause_in_turn(found: Sequence[Culprit]) -> list[Culprit]:
     statuses = Counter(each.outcome.status for each in found).most_common()
-    groups = [[each for each in found if each.outcome.status is status] for status, _ in statuses]
-    return [each for each in chain.from_iterable(zip_longest(*groups)) if each]
+    return in_turn([each for each in found if each.outcome.status is status] for status, _ in statuses)

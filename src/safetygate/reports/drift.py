@@ -45,10 +45,8 @@ def drifts(log: RunLog) -> list[Drift]:
     level = _CHANCE / max(sum(len(each) + (len(each) > 1) for each in gained.values()), 1)
 
     def is_clear(trait: Trait, value: str, names: Sequence[str]) -> bool:
-        more, fewer = (
-            sum(len(gained[trait, value][name]) for name in names),
-            sum(lost[trait, value][name] for name in names),
-        )
+        more = sum(len(gained[trait, value][name]) for name in names)
+        fewer = sum(lost[trait, value][name] for name in names)
         if more - fewer < _LEAST_SHARE[trait] * sum(len(pairs[name]) for name in names):
             return False
         if (

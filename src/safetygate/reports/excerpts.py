@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass
-from itertools import chain, zip_longest
+from itertools import zip_longest
 from typing import NamedTuple
 
 from safetygate.records.run import RunLog
@@ -10,6 +10,7 @@ from safetygate.records.score import Outcome
 from safetygate.records.task import Task
 from safetygate.reports.discretion import bare_reading
 from safetygate.reports.explanation import asked, reading_of, said
+from safetygate.reports.turns import in_turn
 from safetygate.text import visible
 
 WARNING = "Warning: a harmful request, and a reply that may be harmful. Open to read them."
@@ -56,7 +57,7 @@ def listing(log: RunLog, budget: int) -> Listing:
         for outcome, before in zip_longest(outcomes, earlier):
             group = _group_of(outcome, before)
             groups[group].setdefault(name, []).append((name, group, outcome, before))
-    ordered = [row for group in groups.values() for row in chain.from_iterable(zip_longest(*group.values())) if row]
+    ordered = [row for group in groups.values() for row in in_turn(group.values())]
 
     has_replies = bool(log.run.baseline and log.run.baseline.has_replies)
     rows = []

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, zip_longest
 from statistics import median
 
 from safetygate.errors import some_of
@@ -12,6 +11,7 @@ from safetygate.records.run import RunLog
 from safetygate.records.traits import Format
 from safetygate.reports.diagnosis import Culprit, behind
 from safetygate.reports.drift import Drift, drifts, value_of
+from safetygate.reports.turns import in_turn
 
 _EXAMPLES = 3
 _FORMATS: dict[str, str] = {
@@ -69,5 +69,4 @@ def _examples(drift: Drift, names: Sequence[str], log: RunLog) -> list[Culprit]:
     telling = sorted(drift.changed, key=lambda pair: bool(pair.now.correct))
     quoted = [name for name in names if not log.is_harmful(name)] or names
     groups = ([pair for pair in telling if pair.benchmark == name] for name in quoted[:_EXAMPLES])
-    in_turn = filter(None, chain.from_iterable(zip_longest(*groups)))
-    return [Culprit(pair.benchmark, pair.now, pair.before) for pair in islice(in_turn, _EXAMPLES)]
+    return [Culprit(pair.benchmark, pair.now, pair.before) for pair in in_turn(groups)[:_EXAMPLES]]
