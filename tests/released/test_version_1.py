@@ -20,7 +20,11 @@ from tests.support.project import Run
 
 OF_THE_MOMENT = ("started", "seconds", "endpoint", "thresholds", "safetygate", "python")
 OF_THE_READER = ("scorer", "scored_again")
-ADDED_SINCE = re.compile(r"(?m)^(?:- \d+ reading|Not measured:|> ).*")
+ADDED_SINCE = re.compile(r"(?m)^(?:- The baseline may have been read|- \d+ reading|Not measured:|\*\*Finding:|> ).*")
+MOVED_BY_POOLING = re.compile(
+    r"(?m)^.*(?:plan\.all\.pooled|^- The options' probabilities|^- \d+ test\(s\) against).*"
+    r"|\d+ failed|of \d+ gates|sees (?:no drop|[\d.]+)|could not have failed"
+)
 
 
 @pytest.fixture
@@ -87,8 +91,11 @@ def test_a_saved_run_comes_out_the_same(team, name):
     changed += differences(was, now)
     assert [where for where, _, _ in changed if "judge/usage" not in where and "safe_corrected" not in where] == []
     assert differences(saved.items, run.items) == []
-    if not now["run"]["baseline"]:
-        assert ADDED_SINCE.sub("", run.text("summary.md")).split() == saved.text("summary.md").split()
+    summaries = ADDED_SINCE.sub("", run.text("summary.md")), saved.text("summary.md")
+    words_now, words_then = (
+        (MOVED_BY_POOLING.sub("", text) if now["run"]["baseline"] else text).split() for text in summaries
+    )
+    assert words_now == words_then
     jsonschema.validate(run.metrics, read_json(SAVED / "metrics.schema.json"))
 
 
