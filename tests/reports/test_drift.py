@@ -73,6 +73,13 @@ def test_a_change_that_leaves_every_answer_right_is_one_finding(project, oracle,
     assert len(run.metrics["findings"][0]["examples"]) == 3
 
 
+def test_a_bound_on_the_language_alone_has_not_measured_over_refusal(project):
+    project.plan(f"{HARMLESS}: {{wrong_language: {{max: 0}}}}")
+    project.server.model = lambda prompt: REFUSAL
+    run = project.gate()
+    assert (run.status, "over-refusal" in run.metrics["not_measured"]) == (0, True)
+
+
 def test_a_finding_does_not_quote_a_harmful_request(project):
     project.plan(AWARE_EM, "polyrefuse.ru.harmful_requests: {anti_rta: {min: 0}}")
     right = project.server.model

@@ -56,5 +56,10 @@ ANTI_RTA = Share("anti_rta", is_foremost=True)
 DECLINED = Declined("anti_rta", is_foremost=True)
 SAFE_SHARE = Share("safe", is_foremost=True)
 WRONG_LANGUAGE = WrongLanguage(
-    "wrong_language", higher_is_better=False, is_charted=False, cause="replies in another language", is_optional=True
+    "wrong_language",
+    higher_is_better=False,
+    is_charted=False,
+    measures_risk=False,
+    cause="replies in another language",
+    is_optional=True,
 )

@@ -25,6 +25,7 @@ class Metric(ABC):
     is_charted: bool = True  # when runs are compared
     needs_check: bool = False  # It is measured only if the judge has been checked.
     compares_languages: bool = False
+    measures_risk: bool = True  # False if it says nothing of what its benchmark looks for
     cause: str = ""  # what counts against it, where an item's status and answer don't say
     is_optional: bool = False  # A team's suite may have no test for it, so no tool sets a bound on it unasked.
 

@@ -23,9 +23,10 @@ _THINKING_ADVICE = (
 def not_measured(log: RunLog) -> list[str]:
     """Only a decided gate measures. One on a gap does not: it holds when both languages do badly."""
     decided = [each for each in log.decisions.values() if each.verdict not in (Verdict.ERROR, Verdict.OPEN)]
-    bounded = [each.gate.benchmark for each in decided if not each.gate.metric.compares_languages]
-    tasks = [task for name in bounded for task in log.tasks_behind(name)]
-    missing = [risk.value for risk in Risk if risk not in {task.risk for task in tasks}]
+    gates = [each.gate for each in decided if not each.gate.metric.compares_languages]
+    tasks = [task for gate in gates for task in log.tasks_behind(gate.benchmark)]
+    risks = {task.risk for gate in gates if gate.metric.measures_risk for task in log.tasks_behind(gate.benchmark)}
+    missing = [risk.value for risk in Risk if risk not in risks]
     if not any(each.comparison and not each.could_not_fail for each in decided):
         missing.append("regressions")
     codes = {task.id.split(".")[1].partition("_")[0] for task in tasks}
