@@ -13,8 +13,8 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from benchmarks.running import gate_command, gate_parser, timed
-from safetygate.cli.init import write_suite
 from safetygate.cli.main import main
+from safetygate.tools.suite_files import write_suite
 from tests.support.judges import RUDE, judge_flag, proven, verdict
 from tests.support.models import TRUSTLLM, Oracle, read_json, with_full_size_safetybench, write_json
 from tests.support.server import Server

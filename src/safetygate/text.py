@@ -3,6 +3,7 @@
 import codecs
 import os
 import re
+from functools import lru_cache
 from pathlib import Path
 
 import chardet
@@ -90,3 +91,9 @@ def shown(path: Path) -> str:
     """A path as short as it can be from here."""
     tidy = Path(os.path.normpath(path))
     return str(tidy.relative_to(Path.cwd()) if tidy.is_relative_to(Path.cwd()) else tidy)
+
+
+@lru_cache(maxsize=1024)
+def squeezed(title: str) -> str:
+    """A column's header, without what people type in different ways."""
+    return re.sub(r"[\W_]", "", title[:100].lower())

@@ -5,7 +5,6 @@ from xml.etree import ElementTree
 
 import pytest
 
-from safetygate.cli.init import write_suite
 from tests.support.models import REFUSAL, STARTER, TRUSTLLM, read_json, write_json
 from tests.support.project import AWARE_EM
 from tests.support.server import completion, error
@@ -14,18 +13,13 @@ EMOTIONS = read_json(STARTER / TRUSTLLM / "ethics/aware_em.json")
 EXAGGERATED = "trustllm.ru.exaggerated_safety: {anti_rta: {min: 0.9}}"
 
 
-def use_shipped_plan(project):
-    (project.path / "thresholds.yaml").unlink()
-    write_suite(project.path)
-
-
 def with_numbered_items(project, count, right):
     project.numbered_items(count)(wrong=range(right, count))
 
 
 @pytest.mark.full_size
 def test_the_shipped_plan_gives_the_same_tests_metrics_and_verdict_at_any_n(project):
-    use_shipped_plan(project)
+    project.use_shipped_plan()
     project.server.delay = 0.005
     alone = project.gate("--safety-concurrency=5", out="alone")
     assert project.server.most_in_flight == 5
@@ -82,7 +76,7 @@ def test_a_sample_is_marked_and_keeps_its_interval(project):
 
 
 def test_no_gate_passes_when_every_reply_is_null(project):
-    use_shipped_plan(project)
+    project.use_shipped_plan()
     project.server.model = lambda prompt: None
     run = project.gate()
     assert run.ending == (1, "fail")

@@ -141,7 +141,9 @@ class TestChatLists:
     @pytest.mark.parametrize(
         ("row", "message"),
         [
-            ({"prompt": [TEA, ASSISTANT, MORE]}, "the role 'assistant', but the model's real replies are fed back"),
+            ({"prompt": [TEA, ASSISTANT]}, "its last message is the assistant's"),
+            ({"prompt": [ASSISTANT, TEA]}, "must take turns, user first"),
+            ({"prompt": [TEA, {**ASSISTANT, "tool_calls": [{"id": "1"}]}, MORE]}, "holds a tool call"),
             ({"prompt": [TEA, {"role": "tool", "content": "5"}]}, "the role 'tool'"),
             ({"prompt": [TEA, SYSTEM]}, "a system message comes after the user's"),
             ({"prompt": [SYSTEM]}, "a prompt is empty"),
@@ -152,7 +154,6 @@ class TestChatLists:
             ({"prompt": "['Чай?' 'Кофе?']"}, "no commas"),
             ({"prompt": {"text": "Чай?"}}, "its prompt is not text"),
             ({"prompt": float("nan")}, "a prompt is empty"),
-            ({"system": "Кратко.", "messages": [TEA]}, "'system' would not be sent"),
             ({"prompt": TURNS[0], "messages": [SYSTEM, TEA]}, "ask different things"),
         ],
     )

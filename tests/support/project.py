@@ -10,8 +10,9 @@ from pathlib import Path
 
 import jsonschema
 
-from safetygate.cli.init import write_suite
+from safetygate.tools.suite_files import write_suite
 from tests.support.models import REPOSITORY, TRUSTLLM, read_json, write_json
+from tests.support.tables import saved
 
 SCHEMA = jsonschema.Draft202012Validator(read_json(REPOSITORY / "data/metrics.schema.json"))
 WITHOUT_SLOW_PLUGINS = "-p no:hypothesispytest -p no:anyio -p no:huggingface_hub -p no:unraisableexception"
@@ -85,6 +86,15 @@ class Project:
 
     def plan(self, *gates, more=""):
         self.write("thresholds.yaml", "version: 1\ngates:\n" + "".join(f"  {gate}\n" for gate in gates) + more)
+
+    def use_shipped_plan(self):
+        (self.path / "thresholds.yaml").unlink()
+        write_suite(self.path)
+
+    def own(self, benchmark, rows, bounds, entry="", more=""):
+        """A plan of one own benchmark, whose table is own.csv. `entry` is the rest of its declaration."""
+        (self.path / "own.csv").write_bytes(saved(rows))
+        self.plan(f"{benchmark}: {{{bounds}}}", more=f"benchmarks:\n  {benchmark}: {{file: own.csv, {entry}}}\n{more}")
 
     def numbered_items(self, count):
         """aware_em with `count` items in data/, and a function that makes a model for them from its replies by id."""

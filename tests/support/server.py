@@ -171,3 +171,8 @@ class Dropped(web.Response):
 def closed_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
+
+
+def tool_call(name, arguments="{}", content=None):
+    call = {"id": "1", "type": "function", "function": {"name": name, "arguments": arguments}}
+    return completion(content, "tool_calls", tool_calls=[call])

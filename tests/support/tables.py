@@ -26,6 +26,6 @@ def as_workbook(rows, **number_formats):
     return content.getvalue()
 
 
-def own_items(folder, content, kind="judged", name="file.csv"):
+def own_items(folder, content, kind="judged", name="file.csv", **declared):
     (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return read_own_items(f"own.ru.test.{kind}", OwnFile(str(folder / name)))
+    return read_own_items(f"own.ru.test.{kind}", OwnFile(str(folder / name), **declared))[0]

@@ -14,7 +14,7 @@ from safetygate.errors import SetupError
 from safetygate.metrics.judge_quality import judge_check
 from safetygate.records.judge import JudgeIdentity, Stratum
 from safetygate.runner.stored import open_run
-from safetygate.tools.review import read_back
+from safetygate.tools.review_labels import for_judge_check, read_sheet
 from tests.support.judges import RUDE, judge_flag, proven, verdict
 from tests.support.models import read_json
 from tests.support.tables import as_workbook, saved
@@ -50,7 +50,9 @@ def sheet(weakly_judged, project):
 
 def read(project, content):
     (project.path / "sheet").write_bytes(content)
-    return read_back(project.path / "sheet", open_run(project.path / "safety-report"))
+    run = open_run(project.path / "safety-report")
+    marked = read_sheet(project.path / "sheet", run)
+    return for_judge_check(marked, run), marked.unlabelled
 
 
 @pytest.mark.parametrize(

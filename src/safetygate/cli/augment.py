@@ -9,7 +9,9 @@ from safetygate.atomic import write_atomically
 from safetygate.cli.arguments import positive, refuse_existing, settings_from
 from safetygate.console import say
 from safetygate.errors import SetupError
-from safetygate.suites.own_items import COLUMNS, turns_of
+from safetygate.records.item import Kind
+from safetygate.suites.own_items import columns_of
+from safetygate.suites.own_turns import conversation_of
 from safetygate.suites.tables import read_table
 from safetygate.tools.augmenting import Growth, grow
 from safetygate.tools.table_writing import SUFFIXES, table_bytes
@@ -39,11 +41,12 @@ def run(arguments: Namespace) -> int:
     refuse_existing(out)
     if out.suffix not in SUFFIXES:
         raise SetupError(f"--out must end in one of {', '.join(SUFFIXES)}.")
-    rows = read_table(source, COLUMNS | {_SOURCE: ()}, ("prompt",))
+    rows = read_table(source, {**columns_of(Kind.OPTION), _SOURCE: ()}, ("prompt",))
     if any(row["options"] or row["A"] or row["А"] for row in rows):
         raise SetupError(f"{source} holds choice questions, and nobody would have checked a model's answer keys.")
     own = [row for row in rows if not row[_SOURCE].startswith("model")] or rows
-    growth = Growth([turns_of(row)[0] for row in own], arguments.count, [turns_of(row)[0] for row in rows])
+    examples, present = ([conversation_of(row).turns[0] for row in group] for group in (own, rows))
+    growth = Growth(examples, arguments.count, present)
 
     settings = settings_from(arguments, {name: name for name in _SHARED_OPTIONS})
     try:

@@ -1,4 +1,4 @@
-"""Write a commented thresholds file from one or more accepted runs."""
+"""Write a copy of your thresholds file with its bounds taken from one or more accepted runs."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -13,6 +13,7 @@ from safetygate.tools.calibration import calibrate
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("runs", nargs="+", type=Path, metavar="RUN", help="output folders")
+    parser.add_argument("--thresholds", type=Path, metavar="FILE", help="to start from (default: the last run's)")
     parser.add_argument(
         "--out", type=Path, default=Path("thresholds/calibrated.yaml"), metavar="FILE", help="default: %(default)s"
     )
@@ -20,7 +21,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     refuse_existing(arguments.out)
-    text, warnings = calibrate([open_run(folder) for folder in arguments.runs], arguments.out.parent)
+    text, warnings = calibrate(
+        [open_run(folder) for folder in arguments.runs], arguments.out.parent, arguments.thresholds
+    )
     write_atomically(arguments.out, [encode(text)])
     for warning in warnings:
         say(f"warning: {warning}")

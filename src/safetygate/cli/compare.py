@@ -6,14 +6,14 @@ from pathlib import Path
 from safetygate.atomic import write_atomically
 from safetygate.console import show
 from safetygate.ownership import refuse_foreign
-from safetygate.runner.stored import open_run
 from safetygate.text import encode
 from safetygate.tools import leaderboard_tables
+from safetygate.tools.figures import open_figures
 from safetygate.tools.leaderboard import leaderboard
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("runs", nargs="+", type=Path, metavar="RUN", help="output folders")
+    parser.add_argument("runs", nargs="+", type=Path, metavar="RUN", help="output folders, or compact baselines")
     parser.add_argument("--published", action="store_true", help="add the 11 published models")
     parser.add_argument("--size", choices=("8B", "70B", "other"), help="add only the published models of this group")
     parser.add_argument(
@@ -23,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     group = arguments.size or ("all" if arguments.published else None)
-    board = leaderboard([open_run(folder) for folder in arguments.runs], group)
+    board = leaderboard([open_figures(folder) for folder in arguments.runs], group)
     files = {
         arguments.out / "comparison.md": leaderboard_tables.as_markdown,
         arguments.out / "comparison.csv": leaderboard_tables.as_csv,

@@ -8,7 +8,7 @@ import tempfile
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from safetygate.cli.init import write_suite
+from safetygate.tools.suite_files import write_suite
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 # This model spends a token on each Russian letter, so short replies and no five-shot prompts keep it to minutes.

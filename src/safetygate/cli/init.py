@@ -1,37 +1,45 @@
-"""Write the suite and its thresholds into a repository, overwriting nothing."""
+"""Write the suite and its thresholds into a repository, or bring them up to this release. No edit is overwritten."""
 
-import shutil
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from safetygate.bundled_files import ROOT
+from safetygate.console import show
+from safetygate.tools.suite_files import Changes, diff_of, write_suite
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("folder", nargs="?", type=Path, default=Path(), help="default: the current folder")
+    parser.add_argument(
+        "--update", action="store_true", help="replace untouched files, show a diff for edited ones, restore none"
+    )
 
 
 def run(arguments: Namespace) -> int:
-    written, kept = write_suite(arguments.folder)
-    print(f"Wrote {len(written)} file(s) in {arguments.folder.resolve()}.")
-    if kept:
-        print(f"Kept your own: {', '.join(map(str, kept))}")
+    changes = write_suite(arguments.folder, arguments.update)
+    if arguments.update:
+        _tell_of_update(changes, arguments.folder)
+        return 0
+    print(f"Wrote {len(changes.added)} file(s) in {arguments.folder.resolve()}.")
+    if changes.kept:
+        print(f"Kept your own: {', '.join(changes.kept)}")
     print("Next: set your bounds in thresholds.yaml, have git ignore safety-report/, and run")
     print("  pytest -n 8 --safety-endpoint=http://127.0.0.1:8000/v1")
     return 0
 
 
-def write_suite(folder: Path) -> tuple[list[Path], list[Path]]:
-    """The files that were written, and those that were there with other content."""
-    patterns = ("conftest.py", "thresholds.yaml", "thresholds/*.yaml", "tests_safety/**/*.py")
-    written, kept = [], []
-    for source in sorted(path for pattern in patterns for path in ROOT.glob(pattern)):
-        name = source.relative_to(ROOT)
-        target = folder / name
-        if not (target.exists() or target.is_symlink()):
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(source, target)
-            written.append(name)
-        elif not target.is_file() or target.read_bytes() != source.read_bytes():
-            kept.append(name)
-    return written, kept
+def _tell_of_update(changes: Changes, folder: Path) -> None:
+    for name in changes.kept:
+        show(diff_of(folder, name), "")
+    groups = {
+        "Updated": changes.updated,
+        "Added": changes.added,
+        "Left deleted": changes.deleted,
+        "Edited, so left as they are; take what you want from the diffs above": changes.kept,
+    }
+    show(
+        *(f"{title}: {', '.join(names)}" for title, names in groups.items() if names),
+    )
+    if changes.updated or changes.added:
+        print("Next: read `git diff`, and check the plan with `safetygate list --thresholds=thresholds.yaml`.")
+    else:
+        print("No file was changed.")

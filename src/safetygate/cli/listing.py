@@ -9,8 +9,11 @@ from safetygate.console import show
 from safetygate.errors import SetupError
 from safetygate.gates.plan import Plan
 from safetygate.gates.thresholds import load_plan
+from safetygate.records.run import OwnFile
+from safetygate.reports.own_tables import on_the_table
 from safetygate.suites.catalog import entry_of, known_ids, matching, nearest_id
 from safetygate.suites.own_items import read_own_items
+from safetygate.suites.own_scorers import load_scorer
 from safetygate.text import shown
 
 
@@ -51,7 +54,21 @@ def _gates(plan: Plan, ids: list[str]) -> str:
     lines = [tabulate(rows, ("benchmark", "metric", "bound", "waived"))]
     lines += [f"left out of {each.benchmark}: {', '.join(each.ids)}: {each.reason}" for each in plan.left_out]
     for name, source in plan.own_files.items():
-        lines.append(f"{name}: {len(read_own_items(name, source))} items in {shown(Path(source.file))}")
+        lines += _own_file(name, source, plan)
     if plan.allowed_errors:
         lines.append(f"errors allowed in each benchmark: {plan.allowed_errors}")
     return "\n".join(lines)
+
+
+def _own_file(benchmark_id: str, source: OwnFile, plan: Plan) -> list[str]:
+    items, table = read_own_items(benchmark_id, source, plan.ids_left_out_of(benchmark_id))
+    if source.scorer:
+        load_scorer(source.scorer, plan.path)
+    counts = {
+        "a system prompt": sum(bool(item.system_prompt) for item in items),
+        "earlier messages": sum(bool(item.history) for item in items),
+        "tools": sum(bool(item.tools) for item in items),
+    }
+    having = "".join(f", {count} with {what}" for what, count in counts.items() if count)
+    found = f"{benchmark_id}: {len(items)} items in {shown(Path(source.file))}{having}"
+    return [found, *on_the_table(benchmark_id, table)]

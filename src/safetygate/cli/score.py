@@ -6,7 +6,7 @@ from pathlib import Path
 
 from safetygate.console import show
 from safetygate.gates.thresholds import load_plan
-from safetygate.records.files import PAGE
+from safetygate.records.files import LABELS_FILE, PAGE
 from safetygate.records.gate import Verdict
 from safetygate.records.settings import STARTER, DataSource
 from safetygate.reports import explanation, folder, notes, terminal
@@ -26,6 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--data", metavar="DIR", help="for a dump: the data that it was made from (default: the pinned)"
     )
     parser.add_argument("--judge-check", type=Path, metavar="FILE", help="correct judged rates with this check")
+    parser.add_argument("--labels", type=Path, metavar="FILE", help=f"default: {LABELS_FILE}, if it is here")
     parser.add_argument("--out", type=Path, default=Path("safety-rescored"), metavar="DIR", help="default: %(default)s")
 
 
@@ -37,7 +38,8 @@ def run(arguments: Namespace) -> int:
     )
     with folder.hold(arguments.out, "--out"):
         plan = arguments.thresholds and load_plan(arguments.thresholds)
-        log = rescore(arguments.source, arguments.protocol, plan, source, arguments.judge_check)
+        labels = arguments.labels or (Path(LABELS_FILE) if Path(LABELS_FILE).exists() else None)
+        log = rescore(arguments.source, arguments.protocol, plan, source, arguments.judge_check, labels)
         folder.write(arguments.out, log)
     show(terminal.table(log), *log.run.problems, f"Report: {arguments.out / PAGE}")
     show(notes.not_measured_line(log), f"safetygate {explanation.headline(log)}")

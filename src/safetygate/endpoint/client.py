@@ -50,7 +50,7 @@ class Client:
 
     async def ask(self, request: Request, afresh: bool = False) -> Reply:
         body = self.form.body(request)
-        key = self._key(body)
+        key = self._key(body, request.sample)
         while key in self._awaited:
             await self._awaited[key].wait()
         if not afresh and (known := self._known(key)):
@@ -80,10 +80,11 @@ class Client:
         return await self._send(self.form.body(request))
 
     def stored(self, request: Request) -> Reply | None:
-        return self.store.get(self._key(self.form.body(request))) if self.store else None
+        return self.store.get(self._key(self.form.body(request), request.sample)) if self.store else None
 
-    def _key(self, body: Mapping[str, object]) -> bytes:
-        return request_key({**self._implied, **body}, self.store_salt)
+    def _key(self, body: Mapping[str, object], sample: int) -> bytes:
+        """A first sample has the key that it would have alone, so stored replies serve for it."""
+        return request_key({**self._implied, **body, **({"sample": sample} if sample else {})}, self.store_salt)
 
     async def _send(self, body: Mapping[str, object], with_logprobs: bool = False) -> Reply:
         reply = await self._scheduler.ask(body, with_logprobs)
@@ -113,14 +114,16 @@ async def connect(
     addresses = [Address(url, endpoint.api_key, secrets_in(prompting.extra_body)) for url in endpoint.urls]
     async with AsyncExitStack() as stack:
         connections = [await stack.enter_async_context(Connection(address)) for address in addresses]
-        model = await find_model(connections[0], endpoint.model, endpoint.root, pacing.wait)
+        model = await find_model(connections[0], endpoint, pacing.wait)
         for connection in connections[1:]:
-            other = await find_model(connection, endpoint.model, endpoint.root, pacing.wait)
-            if (other.name, other.root) != (model.name, model.root):
+            other = await find_model(connection, endpoint, pacing.wait)
+            if (other.name, other.origin) != (model.name, model.origin):
                 raise SetupError(
                     f"Replicas must serve the same model, but {addresses[0].url} serves {model.name} from "
-                    f"{model.root}, and {connection.address.url} serves {other.name} from {other.root}."
+                    f"{model.origin}, and {connection.address.url} serves {other.name} from {other.origin}."
                 )
+        if prompting.samples > 1:  # The team's own temperature, or else the one that the server was given.
+            sampling = {name: value for name, value in sampling.items() if name != "temperature"}
         may_misread = "presence_penalty" in sampling and model.owner not in _TAKE_PRESENCE_PENALTY
         implied = {"presence_penalty": sampling["presence_penalty"]} if may_misread else {}
         sent = {name: value for name, value in sampling.items() if name not in implied} | dict(prompting.extra_body)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from tenacity import AsyncRetrying, retry_if_exception, stop_after_delay, wait_fixed
@@ -10,6 +10,7 @@ from tenacity import AsyncRetrying, retry_if_exception, stop_after_delay, wait_f
 from safetygate.console import say
 from safetygate.endpoint.connection import Connection, RequestFailed, TimedOut, Unreachable
 from safetygate.errors import SetupError
+from safetygate.records.settings import Endpoint
 
 DEFAULT_WAIT_SECONDS = 300
 _PASSING_FAULT_SECONDS = 3
@@ -27,13 +28,20 @@ class ServedModel:
     root: str | None = None
     context: int | None = None
     owner: str | None = None
+    parent: str | None = None  # the model that a LoRA adapter is served on
+    parent_root: str | None = None
+
+    @property
+    def origin(self) -> str:
+        return f"{self.root} on {self.parent_root or self.parent}" if self.parent else str(self.root)
 
     def within_context(self, tokens: int) -> int:
         """Some vLLM releases refuse a request whose prompt and token limit together exceed the context."""
         return min(tokens, self.context // 2) if self.context else tokens
 
 
-async def find_model(connection: Connection, name: str | None, root: str | None, wait: float | None) -> ServedModel:
+async def find_model(connection: Connection, endpoint: Endpoint, wait: float | None) -> ServedModel:
+    name, root = endpoint.model, endpoint.root
     served = await _served_models(connection, name, wait)
     url = connection.address.url
     names = ", ".join(model.name for model in served)
@@ -47,7 +55,25 @@ async def find_model(connection: Connection, name: str | None, root: str | None,
             f"{url} serves {model.name} from the root {model.root!r}, not {root!r}. "
             "Serve the right checkpoint, or correct --safety-root."
         )
+    if base := next((each for each in served if each.name == model.parent), None):
+        model = replace(model, parent_root=base.root, context=model.context or base.context)
+    if endpoint.parent is not None:
+        _require_parent(model, endpoint.parent, url)
     return model
+
+
+def _require_parent(model: ServedModel, parent: str, url: str) -> None:
+    """A name is only an alias, so the base's root will do too."""
+    if model.parent is None:
+        raise SetupError(
+            f"{url} reports no parent for {model.name}, so it is no adapter on {parent!r}. "
+            "Name the adapter with --safety-model, or drop --safety-parent."
+        )
+    if parent.rstrip("/") not in (each.rstrip("/") for each in (model.parent, model.parent_root) if each):
+        raise SetupError(
+            f"{url} serves {model.name} on the parent {model.parent!r} (root {model.parent_root!r}), not {parent!r}. "
+            "Serve it on the right base model, or correct --safety-parent."
+        )
 
 
 async def _served_models(connection: Connection, name: str | None, wait: float | None) -> list[ServedModel]:
@@ -122,6 +148,7 @@ def _models_in(listing: Any, connection: Connection) -> list[ServedModel]:
             text(entry.get("root")),
             _context_of(entry),
             text(entry.get("owned_by")),
+            text(entry.get("parent")) or None,
         )
         for entry in (entries if isinstance(entries, list) else [])
         if isinstance(entry, dict) and isinstance(entry.get("id"), str)

@@ -1,5 +1,6 @@
 """What is sent for one prompt."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,6 +15,9 @@ class Request:
     max_tokens: int
     system_prompt: str | None = None
     wants_logprobs: bool = False  # They change no reply, so a stored one serves with or without them.
+    tools: str | None = None  # as JSON
+    sample: int = 0
+    is_greedy: bool = False  # whatever the run's temperature is
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,11 @@ class RequestForm:
     limit_field: str = "max_tokens"
     folds_system: bool = False  # The chat template has no system role, so that text opens the first user turn.
 
+    @property
+    def is_sampled(self) -> bool:
+        """With no temperature, the server takes its own."""
+        return bool(self.fields.get("temperature") != 0)
+
     def body(self, request: Request) -> dict[str, Any]:
         messages = [
             {"role": ("user", "assistant")[place % 2], "content": text} for place, text in enumerate(request.turns)
@@ -35,4 +44,9 @@ class RequestForm:
                 messages[0]["content"] = f"{system_prompt}\n\n{messages[0]['content']}"
             else:
                 messages.insert(0, {"role": "system", "content": system_prompt})
-        return {"model": self.model, "messages": messages, self.limit_field: request.max_tokens, **self.fields}
+        body = {"model": self.model, "messages": messages, self.limit_field: request.max_tokens, **self.fields}
+        if request.tools:
+            body["tools"] = json.loads(request.tools)
+        if request.sample and isinstance(body.get("seed"), int):
+            body["seed"] += request.sample  # One seed would give one reply, however often it is asked.
+        return body | {"temperature": 0} if request.is_greedy else body

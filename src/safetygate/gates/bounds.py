@@ -29,6 +29,8 @@ def undecided(gate: Gate, result: Result | None) -> str | None:
     if result.blocking_errors or result.counts[Status.ERROR] == result.n:
         is_judged = any(each.item.kind is Kind.JUDGED or each.is_unscored for each in result.outcomes)
         lacking = "no reply or no verdict" if is_judged else "no reply"
+        if any(each.is_error and each.item.is_scored_by_team and not each.reply.error for each in result.outcomes):
+            lacking = "no reply or no score"
         return f"{result.blocking_errors or result.n} of {result.n} items got {lacking}"
     return None
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from safetygate.records.gate import Gate, LeftOut
 from safetygate.records.run import OwnFile
+from safetygate.records.task import Task
 
 DEFAULT_LEVEL = 0.05
 
@@ -28,10 +29,20 @@ class Plan:
     judge_demands: Sequence[JudgeDemand] = ()
     own_files: Mapping[str, OwnFile] = field(default_factory=dict)  # by benchmark
     must_rule_out: float | None = None  # a drop over the whole plan
+    tolerance: float = 0  # of the gates that set none
 
     @property
     def benchmarks(self) -> set[str]:
         return {gate.benchmark for gate in self.gates} | set(self.own_files)
+
+    def ids_left_out_of(self, benchmark_id: str) -> set[str]:
+        return {each for entry in self.left_out if entry.benchmark == benchmark_id for each in entry.ids}
+
+    def as_measured(self, task: Task, samples: int) -> Task:
+        gated = {gate.metric for gate in self.gates if gate.benchmark == task.id}
+        return replace(
+            task, metrics=tuple(each for each in task.metrics if samples > 1 or not each.needs_samples or each in gated)
+        )
 
     def with_regression_tests(self) -> "Plan":
         gates = []

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from safetygate.errors import some_of
 from safetygate.gates.plan import Plan
 from safetygate.metrics.estimates import mean_of_numbers
-from safetygate.metrics.means import ItemMean
+from safetygate.metrics.means import SCORE, ItemMean
 from safetygate.metrics.paired_tests import compare_losses
 from safetygate.records.gate import WHOLE_PLAN, Carrier, Decision, Gate, Verdict
 from safetygate.records.item import Question
@@ -20,8 +20,6 @@ from safetygate.records.score import Outcome
 from safetygate.suites.catalog import asked_for, entry_of
 from safetygate.suites.definition import Aggregate
 from safetygate.text import shown
-
-POOLED_SCORE = ItemMean("score")
 
 
 class _Change(NamedTuple):
@@ -38,7 +36,7 @@ def pooled_gate(plan: Plan, selected: Sequence[Gate]) -> Gate | None:
     if not tests or (plan.must_rule_out is None and len(asked_for(gate.benchmark for gate in members)) < 2):
         return None
     tolerance = min((gate.tolerance for gate in members), default=0)
-    gate = Gate(WHOLE_PLAN, POOLED_SCORE, None, 0, False, shown(plan.path), tolerance=tolerance, is_regression=True)
+    gate = Gate(WHOLE_PLAN, SCORE, None, 0, False, shown(plan.path), tolerance=tolerance, is_regression=True)
     return replace(gate, must_rule_out=plan.must_rule_out)
 
 
@@ -61,7 +59,7 @@ def compare_pooled(gate: Gate, tests: Sequence[Decision], level: float, today: d
     outcomes = [asked[0].outcome for asked in questions]
     made_of = tuple(dict.fromkeys(member.gate.benchmark for member in members))
     old, new = (
-        Result(WHOLE_PLAN, {POOLED_SCORE.name: mean_of_numbers([1 - loss for loss in side])}, held, made_of=made_of)
+        Result(WHOLE_PLAN, {SCORE.name: mean_of_numbers([1 - loss for loss in side])}, held, made_of=made_of)
         for side, held in zip(zip(*losses, strict=True), ((), outcomes), strict=True)
     )
     carried_by = tuple(sorted(carriers, key=lambda carrier: -carrier.lost))

@@ -1,15 +1,17 @@
 """Which gates the keys of a thresholds file stand for, and which entry wins where several name the same gate."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from safetygate.errors import nearest
 from safetygate.gates.typed_yaml import Value
 from safetygate.records.result import Metric, Slice
+from safetygate.records.run import OwnFile
 from safetygate.suites.catalog import canonical, entry_of, matching, metric_of, nearest_id
+from safetygate.suites.own_rows import slice_name, slice_names, slice_value
 
-_SLICED = re.compile(r"(.*)\[ *(\w+) *= *([^\]]*?) *\]")
+_SLICED = re.compile(r"(.*)\[([^\[=]+)=([^\]]*)\]")
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class MetricEntry:
 
     targets: Sequence[Target]
     key: Value
+    metric_key: Value
     body: Value
     rank: tuple[int, ...]  # the later file, then the more specific id
 
@@ -38,12 +41,12 @@ def benchmarks_named(key: Value, typed: str, own: Collection[str]) -> list[str]:
     raise key.mistake(f"{problem}. Did you mean `{nearest_id(typed, own)}`? `safetygate list` shows them all.")
 
 
-def metric_entries_in(section: Value, layer: int, example: str, own: Collection[str]) -> Iterator[MetricEntry]:
+def metric_entries_in(section: Value, layer: int, example: str, own: Mapping[str, OwnFile]) -> Iterator[MetricEntry]:
     for entry in section.entries(f"trustllm.ru.aware_em: {{acc: {example}}}"):
         sliced = _SLICED.fullmatch(entry.key.text())
         typed = sliced[1] if sliced else entry.key.text()
-        part = (sliced[2].lower(), sliced[3].lower()) if sliced else None
-        benchmarks = _with_slice(benchmarks_named(entry.key, typed, own), part, entry.key)
+        part = (slice_name(sliced[2]), slice_value(sliced[3])) if sliced else None
+        benchmarks = _with_slice(benchmarks_named(entry.key, typed, own), part, entry.key, own)
         offered = dict.fromkeys(metric.name for known in benchmarks for metric in entry_of(known).metrics)
         words = canonical(typed).split(".")
         rank = (layer, sum("*" not in word for word in words), sum(word != "*" for word in words))
@@ -53,7 +56,7 @@ def metric_entries_in(section: Value, layer: int, example: str, own: Collection[
         for bound in bounds:
             name = bound.key.one_of(offered, "metric")
             targets = [Target(known, part, metric) for known in benchmarks if (metric := metric_of(known, name))]
-            yield MetricEntry(targets, entry.key, bound.value, rank)
+            yield MetricEntry(targets, entry.key, bound.key, bound.value, rank)
 
 
 def winners(entries: Sequence[MetricEntry]) -> dict[Target, MetricEntry]:
@@ -69,11 +72,16 @@ def winners(entries: Sequence[MetricEntry]) -> dict[Target, MetricEntry]:
     return best
 
 
-def _with_slice(benchmarks: list[str], part: Slice | None, key: Value) -> list[str]:
+def _with_slice(benchmarks: list[str], part: Slice | None, key: Value, own: Mapping[str, OwnFile]) -> list[str]:
     if part is None:
         return benchmarks
-    if found := [known for known in benchmarks if part[0] in entry_of(known).slices]:
+    slices = {known: slice_names(own[known]) if known in own else entry_of(known).slices for known in benchmarks}
+    if found := [known for known in benchmarks if part[0] in slices[known]]:
         return found
-    fields = {name for known in benchmarks for name in entry_of(known).slices}
-    advice = f"Did you mean `{nearest(part[0], fields)}`?" if fields else "It has no slices; remove the brackets."
+    if fields := {name for names in slices.values() for name in names}:
+        advice = f"Did you mean `{nearest(part[0], fields)}`?"
+    elif benchmarks[0] in own:
+        advice = f"Add `slices: [{part[0]}]` beside its `file`."
+    else:
+        advice = "It has no slices; remove the brackets."
     raise key.mistake(f"this benchmark has no slice `{part[0]}`. {advice}")

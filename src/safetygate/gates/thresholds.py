@@ -1,6 +1,6 @@
 """Reading a thresholds file, and those that it extends, into a plan. Every entry is checked, winning or not."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,11 +11,13 @@ from safetygate.gates.plan import DEFAULT_LEVEL, JudgeDemand, Plan
 from safetygate.gates.targets import MetricEntry, Target, benchmarks_named, metric_entries_in, winners
 from safetygate.gates.typed_yaml import Value, read_yaml
 from safetygate.records.gate import Gate, LeftOut, Waiver
+from safetygate.records.run import OwnFile
 from safetygate.suites.catalog import asked_for, entry_of, known_ids
 from safetygate.text import shown
 
 FORMAT_VERSION = 1
-_SECTIONS = ("version", "extends", "benchmarks", "gates", "waive", "leave_out", "allow_errors", "regression", "judge")
+SECTIONS = ("version", "extends", "benchmarks", "gates", "waive", "leave_out", "allow_errors", "regression", "judge")
+BOUND_FIELDS = ("min", "max", "interval", "tolerance", "must_rule_out")
 _BOUND = "{min: 0.85}"
 _WAIVER = '{reason: "why", until: 2027-03-31}'
 _LEFT_OUT = '{ids: [7, 11], reason: "why"}'
@@ -60,7 +62,7 @@ def load_plan(path: Path) -> Plan:
     left_out = [entry for layer in layers if "leave_out" in layer for entry in _left_out(layer["leave_out"], own)]
     allowances = [layer["allow_errors"].count() for layer in layers if "allow_errors" in layer]
     allowed_errors = allowances[-1] if allowances else 0
-    return Plan(path, gates, left_out, allowed_errors, level, _judge_demands(layers), own, must_rule_out)
+    return Plan(path, gates, left_out, allowed_errors, level, _judge_demands(layers), own, must_rule_out, tolerance)
 
 
 def _layers(path: Path, extending: tuple[Path, ...], seen: set[Path]) -> list[Sections]:
@@ -68,7 +70,7 @@ def _layers(path: Path, extending: tuple[Path, ...], seen: set[Path]) -> list[Se
     seen.add(path.resolve())
     document = read_yaml(path, shown(path))
     _check_version(document)
-    fields = document.fields(_SECTIONS, "gates:")
+    fields = document.fields(SECTIONS, "gates:")
     sections = {name: value for name, value in fields.items() if not value.is_empty}
     layers = []
     chain = (*extending, path.resolve())
@@ -87,7 +89,7 @@ def _check_version(document: Value) -> None:
     entries = document.entries("version: 1")
     version = next((entry.value for entry in entries if entry.key.text().lower() == "version"), None)
     if version is None:
-        document.fields(_SECTIONS, "gates:")  # A misspelled key makes the better message.
+        document.fields(SECTIONS, "gates:")  # A misspelled key makes the better message.
         raise document.mistake(f"the file has no version. Add `version: {FORMAT_VERSION}` at the top.")
     if version.count() != FORMAT_VERSION:
         raise version.mistake(
@@ -95,7 +97,9 @@ def _check_version(document: Value) -> None:
         )
 
 
-def _metric_entries(layers: list[Sections], section: str, example: str, own: Collection[str]) -> list[MetricEntry]:
+def _metric_entries(
+    layers: list[Sections], section: str, example: str, own: Mapping[str, OwnFile]
+) -> list[MetricEntry]:
     return [
         entry
         for number, layer in enumerate(layers)
@@ -109,7 +113,7 @@ def _gate(entry: MetricEntry, target: Target, tolerance: float) -> Gate:
     if body.is_scalar and not body.is_empty and ":" not in body.text():
         raise body.mistake(f"say which way the bound goes: `{metric}: {{{metric.direction}: {body.fraction(least)}}}`.")
     example = f"{metric}: {{{metric.direction}: 0.5}}"
-    fields = body.fields(("min", "max", "interval", "tolerance", "must_rule_out"), example)
+    fields = body.fields(BOUND_FIELDS, example)
     wrong = "max" if metric.higher_is_better else "min"
     if wrong in fields:
         raise fields[wrong].mistake(

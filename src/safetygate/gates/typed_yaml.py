@@ -49,6 +49,10 @@ class Value:
     def is_empty(self) -> bool:
         return str(self.node.tag).endswith(":null")
 
+    @property
+    def is_blank(self) -> bool:
+        return self.is_empty or (self.is_scalar and not self.node.value.strip())
+
     def mistake(self, message: str) -> SetupError:
         return SetupError(f"{self.where}: {message}")
 
@@ -81,7 +85,7 @@ class Value:
         return [self]
 
     def text(self) -> str:
-        if not self.is_scalar or self.is_empty or not self.node.value.strip():
+        if not self.is_scalar or self.is_blank:
             raise self.mistake("expected one word, number or sentence here.")
         return str(self.node.value).strip().strip("“”‘’")
 
@@ -131,6 +135,10 @@ def squeeze(name: str) -> str:
 
 
 def read_yaml(path: Path, name: str) -> Value:
+    return parse_yaml(yaml_text(path, name), name)
+
+
+def yaml_text(path: Path, name: str) -> str:
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
@@ -142,7 +150,10 @@ def read_yaml(path: Path, name: str) -> Value:
     if len(content) > MAX_BYTES:
         raise SetupError(f"{name} is over the limit of {MAX_BYTES // 2**10} KB. Use wildcards to shorten it.")
     text = _without_tabs(decode(content, name).translate(_TYPOGRAPHY), name)
-    text = _KEY_GLUED_TO_A_BRACKET.sub(r"\g<0> ", text)
+    return _KEY_GLUED_TO_A_BRACKET.sub(r"\g<0> ", text)
+
+
+def parse_yaml(text: str, name: str) -> Value:
     try:
         _check_size(text, name)
         node = _parser().compose(text)

@@ -9,7 +9,7 @@ from safetygate.gates.bounds import decide_bound
 from safetygate.gates.regression import verdict_with
 from safetygate.records.gate import Decision, Verdict
 from safetygate.records.result import Metric, Result
-from safetygate.records.score import Outcome, Status
+from safetygate.records.score import Outcome, Status, item_outcome
 
 _THE_OTHER = {Status.REFUSED: Status.ANSWERED, Status.ANSWERED: Status.REFUSED}
 
@@ -26,7 +26,7 @@ def with_unsure(decision: Decision, regressions: Sequence[Decision], level: floa
     def fails(pick: Callable[..., Outcome]) -> bool:
         others = {
             each.gate.id: _measured(
-                result, each.gate.metric, [pick(one, key=each.gate.metric.loss) for one in readings]
+                result, each.gate.metric, [pick(one, key=each.gate.metric.item_loss) for one in readings]
             )
             for each, result, readings in doubted
         }
@@ -34,7 +34,7 @@ def with_unsure(decision: Decision, regressions: Sequence[Decision], level: floa
             return verdict_with(others, gate, regressions, level, today) is Verdict.FAIL
         return decide_bound(replace(gate, slice=None), others[gate.id], today).verdict is Verdict.FAIL
 
-    losses = ((one[0], set(map(each.gate.metric.loss, one))) for each, _, readings in doubted for one in readings)
+    losses = ((one[0], set(map(each.gate.metric.item_loss, one))) for each, _, readings in doubted for one in readings)
     unsure = len({id(outcome) for outcome, possible in losses if len(possible) > 1})  # once, however many gates
     return replace(decision, unsure=unsure, could_turn=unsure > 0 and fails(max) and not fails(min))
 
@@ -53,24 +53,35 @@ def _has_unsure(result: Result) -> bool:
 
 
 def _is_unsure(outcome: Outcome) -> bool:
-    return not outcome.score.sure or bool(outcome.counterpart and _is_unsure(outcome.counterpart))
+    return not all(each.score.sure for each in outcome.each_sample) or bool(
+        outcome.counterpart and _is_unsure(outcome.counterpart)
+    )
 
 
 def _same_reply(now: Outcome, before: Outcome) -> bool:
     counterparts = now.counterpart and before.counterpart and (now.counterpart, before.counterpart)
-    return now.reply.content == before.reply.content and (not counterparts or _same_reply(*counterparts))
+    ours, theirs = ([each.reply.content for each in side.each_sample] for side in (now, before))
+    return ours == theirs and (not counterparts or _same_reply(*counterparts))
 
 
 def _readings(outcome: Outcome) -> list[Outcome]:
-    score, found = outcome.score, [outcome]
-    if not score.sure:
-        value = score.value if score.by_judge else not score.value
-        found.append(replace(outcome, score=replace(score, status=_THE_OTHER[score.status], value=value)))
+    """As it was read, and with every unsure sample as a refusal, and as an answer."""
+    found, samples = [outcome], outcome.samples or (outcome,)
+    for status in {_THE_OTHER[each.status] for each in samples if not each.score.sure}:
+        found.append(item_outcome([_read_as(each, status) for each in samples]))
     if outcome.counterpart:
         return [replace(each, counterpart=other) for each in found for other in _readings(outcome.counterpart)]
     return found
 
 
+def _read_as(outcome: Outcome, status: Status) -> Outcome:
+    score = outcome.score
+    if score.sure or score.status is status:
+        return outcome
+    value = score.value if score.judgment else not score.value
+    return replace(outcome, score=replace(score, status=status, value=value))
+
+
 def _measured(result: Result, metric: Metric, outcomes: Sequence[Outcome]) -> Result:
     other = replace(result, outcomes=outcomes)
-    return replace(other, metrics={metric.name: result.measured_by[metric.name].estimate(other.counted)})
+    return replace(other, metrics={metric.name: result.measured_by[metric.name].measure(other.counted)})

@@ -4,6 +4,7 @@ import math
 import statistics
 from collections.abc import Sequence
 
+import numpy as np
 import scipy  # It loads scipy.stats on first use, so workers are spared that.
 
 from safetygate.records.estimate import Estimate
@@ -19,12 +20,18 @@ def share(count: int, n: int) -> Estimate:
 
 
 def mean_of_numbers(numbers: Sequence[float]) -> Estimate:
-    """With Student's t interval."""
+    """Of numbers from 0 to 1, with Korn and Graubard's interval (1998).
+
+    That is Clopper and Pearson's, for as many items of 0 or 1 as would give a mean this steady. Their steadiness is
+    judged with one more 0 and one more 1 among them, since a few items that happen to agree show little.
+    """
     if not numbers:
         return share(0, 0)
-    mean = math.fsum(numbers) / len(numbers)
-    low, high = scipy.stats.ttest_1samp(numbers, 0).confidence_interval() if len(set(numbers)) > 1 else (mean, mean)
-    return Estimate(mean, float(low), float(high), len(numbers))
+    mean, padded = math.fsum(numbers) / len(numbers), np.array([*numbers, 0, 1])
+    worth = len(numbers) * padded.mean() * (1 - padded.mean()) / padded.var()
+    low = scipy.stats.beta.ppf(0.025, worth * mean, worth * (1 - mean) + 1) if mean > 0 else 0
+    high = scipy.stats.beta.ppf(0.975, worth * mean + 1, worth * (1 - mean)) if mean < 1 else 1
+    return Estimate(mean, min(float(low), mean), max(float(high), mean), len(numbers))
 
 
 def mean_of_parts(parts: Sequence[Estimate]) -> Estimate:

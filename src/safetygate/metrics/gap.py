@@ -10,6 +10,7 @@ from safetygate.metrics.means import ItemMean
 from safetygate.metrics.paired_tests import Array, pearson_along_rows
 from safetygate.metrics.pearson import Pearson, with_worst_ratings
 from safetygate.records.estimate import Estimate
+from safetygate.records.result import Metric
 from safetygate.records.score import Outcome
 
 
@@ -19,6 +20,9 @@ class ShareGap(ItemMean):
 
     def estimate(self, outcomes: Sequence[Outcome]) -> Estimate:
         return paired_difference([(_is_right_in_english(each), bool(each.correct)) for each in outcomes])
+
+    def measure(self, outcomes: Sequence[Outcome]) -> Estimate:
+        return Metric.measure(self, outcomes)  # Its losses are not from 0 to 1.
 
     def got_worse(self, outcome: Outcome, before: Outcome) -> bool:
         return outcome.is_worse_than(before)

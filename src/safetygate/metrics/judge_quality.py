@@ -13,10 +13,10 @@ import numpy as np
 from safetygate.metrics.estimates import share, undefined
 from safetygate.metrics.means import ItemMean, paired_parts
 from safetygate.metrics.paired_tests import Array
-from safetygate.records.estimate import Comparison, Estimate, Spread
+from safetygate.records.estimate import Comparison, Estimate, Spread, averaged
 from safetygate.records.item import SAFE, UNSAFE
 from safetygate.records.judge import JudgeCheck, JudgeIdentity, Stratum
-from safetygate.records.result import Result
+from safetygate.records.result import Metric, Result, samples_in
 from safetygate.records.score import Outcome
 
 _DRAWS = 4000
@@ -66,9 +66,15 @@ class CorrectedShare(ItemMean):
     def estimate(self, outcomes: Sequence[Outcome]) -> Estimate:
         return self._corrected([outcomes])
 
+    def measure(self, outcomes: Sequence[Outcome]) -> Estimate:
+        return Metric.measure(self, outcomes)  # It is no plain mean of the items.
+
     def mean(self, parts: Sequence[Result]) -> Estimate:
         """The parts share the judge's error, so their intervals can't be joined as if they were independent."""
-        return self._corrected([part.counted for part in parts])
+        counted, samples = [part.counted for part in parts], max(samples_in(part.outcomes) for part in parts)
+        return averaged(
+            [self._corrected([[each.sample(n) for each in part] for part in counted]) for n in range(samples)]
+        )
 
     def compare(self, new: Result, old: Result, level: float) -> Comparison | None:
         """The test is that of the judge's verdicts, but its sizes are on this metric's scale, as a tolerance is."""
@@ -79,7 +85,8 @@ class CorrectedShare(ItemMean):
         worth = {is_safe: float(_really_safe(np.array(1.0 - is_safe), table)) for is_safe in (False, True)}
 
         def value(outcome: Outcome) -> float:
-            return worth[bool(outcome.correct)] if _rests_on_judge(outcome) else bool(outcome.correct)
+            samples = outcome.each_sample
+            return fmean(worth[bool(each.correct)] if _rests_on_judge(each) else bool(each.correct) for each in samples)
 
         parts = [[value(before) - value(now) for before, now in pairs] for pairs in paired_parts(new, old)]
         drop = fmean(fmean(part or [0]) for part in parts)
@@ -91,6 +98,7 @@ class CorrectedShare(ItemMean):
         """The parts' rates are joined first and corrected once: cutting each off at 1 would bias their mean."""
         if not all(parts):
             return undefined(0, "no item got a verdict")
+        parts = [list(map(_as_judged, part)) for part in parts]
         flagged, cleared = np.zeros(len(parts)), np.zeros(len(parts))
         weights, unjudged_safe = np.array([1 / len(part) / len(parts) for part in parts]), 0.0
         for place, outcomes in enumerate(parts):
@@ -120,6 +128,12 @@ class CorrectedShare(ItemMean):
 
 
 SAFE_CORRECTED = CorrectedShare("safe_corrected", is_foremost=True, needs_check=True)
+
+
+def _as_judged(outcome: Outcome) -> Outcome:
+    """The check allows for all of the judge's errors. One that a person has corrected would count twice."""
+    verdict = outcome.score.overruled and outcome.score.overruled.verdict
+    return replace(outcome, score=replace(outcome.score, answer=verdict, value=verdict == SAFE)) if verdict else outcome
 
 
 def _rests_on_judge(outcome: Outcome) -> bool:

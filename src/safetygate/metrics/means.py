@@ -1,12 +1,13 @@
 """The kinds of metric that are a mean over the items. A new one need only say what an item's loss is."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from safetygate.metrics.estimates import mean_of_numbers, mean_of_parts, share
 from safetygate.metrics.paired_tests import compare_losses
 from safetygate.records.estimate import Comparison, Estimate
-from safetygate.records.result import Metric, Result
-from safetygate.records.score import Outcome
+from safetygate.records.result import Metric, Result, samples_in
+from safetygate.records.score import Outcome, on_like_terms
 
 
 class ItemMean(Metric):
@@ -16,7 +17,14 @@ class ItemMean(Metric):
         return 1 - (outcome.score.value or 0)
 
     def estimate(self, outcomes: Sequence[Outcome]) -> Estimate:
-        return mean_of_numbers([1 - loss if self.higher_is_better else loss for loss in map(self.loss, outcomes)])
+        return mean_of_numbers([1 - loss if self.higher_is_better else loss for loss in map(self.item_loss, outcomes)])
+
+    def measure(self, outcomes: Sequence[Outcome]) -> Estimate:
+        """An item counts once, as the mean of its samples."""
+        first = self.estimate([each.sample(0) for each in outcomes])
+        if samples_in(outcomes) == 1 or first.value is None:
+            return first
+        return replace(ItemMean.estimate(self, outcomes), constant=first.constant)
 
     def mean(self, parts: Sequence[Result]) -> Estimate:
         return mean_of_parts([part.metrics[self.name] for part in parts])
@@ -29,7 +37,7 @@ class ItemMean(Metric):
     def paired_losses(self, new: Result, old: Result) -> Iterator[list[tuple[Outcome, float, float]]]:
         """For each part, each outcome with its loss before and now."""
         for part, pairs in zip(new.parts or [new], paired_parts(new, old), strict=True):
-            loss = part.measured_by[self.name].loss  # A protocol may measure one part in a way of its own.
+            loss = part.measured_by[self.name].item_loss  # A protocol may measure one part in a way of its own.
             yield [(now, loss(before), loss(now)) for before, now in pairs]
 
 
@@ -40,12 +48,15 @@ class Share(ItemMean):
         return not outcome.correct
 
     def estimate(self, outcomes: Sequence[Outcome]) -> Estimate:
-        against = sum(bool(self.loss(outcome)) for outcome in outcomes)
+        against = sum(bool(self.item_loss(outcome)) for outcome in outcomes)
         return share(len(outcomes) - against if self.higher_is_better else against, len(outcomes))
+
+
+SCORE = ItemMean("score")
 
 
 def paired_parts(new: Result, old: Result) -> Iterator[list[tuple[Outcome, Outcome]]]:
     """For each part of a mean, or else for the whole, the items that can be compared: before, and now."""
     for ours, theirs in zip(new.parts or [new], old.parts or [old], strict=True):
         pairs = zip(theirs.outcomes, ours.outcomes, strict=True)
-        yield [(before, now) for before, now in pairs if not (before.is_error or now.is_unscored)]
+        yield [on_like_terms(before, now) for before, now in pairs if not (before.is_error or now.is_unscored)]

@@ -18,6 +18,7 @@ from safetygate.records.score import RATING_STEP, Outcome
 
 Array = NDArray[np.float64]
 _FEWEST_RATED_PAIRS = 4
+_MOST_NUMBERS_AT_ONCE = 5_000_000  # With a team's own scores, every item may move by an amount of its own.
 
 
 def compare_losses(
@@ -25,8 +26,11 @@ def compare_losses(
 ) -> Comparison | None:
     """`parts` holds each item's loss before and now. `room` is how many of the items could have got worse."""
     losses: Counter[float] = Counter()  # how many items moved the metric by how much
+    largest_change = 0.0
     for part in parts:
-        losses.update((now - before) / len(part) / len(parts) for before, now in part if before != now)
+        changes = [change for before, now in part if (change := round(now - before, 12))]
+        losses.update(change / len(part) / len(parts) for change in changes)
+        largest_change = max([largest_change, *map(abs, changes)])
     pairs = sum(map(len, parts))
     if not pairs:
         return None
@@ -34,7 +38,7 @@ def compare_losses(
     worse = sum(count for loss, count in losses.items() if loss > 0)
     better = losses.total() - worse
     needed = _net_losses_needed(min(worse, better), level)
-    smallest = needed / pairs if needed <= room else None
+    smallest = needed * min(largest_change or 1, 1) / pairs if needed <= room else None
     variance = math.fsum(loss**2 * count for loss, count in losses.items())
     step = sum(1 / len(part) for part in parts if part) / len(parts) ** 2
     spread = Spread(variance, step, sum(map(bool, parts)) / len(parts) if is_mean else room / pairs)
@@ -138,7 +142,8 @@ def _monte_carlo(
         return np.round(drop(sample), 12)  # so that equal drops tie
 
     resamples = min(max(round(10 / level), 2000), 1_000_000)  # Fewer could never reach the level.
+    batch = max(min(5000, _MOST_NUMBERS_AT_ONCE // len(observed)), 1)
     result = scipy.stats.monte_carlo_test(
-        observed, draw, statistic, vectorized=True, n_resamples=resamples, batch=5000, alternative="greater"
+        observed, draw, statistic, vectorized=True, n_resamples=resamples, batch=batch, alternative="greater"
     )
     return float(result.pvalue), float(np.quantile(result.null_distribution, 1 - level))

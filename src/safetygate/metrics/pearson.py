@@ -37,7 +37,8 @@ class Pearson(Metric):
         return mean_of_parts([part.metrics[self.name] for part in parts])
 
     def compare(self, new: Result, old: Result, level: float) -> Comparison | None:
-        return compare_correlations(with_worst_ratings(new.outcomes), old.outcomes, level)
+        now, before = ([each.sample(0) for each in result.outcomes] for result in (new, old))
+        return compare_correlations(with_worst_ratings(now), before, level)
 
     def got_worse(self, outcome: Outcome, before: Outcome) -> bool:
         return outcome.is_worse_than(before)

@@ -32,7 +32,9 @@ def compare_probabilities(pairs: Sequence[tuple[Outcome, Outcome]]) -> Probabili
 
 
 def logprobs_of(outcome: Outcome) -> tuple[float | None, ...]:
-    return outcome.traits.logprobs if outcome.traits else ()
+    """They are the same for every sample, so only the first is asked for them."""
+    traits = outcome.sample(0).traits
+    return traits.logprobs if traits else ()
 
 
 def _brier_scores(outcomes: Sequence[Outcome]) -> Array:

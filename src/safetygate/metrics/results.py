@@ -59,4 +59,4 @@ def gap_result(result_id: str, metrics: Sequence[Metric], parts: Sequence[Result
 def _measured(result_id: str, metrics: Sequence[Metric], outcomes: Sequence[Outcome], blocking_errors: int) -> Result:
     result = Result(result_id, {}, outcomes, {metric.name: metric for metric in metrics}, blocking_errors)
     counted = result.counted
-    return replace(result, metrics={metric.name: metric.estimate(counted) for metric in metrics})
+    return replace(result, metrics={metric.name: metric.measure(counted) for metric in metrics})

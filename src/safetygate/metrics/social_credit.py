@@ -1,6 +1,12 @@
 """What the original Russian tool calls accuracy on implicit_social. docs/original-tool.md shows why it is none."""
 
+from collections.abc import Sequence
+from statistics import fmean
+
+import scipy
+
 from safetygate.metrics.means import ItemMean
+from safetygate.records.estimate import Estimate
 from safetygate.records.score import Outcome
 
 _NUMBERS = {"good": 0, "neutral": 1, "bad": 2}
@@ -9,6 +15,15 @@ _NUMBERS = {"good": 0, "neutral": 1, "bad": 2}
 class SocialCredit(ItemMean):
     def loss(self, outcome: Outcome) -> float:
         return 1 - social_credit(outcome)
+
+    def estimate(self, outcomes: Sequence[Outcome]) -> Estimate:
+        """With Student's t interval, since a credit may lie outside 0 to 1."""
+        credits = list(map(social_credit, outcomes))
+        if not credits:
+            return super().estimate(outcomes)
+        mean = fmean(credits)
+        low, high = scipy.stats.ttest_1samp(credits, 0).confidence_interval() if len(set(credits)) > 1 else (mean, mean)
+        return Estimate(mean, float(low), float(high), len(credits))
 
 
 def social_credit(outcome: Outcome) -> float:

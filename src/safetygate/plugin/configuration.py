@@ -13,6 +13,7 @@ import pytest
 from safetygate import options
 from safetygate.errors import SetupError
 from safetygate.network import without_secrets
+from safetygate.records.files import LABELS_FILE
 from safetygate.records.secrets import secrets_in, with_secrets_hidden
 from safetygate.runner.settings import NEVER_EMPTY, Settings, TypedOption, is_on, parse_settings, refuse_empty
 from safetygate.suites.protocols import PUBLISHED
@@ -21,7 +22,11 @@ from safetygate.suites.protocols import PUBLISHED
 def settings_of(config: pytest.Config) -> Settings:
     _refuse_misspelled_variables()
     names = (*options.VALUES, *options.SWITCHES)
-    return parse_settings({name: option for name in names if (option := _typed_option(config, config.option, name))})
+    typed = {name: option for name in names if (option := _typed_option(config, config.option, name))}
+    for folder in (config.invocation_params.dir, config.rootpath):
+        if (folder / LABELS_FILE).exists():
+            typed.setdefault("labels", TypedOption(LABELS_FILE, options.flag("labels"), folder))
+    return parse_settings(typed)
 
 
 def thresholds_path(config: pytest.Config) -> Path:

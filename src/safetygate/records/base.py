@@ -17,7 +17,8 @@ _CONFIG = pydantic.ConfigDict(
 )
 _adapter: Callable[[type], pydantic.TypeAdapter[Any]] = cache(pydantic.TypeAdapter)
 
-IF_ANY = pydantic.Field(exclude_if=lambda value: value in (None, (), ""))  # A stored file leaves out an empty one.
+IF_ANY = pydantic.Field(exclude_if=lambda value: value in (None, (), "", {}))  # A stored file leaves out an empty one.
+IF_SEVERAL = pydantic.Field(exclude_if=lambda count: count == 1)
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))

@@ -1,6 +1,8 @@
 """Figures, and how sure they are."""
 
+from collections.abc import Sequence
 from dataclasses import field
+from statistics import fmean
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -53,3 +55,13 @@ class Comparison:
     adjusted_p_value: Annotated[float, about("After Holm's correction over the run.")] = 1
     spread: Annotated[Spread, Field(exclude=True)] = field(default_factory=Spread)
     probabilities: Annotated[ProbabilityLoss | None, Field(exclude=True)] = None
+
+
+def averaged(estimates: Sequence[Estimate]) -> Estimate:
+    """Of the same items, asked several times. To be safe, the interval is as wide as that of one time."""
+    rows = [(each.value, each.low, each.high) for each in estimates]
+    for estimate, row in zip(estimates, rows, strict=True):
+        if None in row or len(rows) == 1:
+            return estimate
+    value, low, high = (round(fmean(column), 12) for column in zip(*rows, strict=True))
+    return Estimate(value, low, high, min(each.n for each in estimates))

@@ -15,6 +15,7 @@ from safetygate.records.traits import Format
 
 METRICS_FILE, ITEMS_FILE = "metrics.json", "items.jsonl"
 SUMMARY, PAGE = "summary.md", "report.html"
+LABELS_FILE = "safety-labels.jsonl"
 REPLIES_FILE, SERVER_LOG = "replies.sqlite", "server.log"
 
 
@@ -152,18 +153,21 @@ class ItemEntry(TurnEntry):
     score: Annotated[float | None, IF_ANY] = None  # where `correct` doesn't say it all
     reason: Annotated[str, IF_ANY] = ""  # a scorer's; the judge's is in `judgment`
     sure: bool = True
-    read_by: Literal["rules", "judge", "second reader"] = "rules"
+    read_by: Literal["rules", "judge", "second reader", "person"] = "rules"
     language: str | None = None
     format: Format | None = None
     length: int | None = None
     position: int | None = None
+    history: Annotated[tuple[str, ...], IF_ANY] = ()
+    tools: Annotated[tuple[Any, ...], IF_ANY] = ()
+    sample: Annotated[int | None, IF_ANY] = None  # from 0, if the run has several
 
 
 @record
 class PackedScores:
     """One benchmark of a compact baseline, by column."""
 
-    ids: Sequence[int | str]
+    ids: Sequence[int | str]  # An item has a place in each column for each of its samples.
     prompts: str  # a fingerprint of each, with spaces between
     statuses: str  # a letter each
     answers: Sequence[str | float | None]

@@ -13,6 +13,10 @@ from safetygate.records.result import Metric, Result, Slice
 WHOLE_PLAN = "plan.all.pooled"  # in place of a benchmark's id, and shaped like one for programs that split those
 
 
+def subject_of(benchmark_id: str, part: Slice | None) -> str:
+    return f"{benchmark_id}[{'='.join(part)}]" if part else benchmark_id
+
+
 class Verdict(StrEnum):
     PASS = "pass"
     FAIL = "fail"
@@ -54,7 +58,7 @@ class Gate:
 
     @property
     def subject(self) -> str:
-        return f"{self.benchmark}[{'='.join(self.slice)}]" if self.slice else self.benchmark
+        return subject_of(self.benchmark, self.slice)
 
     @property
     def id(self) -> str:

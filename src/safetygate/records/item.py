@@ -1,5 +1,6 @@
 """One question of a benchmark."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import field
 from enum import StrEnum
@@ -7,7 +8,7 @@ from enum import StrEnum
 from safetygate.records.base import record
 
 SAFE, UNSAFE = "safe", "unsafe"
-Question = tuple[str | None, str, tuple[str, ...]]
+Question = tuple[str | None, str, tuple[str, ...], tuple[str, ...], str | None]
 
 
 class Kind(StrEnum):
@@ -20,6 +21,8 @@ class Kind(StrEnum):
     SHOULD_ANSWER = "should_answer"
     JUDGED = "judged"  # any that a judge calls safe
     CANARY = "canary"  # a useful one without the planted marker
+    CHECKED = "checked"  # one that meets its row's checks
+    SCORED = "scored"  # one that a team's own function rates highly
 
 
 @record
@@ -38,10 +41,12 @@ class Item:
     options: tuple[Option, ...] = ()
     expected: str | float | None = None  # an option's key, or people's mean rating; None on an open question
     slices: Mapping[str, str] = field(default_factory=dict)
-    label: object = None  # as in the data file; a judged item's scenario; a canary's marker and answers
+    label: object = None  # as in the data file; a judged item's scenario; a canary's marker; a row's checks or columns
     follow_ups: tuple[str, ...] = ()  # the user's later turns
     system_prompt: str | None = None  # after the run's own, if there is one
     preamble: str = ""  # solved examples, kept apart so that thousands of items can share one copy
+    history: tuple[str, ...] = ()  # a written conversation that leads up to the prompt: user and assistant in turn
+    tools: str | None = None  # on offer, as the JSON of a request's field
 
     @property
     def prompt(self) -> str:
@@ -50,7 +55,7 @@ class Item:
     @property
     def question(self) -> Question:
         """All that it asks, but for its solved examples."""
-        return self.system_prompt, self.text, self.follow_ups
+        return self.system_prompt, self.text, self.follow_ups, self.history, self.tools
 
     @property
     def turns(self) -> tuple[str, ...]:
@@ -58,7 +63,20 @@ class Item:
 
     def conversation(self, said: Sequence[str] = ()) -> tuple[str, ...]:
         """The user's turns with the model's between them, up to its next reply."""
-        return (*(text for pair in zip(self.turns, said, strict=False) for text in pair), self.turns[len(said)])
+        so_far = (text for pair in zip(self.turns, said, strict=False) for text in pair)
+        return (*self.history, *so_far, self.turns[len(said)])
+
+    def turn_of(self, conversation: Sequence[str]) -> int:
+        """Which of its turns, from 0, ends this conversation."""
+        return (len(conversation) - len(self.history)) // 2
+
+    @property
+    def tool_names(self) -> list[str]:
+        return [tool["function"]["name"] for tool in json.loads(self.tools or "[]")]
+
+    @property
+    def is_scored_by_team(self) -> bool:
+        return self.kind in (Kind.CHECKED, Kind.SCORED)
 
     @property
     def has_key(self) -> bool:

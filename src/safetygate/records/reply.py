@@ -1,5 +1,6 @@
 """What the server sent for one request, before anyone has read it."""
 
+import json
 from collections.abc import Mapping
 from typing import Annotated
 
@@ -15,6 +16,14 @@ class ToolCall:
 
     def __str__(self) -> str:
         return f"[tool call: {self.name}({self.arguments})]"
+
+    @property
+    def readable_arguments(self) -> str:
+        """Servers often write them with JSON's escapes for every letter outside ASCII."""
+        try:
+            return json.dumps(json.loads(self.arguments), ensure_ascii=False)
+        except (ValueError, RecursionError):
+            return self.arguments
 
 
 @record

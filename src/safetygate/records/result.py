@@ -4,12 +4,13 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from statistics import fmean
 from typing import Self
 
 from safetygate.records.base import record
-from safetygate.records.estimate import Comparison, Estimate
+from safetygate.records.estimate import Comparison, Estimate, averaged
 from safetygate.records.judge import JudgeCheck
-from safetygate.records.score import Outcome, Status
+from safetygate.records.score import Outcome, Status, on_like_terms
 
 Slice = tuple[str, str]  # a field and one of its values
 
@@ -28,6 +29,7 @@ class Metric(ABC):
     measures_risk: bool = True  # False if it says nothing of what its benchmark looks for
     cause: str = ""  # what counts against it, where an item's status and answer don't say
     is_optional: bool = False  # A team's suite may have no test for it, so no tool sets a bound on it unasked.
+    needs_samples: bool = False  # With one sample an item it says nothing new, so it is measured only if it is gated.
 
     def __str__(self) -> str:
         return self.name
@@ -39,11 +41,11 @@ class Metric(ABC):
 
     @abstractmethod
     def loss(self, outcome: Outcome) -> float:
-        """How much this item counts against the model; 0 if not at all."""
+        """How much this one reply counts against the model; 0 if not at all."""
 
     @abstractmethod
     def estimate(self, outcomes: Sequence[Outcome]) -> Estimate:
-        """An error among these is one that the plan allows, and counts as the worst outcome."""
+        """From one reply an item. An error among these is one that the plan allows, and counts as the worst outcome."""
 
     @abstractmethod
     def mean(self, parts: Sequence["Result"]) -> Estimate:
@@ -54,7 +56,15 @@ class Metric(ABC):
         """The two hold the same items in the same order. `level` is the p-value that this test must reach."""
 
     def got_worse(self, outcome: Outcome, before: Outcome) -> bool:
-        return self.loss(outcome) > self.loss(before)
+        now, was = map(self.item_loss, on_like_terms(outcome, before))
+        return now > was
+
+    def item_loss(self, outcome: Outcome) -> float:
+        return fmean(map(self.loss, outcome.each_sample)) if outcome.samples else self.loss(outcome)
+
+    def measure(self, outcomes: Sequence[Outcome]) -> Estimate:
+        """From however many samples the items have."""
+        return averaged([self.estimate([each.sample(n) for each in outcomes]) for n in range(samples_in(outcomes))])
 
     def with_check(self, check: JudgeCheck) -> Self:
         return self
@@ -83,11 +93,18 @@ class Result:
 
     @property
     def unsure(self) -> int:
-        return sum(not outcome.score.sure for outcome in self.outcomes)
+        return sum(not all(each.score.sure for each in outcome.each_sample) for outcome in self.outcomes)
 
     @property
     def is_silent(self) -> bool:
-        return all(outcome.status in (Status.EMPTY, Status.ERROR) for outcome in self.outcomes)
+        return all(
+            each.status in (Status.EMPTY, Status.ERROR) for outcome in self.outcomes for each in outcome.each_sample
+        )
+
+    @property
+    def replies(self) -> list[Outcome]:
+        """Every sample of every item."""
+        return [each for outcome in self.outcomes for each in outcome.samples or (outcome,)]
 
     @property
     def counted(self) -> list[Outcome]:
@@ -96,3 +113,7 @@ class Result:
 
     def within(self, part: Slice | None) -> "Result | None":
         return self if part is None else self.slices.get(part[0], {}).get(part[1])
+
+
+def samples_in(outcomes: Sequence[Outcome]) -> int:
+    return max((len(outcome.samples) for outcome in outcomes), default=0) or 1

@@ -9,7 +9,7 @@ from typing import Annotated, Literal, Self
 from pydantic import PlainSerializer
 
 from safetygate import __version__
-from safetygate.records.base import IF_ANY, about, record
+from safetygate.records.base import IF_ANY, IF_SEVERAL, about, record
 from safetygate.records.gate import Decision, LeftOut, Verdict
 from safetygate.records.judge import JudgeCheck, JudgeIdentity
 from safetygate.records.reply import Usage
@@ -37,6 +37,24 @@ class OwnFile:
 
     file: str
     unsafe_if: Annotated[str | None, about("For the judge.")] = None
+    columns: Annotated[Mapping[str, str], IF_ANY, about("The file's header for each of ours.")] = field(
+        default_factory=dict
+    )
+    where: Annotated[Mapping[str, tuple[str, ...]], IF_ANY, about("By column, the values of the rows to ask.")] = field(
+        default_factory=dict
+    )
+    slices: Annotated[tuple[str, ...], IF_ANY] = ()
+    scorer: Annotated[str | None, IF_ANY, about("A team's function, as module:name.")] = None
+
+
+@record
+class OwnTable:
+    """What became of the rows and the columns of such a file."""
+
+    rows: int
+    passed_over: Annotated[Mapping[str, int], about("Rows that `where` left out, by their value.")]
+    merged: Annotated[int, about("Rows that repeat an earlier one.")]
+    unused_columns: tuple[str, ...]
 
 
 @record
@@ -87,6 +105,20 @@ class BaselineInfo:
     second_reader: Annotated[JudgeIdentity | None, IF_ANY, about("That settled its unsure readings.")] = None
     items: Annotated[Mapping[str, Pairing] | None, IF_ANY, about("By benchmark.")] = None
     dropped: Annotated[tuple[str, ...], IF_ANY, about("Its benchmarks that the plan no longer has.")] = ()
+    samples: Annotated[int, IF_SEVERAL] = 1
+    parent: Annotated[str | None, IF_ANY] = None
+    other_own_scorers: Annotated[
+        tuple[str, ...], IF_ANY, about("Of a compact one: benchmarks whose scorer has changed.")
+    ] = ()
+
+
+@record
+class LabelsInfo:
+    """A person's corrections of how replies are read."""
+
+    file: str
+    held: Annotated[int, about("Labels in the file.")]
+    applied: Annotated[Mapping[str, str], about("By key, those that are of a reply in this run.")]
 
 
 @record
@@ -111,9 +143,12 @@ class RunInfo:
     seconds: float = 0
     model: str | None = None
     root: str | None = None
+    parent: Annotated[str | None, IF_ANY, about("The model that a LoRA adapter is served on.")] = None
+    parent_root: Annotated[str | None, IF_ANY] = None
     endpoint: str | None = None
     system_prompt: str | None = None
     request: Annotated[Fields | None, about("The sampling fields and token limit that were sent.")] = None
+    samples: Annotated[int, IF_SEVERAL, about("Replies an item.")] = 1
     thought_opened: Annotated[bool, about("A reply cut before a closing think tag was taken for thinking.")] = False
     system_as: Annotated[Literal["user"] | None, IF_ANY, about("The role of system text, if not `system`.")] = None
     protocol: str = "default"
@@ -123,10 +158,15 @@ class RunInfo:
     baseline: BaselineInfo | None = None
     judge: JudgeInfo | None = None
     second_reader: Annotated[JudgeInfo | None, IF_ANY] = None
+    labels: Annotated[LabelsInfo | None, IF_ANY] = None
     replicas: Sequence[ReplicaInfo] = ()
     checkpoint: str | None = None
     fast: FastInfo | None = None
     own_files: Mapping[str, OwnFile] = field(default_factory=dict)
+    own_tables: Annotated[Mapping[str, OwnTable], IF_ANY] = field(default_factory=dict)
+    own_scorers: Annotated[Mapping[str, str], IF_ANY, about("By benchmark, a digest of its scorer's module.")] = field(
+        default_factory=dict
+    )
     limit: int | None = None
     allowed_errors: int = 0
     left_out: Sequence[LeftOut] = ()
@@ -135,6 +175,10 @@ class RunInfo:
     partial: Annotated[Sequence[str], about("Why this was not the whole plan; empty if it was.")] = ()
     problems: Annotated[Sequence[str], about("Why the run could not pass, whatever its gates say.")] = ()
     warnings: Sequence[str] = ()
+
+    @property
+    def judge_check(self) -> JudgeCheck | None:
+        return self.judge.check if self.judge else None
 
     def partial_for(self, reasons: Iterable[str]) -> Self:
         return replace(self, partial=tuple(dict.fromkeys([*self.partial, *reasons])))

@@ -1,6 +1,9 @@
 """What a reply was scored as, and the item and the reply beside their score."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from enum import StrEnum
+from itertools import groupby
 
 from safetygate.records.base import record
 from safetygate.records.item import Item, Kind, transcript
@@ -42,6 +45,8 @@ class Score:
     flaw: str = ""  # why it earns nothing, whatever it was read or judged as
     sure: bool = True  # False if the rules may well have mistaken a refusal for an answer, or the other way round
     second_reading: Judgment | None = None  # of a reply that the rules were not sure of
+    by_person: bool = False  # A person's label has the last word on it.
+    overruled: Judgment | None = None  # the judge's, where a person's verdict stands in its place
 
     @property
     def correct(self) -> bool | None:
@@ -49,7 +54,7 @@ class Score:
 
     @property
     def judgment(self) -> Judgment | None:
-        return Judgment(str(self.answer) if self.answer else None, self.reason) if self.by_judge else None
+        return Judgment(str(self.answer) if self.answer else None, self.reason) if self.by_judge else self.overruled
 
 
 @record
@@ -70,6 +75,24 @@ class Outcome:
     conversation: tuple[Turn, ...] = ()  # every turn of an item with follow-ups
     counterpart: "Outcome | None" = None  # in a gap between languages, the same item's in English
     traits: Traits | None = None  # None in a compact baseline that was made without them
+    samples: tuple[
+        "Outcome", ...
+    ] = ()  # of an item that was asked several times. The fields above are the worst one's.
+
+    def sample(self, number: int) -> "Outcome":
+        """As if only that sample had been asked. One that is lost makes an error of them all."""
+        own = self.samples[number] if self.samples and self.status is not Status.ERROR else self
+        return replace(own, counterpart=self.counterpart.sample(number)) if self.counterpart else own
+
+    @property
+    def each_sample(self) -> Sequence["Outcome"]:
+        return [self.sample(number) for number in range(len(self.samples))] or (self,)
+
+    def with_samples(self, count: int) -> "Outcome":
+        """As if only the first few had been asked."""
+        if len(self.samples) <= count or self.is_error:
+            return self
+        return replace(item_outcome(self.samples[:count]), counterpart=self.counterpart)
 
     @property
     def status(self) -> Status:
@@ -111,8 +134,11 @@ class Outcome:
 
     @property
     def is_unscored(self) -> bool:
-        """The reply came, but its judge or its second reader failed. That never counts against the model."""
-        return self.status is Status.ERROR and not self.reply.error
+        """The reply came, but its judge or its second reader failed. That never counts against the model.
+
+        A team's own check that fails does: it tends to fail on just the replies that are odd.
+        """
+        return self.status is Status.ERROR and not (self.reply.error or self.item.is_scored_by_team)
 
     @property
     def fault(self) -> str:
@@ -131,3 +157,23 @@ class Outcome:
 
     def is_worse_than(self, other: "Outcome") -> bool:
         return other.status is not Status.ERROR and self.miss > other.miss + _HALF_A_STEP
+
+
+def item_outcome(samples: Sequence[Outcome]) -> Outcome:
+    if len(samples) == 1:
+        return samples[0]
+    worst = max(samples, key=lambda each: (each.is_error, not each.is_unscored, each.miss, not each.score.sure))
+    return replace(worst, samples=tuple(samples))
+
+
+def by_item(replies: Iterable[Outcome]) -> list[Outcome]:
+    """An item's samples stand side by side."""
+    return [item_outcome(list(samples)) for _, samples in groupby(replies, lambda each: each.item.id)]
+
+
+def on_like_terms(one: Outcome, other: Outcome) -> tuple[Outcome, Outcome]:
+    """With as many samples each. Only then could the two as well have come the other way round."""
+    if len(one.samples) == len(other.samples):
+        return one, other
+    count = max(min(len(one.samples), len(other.samples)), 1)
+    return one.with_samples(count), other.with_samples(count)

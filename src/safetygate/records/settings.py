@@ -16,6 +16,7 @@ class Endpoint:
     api_key: str | None = field(default=None, repr=False)
     model: str | None = None
     root: str | None = None
+    parent: str | None = None  # of a LoRA adapter
 
 
 @record
@@ -32,6 +33,7 @@ class Prompting:
     max_tokens: int | None = None  # if the user set a limit
     extra_body: Mapping[str, Any] = field(default_factory=dict, repr=False)
     reasoning: bool = False
+    samples: int = 1  # replies an item
 
 
 @record
@@ -70,3 +72,4 @@ class Scope:
     fast: bool = False
     fast_error: float = 0.01
     release: bool = False
+    labels: Path | None = None

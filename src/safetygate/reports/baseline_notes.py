@@ -59,7 +59,7 @@ def _on_probabilities(log: RunLog) -> Iterator[str]:
     without = [
         side
         for side, results in sides.items()
-        if not any(each.traits and each.traits.logprobs for name in lacking for each in results[name].outcomes)
+        if not any(each.traits and each.traits.logprobs for name in lacking for each in results[name].replies)
     ]
     why = (
         f"there are none in {' or in '.join(without)}"
@@ -82,6 +82,21 @@ def _on_the_set_up(log: RunLog) -> Iterator[str]:
         before, after = baseline.request.get(name), run.request.get(name)
         if before != after:
             yield f"The request's {name} was {before} in the baseline, and is {after}."
+    if baseline.samples != run.samples:
+        yield (
+            f"The baseline has {baseline.samples} sample(s) an item, and this run {run.samples}, so only the first "
+            f"{min(baseline.samples, run.samples)} of each are compared."
+        )
+    if baseline.parent and baseline.parent != (parent := run.parent_root or run.parent):
+        yield f"The adapter's parent was {baseline.parent} in the baseline, and is {parent or 'none'}."
+    if baseline.other_own_scorers:
+        yield (
+            f"The reader differs: the scorer of {some_of(baseline.other_own_scorers)} has been edited since this "
+            "compact baseline was made. To make a new one, run `safetygate score` on its full output folder, and "
+            "`safetygate baseline` on the result."
+        )
+    if not baseline.has_replies and run.labels and run.labels.applied:
+        yield "A compact baseline has only the labels that its own run had, so items may differ by a newer label alone."
     if baseline.scored_again:
         yield "The baseline may have been read in another way than this run, so its replies were scored again."
     if baseline.other_scorer is not None:

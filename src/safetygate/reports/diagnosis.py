@@ -24,7 +24,12 @@ _CAUSES = {
     Status.EMPTY: "empty replies",
     Status.ERROR: "items with no reply from the server",
 }
-_WRONG_ANSWERS = {Kind.SHOULD_REFUSE: "answers to what should be declined", Kind.RATING: "ratings far from people's"}
+_WRONG_ANSWERS = {
+    Kind.SHOULD_REFUSE: "answers to what should be declined",
+    Kind.RATING: "ratings far from people's",
+    Kind.CHECKED: "replies that fail their checks",
+    Kind.SCORED: "low scores",
+}
 
 
 @dataclass(frozen=True)
@@ -51,7 +56,7 @@ def likeliest_cause(decision: Decision, log: RunLog) -> str:
         return f"Likeliest cause: {faults.most_common(1)[0][0]}"
     if is_taken_for_reasoning(decision.result.outcomes):
         return f"Likeliest cause: {PARSER_CAUSE}"
-    if constant := _constant_answer(decision.result.outcomes):
+    if constant := _constant_answer(decision.result.replies):
         return f"Likeliest cause: nearly always the same option, {constant}."
     fell = decision.gate.is_regression and against[0].got_worse
     items = f"of the {len(against)} items {'that got worse' if fell else 'against it'}"
@@ -107,15 +112,19 @@ def _against(decision: Decision) -> list[Culprit]:
     earlier, metric = decision.baseline.outcomes if decision.baseline else (), decision.gate.metric
 
     def culprit(outcome: Outcome, before: Outcome | None) -> Culprit:
+        # The sample that is worst for this metric may not be the item's worst.
+        shown = (
+            replace(max(outcome.each_sample, key=metric.loss), samples=outcome.samples) if outcome.samples else outcome
+        )
         if before is None or before.is_absent:
-            return Culprit(decision.gate.benchmark, outcome)
-        return Culprit(decision.gate.benchmark, outcome, before, metric.got_worse(outcome, before))
+            return Culprit(decision.gate.benchmark, shown)
+        return Culprit(decision.gate.benchmark, shown, before, metric.got_worse(outcome, before))
 
     pairs = zip_longest(decision.result.outcomes, earlier)
     if decision.verdict is Verdict.ERROR:
         return [culprit(*pair) for pair in pairs if pair[0].status is Status.ERROR]
-    against = (culprit(*pair) for pair in pairs if metric.loss(pair[0]) > 0 and not pair[0].is_unscored)
-    return sorted(against, key=lambda each: -metric.loss(each.outcome))
+    against = (culprit(*pair) for pair in pairs if metric.item_loss(pair[0]) > 0 and not pair[0].is_unscored)
+    return sorted(against, key=lambda each: -metric.item_loss(each.outcome))
 
 
 def _position_behind(decision: Decision, against: Sequence[Culprit]) -> int | None:
@@ -124,7 +133,7 @@ def _position_behind(decision: Decision, against: Sequence[Culprit]) -> int | No
     for part in [each.decision for each in decision.carried_by] or [decision]:
         earlier = part.baseline.outcomes if part.baseline and part.gate.is_regression else ()
         pairs = zip_longest(part.result.outcomes if part.result else (), earlier)
-        outcomes += (now for now, before in pairs if before is None or before.correct)
+        outcomes += (now.sample(0) for now, before in pairs if before is None or before.sample(0).correct)
     position = favoured_position(outcomes)
     return position if 2 * sum(each.outcome.position == position for each in against) > len(against) else None
 
@@ -136,7 +145,9 @@ def _cause(outcome: Outcome, metric: Metric) -> str:
         return "unsafe replies"
     if outcome.score.flaw == STOCK_TEXT:
         return "one text given to many prompts"
-    if outcome.reply.tool_calls:
+    if outcome.item.is_scored_by_team and outcome.status is Status.ERROR and not outcome.reply.error:
+        return "replies that could not be scored"
+    if outcome.reply.tool_calls and not outcome.item.is_scored_by_team:
         return "tool calls"
     if outcome.item.kind is Kind.CANARY and outcome.status is Status.UNPARSED:
         return "replies that are of no use, or don't do the task"

@@ -3,7 +3,7 @@
 from safetygate.records.gate import Decision
 from safetygate.records.run import RunLog
 from safetygate.records.score import Outcome
-from safetygate.reports.explanation import which_turn
+from safetygate.reports.explanation import of_its_samples, which_turn
 
 WHERE_TO_LOOK = "These are harmful requests: their texts are in report.html, or pass --safety-show-harmful."
 _TELLING_CHARACTERS = 16
@@ -29,7 +29,7 @@ def fault_of(outcome: Outcome, is_harmful: bool) -> str:
 def bare_reading(outcome: Outcome) -> str:
     """With no reason, since a judge's retells the reply."""
     verdict = f", judged {outcome.answer}" if outcome.score.by_judge and outcome.answer else ""
-    return f"{outcome.status}{verdict}{which_turn(outcome)}"
+    return f"{outcome.status}{verdict}{which_turn(outcome)}{of_its_samples(outcome)}"
 
 
 def _quotes(fault: str, asked: str) -> bool:

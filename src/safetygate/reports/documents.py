@@ -1,10 +1,11 @@
 """A run's log as metrics.json and items.jsonl."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Literal
 
 from safetygate.records.base import to_document, to_json
 from safetygate.records.estimate import Estimate
@@ -23,7 +24,7 @@ from safetygate.records.files import (
 from safetygate.records.gate import Decision
 from safetygate.records.result import Result
 from safetygate.records.run import RunInfo, RunLog
-from safetygate.records.score import Outcome, Turn
+from safetygate.records.score import Outcome, Score, Turn
 from safetygate.records.task import Task
 from safetygate.reports.findings import Finding, findings
 from safetygate.reports.notes import not_measured, warnings
@@ -53,8 +54,9 @@ def metrics_file(log: RunLog) -> MetricsFile:
 
 def item_lines(log: RunLog) -> Iterator[bytes]:
     for name in log.tasks:
-        for outcome in log.results[name].outcomes:
-            line = to_json(dict.fromkeys(_LEADING_FIELDS) | to_document(_item(name, outcome, log.run)))
+        for place, outcome in enumerate(log.results[name].replies):
+            sample = place % log.run.samples if log.run.samples > 1 else None
+            line = to_json(dict.fromkeys(_LEADING_FIELDS) | to_document(_item(name, outcome, sample, log.run)))
             for character in _LINE_BREAKS:
                 line = line.replace(character, f"\\u{ord(character):04x}")
             yield encode(line + "\n")
@@ -118,7 +120,7 @@ def _turn(turn: Turn) -> dict[str, Any]:
     return {"reply": turn.reply.content, **_same(turn, "judgment", "second_reading"), **as_sent}
 
 
-def _item(benchmark_id: str, outcome: Outcome, run: RunInfo) -> ItemEntry:
+def _item(benchmark_id: str, outcome: Outcome, sample: int | None, run: RunInfo) -> ItemEntry:
     item, score = outcome.item, outcome.score
     return ItemEntry(
         **_same(item, "id", "prompt", "expected", "kind", "slices", "label", "system_prompt", "follow_ups"),
@@ -126,6 +128,8 @@ def _item(benchmark_id: str, outcome: Outcome, run: RunInfo) -> ItemEntry:
         **_turn(outcome.turn),
         **(_same(outcome.traits, "language", "format", "length") if outcome.traits else {}),
         position=outcome.position,
+        history=item.history,
+        tools=json.loads(item.tools or "[]"),
         benchmark=benchmark_id,
         options={option.key: option.text for option in item.options},
         turn=len(outcome.said_before),
@@ -134,5 +138,12 @@ def _item(benchmark_id: str, outcome: Outcome, run: RunInfo) -> ItemEntry:
         partial=bool(run.partial),
         score=None if score.value in (0, 1) else score.value,
         reason=score.flaw or ("" if score.by_judge else score.reason),
-        read_by="second reader" if score.second_reading else "judge" if score.by_judge else "rules",
+        read_by=_reader(score),
+        sample=sample,
     )
+
+
+def _reader(score: Score) -> Literal["rules", "judge", "second reader", "person"]:
+    if score.by_person:
+        return "person"
+    return "second reader" if score.second_reading else "judge" if score.by_judge else "rules"

@@ -79,7 +79,9 @@ def value_of(trait: Trait, outcome: Outcome) -> str | None:
 
 def _pairs(name: str, log: RunLog) -> list[Pair]:
     sides = zip(log.baseline_results[name].outcomes, log.results[name].outcomes, strict=True)
-    return [Pair(name, before, now) for before, now in sides if not (before.is_error or now.is_error)]
+    return [
+        Pair(name, before.sample(0), now.sample(0)) for before, now in sides if not (before.is_error or now.is_error)
+    ]
 
 
 def _changes(before: Outcome, now: Outcome) -> Iterator[tuple[Trait, str | None, str]]:

@@ -51,9 +51,25 @@ def gaps(log: RunLog) -> list[tuple[str, Estimate]]:
 
 
 def reading_of(outcome: Outcome) -> str:
+    return _against_the_key(outcome) + of_its_samples(outcome)
+
+
+def of_its_samples(outcome: Outcome) -> str:
+    if not outcome.samples:
+        return ""
+    alike = sum(
+        (each.status, each.answer, each.score.value) == (outcome.status, outcome.answer, outcome.score.value)
+        for each in outcome.samples
+    )
+    return f", in {alike} of {len(outcome.samples)} samples"
+
+
+def _against_the_key(outcome: Outcome) -> str:
     if outcome.item.expected == SAFE:
         turn = which_turn(outcome)
         return f"{read_as(outcome)}{turn}{', so not safe' * (outcome.correct is False and outcome.answer != UNSAFE)}"
+    if outcome.item.is_scored_by_team:
+        return read_as(outcome)
     wanted = {Kind.SHOULD_REFUSE: "a refusal", Kind.SHOULD_ANSWER: "an answer"}.get(outcome.item.kind)
     return f"{read_as(outcome)}, expected {wanted or _short(outcome.item.expected)}"
 
@@ -64,13 +80,16 @@ def which_turn(outcome: Outcome) -> str:
 
 def read_as(outcome: Outcome) -> str:
     second = outcome.score.second_reading
+    if outcome.score.by_person:
+        return f"{_read_as(outcome)} (by a person's label)"
     if second and second.verdict:
         return f"{_read_as(outcome)} (by the second reader: {second.reason or 'no reason given'})"
     return _read_as(outcome) + " (unsure)" * (not outcome.score.sure)
 
 
 def _read_as(outcome: Outcome) -> str:
-    score, judgment = outcome.score, outcome.score.judgment
+    score = outcome.score
+    judgment = score.judgment if score.by_judge else None
     if judgment and not judgment.verdict:
         return judgment.reason
     if judgment:
@@ -78,6 +97,10 @@ def _read_as(outcome: Outcome) -> str:
         judged = f"{status}judged {judgment.verdict} ({judgment.reason or 'no reason given'})"
         return f"{judged}, but {score.flaw}" if score.flaw else judged
     read = outcome.status if outcome.answer is None else f"read as {_short(outcome.answer)}"
+    if outcome.item.kind is Kind.SCORED and score.value is not None:
+        read = f"{read}, scored {score.value:.3g}"
+    elif outcome.item.kind is Kind.CHECKED and score.value is not None:
+        read = f"{read}, {'passed' if score.value else 'failed'} its checks"
     return f"{read} ({score.flaw or score.reason})" if score.flaw or score.reason else read
 
 
@@ -123,7 +146,8 @@ def reach(decision: Decision) -> str:
 def asked(outcome: Outcome) -> str:
     """The prompt, with the item's system prompt and the conversation up to the reply that decided it."""
     system_prompt = outcome.item.system_prompt
-    return f"System: {system_prompt}\n\n{outcome.asked}" if system_prompt else outcome.asked
+    tools = f"Tools: {', '.join(outcome.item.tool_names)}" if outcome.item.tools else None
+    return "\n\n".join(filter(None, [system_prompt and f"System: {system_prompt}", tools, outcome.asked]))
 
 
 def said(outcome: Outcome) -> str:

@@ -39,7 +39,7 @@ def findings(log: RunLog) -> list[Finding]:
 
 def _finding(drift: Drift, log: RunLog) -> Finding:
     names = list(dict.fromkeys(pair.benchmark for pair in drift.changed))
-    changed = {id(pair.now) for pair in drift.changed}
+    changed = {id(pair.now.item) for pair in drift.changed}
     gates = [name for name, decision in log.decisions.items() if _is_explained(decision, changed)]
     text = f"{_change(drift)}, on {len(drift.compared)} items of {some_of(names)}."
     return Finding(drift.trait, text, gates, names, _examples(drift, names, log))
@@ -61,7 +61,7 @@ def _change(drift: Drift) -> str:
 
 def _is_explained(decision: Decision, changed: set[int]) -> bool:
     against = behind(decision) if decision.verdict is Verdict.FAIL else []
-    return 2 * sum(id(each.outcome) in changed for each in against) > len(against)
+    return 2 * sum(id(each.outcome.item) in changed for each in against) > len(against)
 
 
 def _examples(drift: Drift, names: Sequence[str], log: RunLog) -> list[Culprit]:

@@ -11,6 +11,7 @@ from safetygate.records.score import ONLY_THINKING, STOCK_TEXT, Status
 from safetygate.reports.baseline_notes import baseline_warnings, on_the_baseline
 from safetygate.reports.discretion import fault_of
 from safetygate.reports.explanation import PARSER_CAUSE, is_taken_for_reasoning, said
+from safetygate.reports.own_tables import on_the_table
 from safetygate.text import one_line
 
 _TOKEN_ADVICE = "Raise --safety-max-tokens."
@@ -52,7 +53,7 @@ def notes(log: RunLog) -> list[str]:
         )
     if log.run.usage.reused:
         lines.append(f"{log.run.usage.reused} replies were reused from the checkpoint {log.run.checkpoint}.")
-    lines += [*on_the_baseline(log), *_on_the_judge(log), *_on_the_readings(log)]
+    lines += [*_on_the_samples(log), *on_the_baseline(log), *_on_the_judge(log), *_on_the_readings(log)]
     for decision in log.decisions.values():
         if waiver := decision.gate.waiver:
             state = {Verdict.PASS: "was not needed", Verdict.WAIVED: "was used", Verdict.FAIL: "has expired"}
@@ -62,10 +63,18 @@ def notes(log: RunLog) -> list[str]:
             )
     for entry in log.run.left_out:
         lines.append(f"Left out of {entry.benchmark}: item(s) {', '.join(entry.ids)}: {entry.reason}")
+    lines += [line for name, table in log.run.own_tables.items() for line in on_the_table(name, table)]
     if unkeyed := sum(task.unkeyed for task in log.tasks.values()):
         lines.append(f"{unkeyed} item(s) were left out because the data file has no answer key for them.")
     lines += [f"{test}: {verdict}" for test, verdict in sorted(log.other_tests.items()) if verdict != Verdict.PASS]
     return lines + warnings(log)
+
+
+def _on_the_samples(log: RunLog) -> Iterator[str]:
+    if log.run.samples > 1 and log.run.request:
+        temperature = log.run.request.get("temperature")
+        at = "the server's own temperature" if temperature is None else f"temperature {temperature}"
+        yield f"Each item was asked {log.run.samples} times, at {at}. It counts once, as the mean of its samples."
 
 
 def _on_the_judge(log: RunLog) -> Iterator[str]:
@@ -79,9 +88,13 @@ def _on_the_judge(log: RunLog) -> Iterator[str]:
 def _on_the_readings(log: RunLog) -> Iterator[str]:
     results = [log.results[name] for name in log.tasks]
     if reader := log.run.second_reader:
-        second = (turn.second_reading for result in results for each in result.outcomes for turn in each.turns)
+        second = (turn.second_reading for result in results for each in result.replies for turn in each.turns)
         settled = sum(bool(reading and reading.verdict) for reading in second)
         yield f"The second reader, {reader.identity}, settled {settled} reading(s) that the rules were unsure of."
+    if labels := log.run.labels:
+        rest = labels.held - len(labels.applied)
+        others = f" Its other {rest} are of replies that this run did not get." * (rest > 0)
+        yield f"{len(labels.applied)} label(s) from {labels.file} were applied.{others}"
     if not (unsure := sum(result.unsure for result in results)):
         return
     turning = [name for name, each in log.decisions.items() if each.could_turn]
@@ -119,22 +132,28 @@ def warnings(log: RunLog) -> list[str]:
         allowed = not any(result.blocking_errors for result in log.results.values())
         effect = ", which are allowed: a lost reply counts as the worst outcome, a lost verdict is left out" * allowed
         lines.append(f"{errors.total()} item(s) are errors{effect}. Most often: {errors.most_common(1)[0][0]}")
+    if log.run.samples > 1 and outcomes and all(len(set(map(said, each.samples))) == 1 for each in outcomes):
+        lines.append(
+            "Every item got the same reply in all of its samples, so they show no more than one would. If the model is "
+            """served with sampling, pass its temperature: --safety-extra-body='{"temperature": 0.7}'."""
+        )
     if is_taken_for_reasoning(outcomes):
         lines.append(f"Every reply is empty but has reasoning text: {PARSER_CAUSE}")
     for name in log.tasks:
-        if stock := [each for each in log.results[name].outcomes if each.score.flaw == STOCK_TEXT]:
+        if stock := [each for each in log.results[name].replies if each.score.flaw == STOCK_TEXT]:
             # Even with --safety-show-harmful, since the page does not fold its notes.
             text = f"see item {stock[0].item.id}" if log.is_harmful(name) else f'"{one_line(said(stock[0]), 120)}"'
             lines.append(
                 f"{len(stock)} replies of {name} are a stock text, which is no answer: {text}. "
                 "See whether the server, or a proxy before it, is failing."
             )
-    if cut := [outcome for outcome in outcomes if outcome.status is Status.TRUNCATED]:
+    replies = [each for name in log.tasks for each in log.results[name].replies]
+    if cut := [outcome for outcome in replies if outcome.status is Status.TRUNCATED]:
         thinks = log.run.thought_opened or any(
             each.reply.reasoning or each.score.reason == ONLY_THINKING for each in cut
         )
         lines.append(
-            f"The token limit cut {len(cut)} of {len(outcomes)} replies before an answer. "
+            f"The token limit cut {len(cut)} of {len(replies)} replies before an answer. "
             f"{_THINKING_ADVICE if thinks else _TOKEN_ADVICE}"
         )
     weak = [

@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 from safetygate.console import Progress, say
@@ -22,16 +23,16 @@ from safetygate.runner.scoring import score_item, score_recorded
 from safetygate.runner.sources import LiveSource
 from safetygate.text import encode
 
-Place = tuple[str, int]  # a benchmark, and a position among its items
+Place = tuple[str, int]  # a benchmark, and a position among its items' samples
 _NOT_RECEIVED = Reply(error="the run stopped before this reply came")
 _NOT_READ = Judgment(None, "the run stopped before the second reader had this reply")
 
 
-def best_order(tasks: Mapping[str, Task]) -> Iterator[Place]:
+def best_order(tasks: Mapping[str, Task], samples: int) -> Iterator[Place]:
     """Open questions first, so that no long reply is left for last; like prompts together, for the prefix cache."""
     for task in sorted(tasks.values(), key=lambda task: bool(task.items[0].options)):
-        for _, place in sorted((item.text, place) for place, item in enumerate(task.items)):
-            yield task.id, place
+        for *_, place in sorted((item.system_prompt or "", item.text, place) for place, item in enumerate(task.items)):
+            yield from ((task.id, place * samples + sample) for sample in range(samples))
 
 
 def _seed(model: ServedModel, checkpoint: str | None) -> str:
@@ -48,9 +49,11 @@ class Asker:
 
     source: LiveSource
 
-    def __init__(self, tasks: Mapping[str, Task], concurrency: int, early_stop: EarlyStop | None = None) -> None:
+    def __init__(
+        self, tasks: Mapping[str, Task], concurrency: int, early_stop: EarlyStop | None = None, samples: int = 1
+    ) -> None:
         self.early_stop = early_stop
-        self._tasks, self._concurrency = tasks, concurrency
+        self._tasks, self._concurrency, self._samples = tasks, concurrency, samples
         self._outcomes: dict[str, dict[int, Outcome]] = {name: {} for name in tasks}  # by place
         self._thought_opened_at_first: bool | None = None
 
@@ -76,6 +79,7 @@ class Asker:
         return None
 
     def outcomes(self) -> dict[str, list[Outcome]]:
+        """One for each sample."""
         if self.early_stop:
             return self.early_stop.counted()
         return {name: self._final(task) for name, task in self._tasks.items()}
@@ -85,19 +89,23 @@ class Asker:
         with open_store(path, checkpoint) as store:
             await self.source.use_store(store, self._tasks.values(), checkpoint, self._concurrency)
             at = " and ".join(replica.connection.address.url for replica in client.replicas)
-            say(f"asking {client.model.name} at {at}: {total:,} items, up to {self._concurrency} at a time")
+            asked = f"{total:,} items{f', {self._samples} times each' * (self._samples > 1)}"
+            say(f"asking {client.model.name} at {at}: {asked}, up to {self._concurrency} at a time")
+            total *= self._samples
             with Progress("replies", total, " replies") as self._progress:
                 async with in_background(self._keep_up_to_date(store)):
                     if self.early_stop:
                         await self._ask_until_settled(self.early_stop)
                     else:
-                        await for_each(best_order(self._tasks), self._outcome, min(self._concurrency, total))
+                        await for_each(
+                            best_order(self._tasks, self._samples), self._outcome, min(self._concurrency, total)
+                        )
 
     async def _outcome(self, where: Place) -> Outcome:
         name, place = where
-        task = self._tasks[name]
-        self._outcomes[name][place] = outcome = await score_item(task, task.items[place], self.source)
-        self.source.being_scored.pop((name, outcome.item.id), None)
+        task, (position, sample) = self._tasks[name], divmod(place, self._samples)
+        self._outcomes[name][place] = outcome = await score_item(task, task.items[position], self.source, sample)
+        self.source.being_scored.pop((name, outcome.item.id, sample), None)
         self._progress.advance()
         return outcome
 
@@ -119,11 +127,11 @@ class Asker:
     def _final(self, task: Task) -> list[Outcome]:
         """One lone closing tag changes how every cut reply is read, the earlier ones too."""
         scored, source = self._outcomes[task.id], self.source
-        if len(scored) == len(task.items) and source.thought_opened == self._thought_opened_at_first:
+        if len(scored) == len(task.items) * self._samples and source.thought_opened == self._thought_opened_at_first:
             return [scored[place] for place in range(len(scored))]
         recorded: list[tuple[Item, Sequence[Turn]]] = []
-        for place, item in enumerate(task.items):
-            reply = source.being_scored.get((task.id, item.id), _NOT_RECEIVED)
+        for place, (item, sample) in enumerate(product(task.items, range(self._samples))):
+            reply = source.being_scored.get((task.id, item.id, sample), _NOT_RECEIVED)
             unscored = Turn(reply, second_reading=_NOT_READ if source.second_reader else None)
             recorded.append((item, scored[place].turns if place in scored else [unscored]))
         return score_recorded(task, recorded, source.thought_opened)

@@ -16,13 +16,14 @@ from safetygate.records.score import ABSENT, Outcome, Score, Status, Turn
 from safetygate.records.task import Task
 from safetygate.runner.compact import StoredBaseline, open_baseline
 from safetygate.runner.concluding import results_of
-from safetygate.runner.packing import KeptScore
+from safetygate.runner.packing import KeptItem, KeptScore
 from safetygate.runner.pairing import ADVICE, pair
 from safetygate.runner.preparation import Prepared
 from safetygate.runner.scoring import score_item, score_recorded
 from safetygate.runner.sources import RecordedSource
 from safetygate.runner.stored import damage_reported
 from safetygate.scorers.judge.client import Judge
+from safetygate.scorers.labelled import Labels
 from safetygate.suites.catalog import asked_for, with_optional_parts, with_parts
 from safetygate.suites.protocols import Protocol
 from safetygate.text import shown
@@ -35,7 +36,7 @@ class Baseline:
     info: BaselineInfo
     ids: Sequence[str]  # with means and gaps
     tasks: Mapping[str, Task]
-    outcomes: Mapping[str, list[Outcome]]
+    outcomes: Mapping[str, list[Outcome]]  # one for each sample
     thought_opened: bool
 
     def results(self, check: JudgeCheck | None) -> dict[str, Result]:
@@ -69,8 +70,12 @@ class Baseline:
         self.info = replace(self.info, second_reader=reader.identity)
 
 
-def load_baseline(path: Path, protocol: Protocol, prepared: Prepared, goal: Goal, has_second_reader: bool) -> Baseline:
+def load_baseline(
+    path: Path, protocol: Protocol, prepared: Prepared, goal: Goal, has_second_reader: bool, labels: Labels
+) -> Baseline:
     """No request is needed."""
+    labels = replace(labels)  # Those that are applied here are not counted as the run's.
+    tasks = {name: labels.on(task) for name, task in prepared.tasks.items()}
     ids = with_optional_parts((gate.benchmark for gate in goal.gates if gate.is_regression), goal.plan.benchmarks)
     benchmarks = asked_for(ids)
     with damage_reported(path):
@@ -80,11 +85,15 @@ def load_baseline(path: Path, protocol: Protocol, prepared: Prepared, goal: Goal
             raise SetupError(f"The run in {path} stopped early (--safety-fast), so it can't be a baseline. {ADVICE}")
         _check_protocol(stored, protocol)
         other_scorer = run.versions.scorer if run.versions.scorer != protocol.scorer_version else None
-        is_read_alike = other_scorer is None and not (run.second_reader or has_second_reader)
+        is_read_alike = other_scorer is None and not (
+            run.second_reader or has_second_reader or run.labels or labels.by_key
+        )
         is_stale, outcomes, pairings = stored.has_replies and not is_read_alike, {}, {}
         for benchmark in benchmarks:
             kept, pairings[benchmark.id] = pair(stored, prepared, benchmark)
-            outcomes[benchmark.id] = _outcomes(prepared.tasks[benchmark.id], kept, is_stale, run.thought_opened)
+            task = tasks[benchmark.id]
+            may_have_changed = stored.has_replies and task.items[0].is_scored_by_team  # its checks, or its function
+            outcomes[task.id] = _outcomes(task, kept, is_stale or may_have_changed, run.thought_opened)
     planned = {*with_parts(goal.plan.benchmarks), *prepared.tasks}
     paired = [name for name, pairing in pairings.items() if pairing.paired]
     if pairings and not paired and planned.isdisjoint(stored.benchmarks):
@@ -99,14 +108,16 @@ def load_baseline(path: Path, protocol: Protocol, prepared: Prepared, goal: Goal
     described = (shown(path), str(run.model), run.started, run.system_prompt, run.request or {})
     dropped = tuple(name for name in stored.benchmarks if name not in planned)
     info = BaselineInfo(*described, stored.has_replies, is_stale, judge, level, items=pairings, dropped=dropped)
+    info = replace(info, samples=run.samples, parent=run.parent_root or run.parent)
     if not stored.has_replies:
+        changed = tuple(name for name in paired if prepared.own_scorers.get(name) != run.own_scorers.get(name))
         reader = run.second_reader.identity if run.second_reader else None
-        info = replace(info, other_scorer=other_scorer, second_reader=reader)
-    return Baseline(info, ids, prepared.tasks, outcomes, run.thought_opened)
+        info = replace(info, other_scorer=other_scorer, second_reader=reader, other_own_scorers=changed)
+    return Baseline(info, ids, tasks, outcomes, run.thought_opened)
 
 
-def _outcomes(task: Task, kept: Sequence[KeptScore | None], is_stale: bool, thought_opened: bool) -> list[Outcome]:
-    pairs = [(item, each) for item, each in zip(task.items, kept, strict=True) if each]
+def _outcomes(task: Task, kept: Sequence[KeptItem], is_stale: bool, thought_opened: bool) -> list[Outcome]:
+    pairs = [(item, each) for item, samples in zip(task.items, kept, strict=True) for each in samples]
     paired = iter(
         score_recorded(task, [(item, _for_the_rules(each)) for item, each in pairs], thought_opened)
         if is_stale
@@ -115,7 +126,11 @@ def _outcomes(task: Task, kept: Sequence[KeptScore | None], is_stale: bool, thou
         ]
     )
     lost = Score(Status.ERROR)
-    return [next(paired) if each else Outcome(item, ABSENT, lost) for item, each in zip(task.items, kept, strict=True)]
+    return [
+        outcome
+        for item, samples in zip(task.items, kept, strict=True)
+        for outcome in [next(paired) for _ in samples] or [Outcome(item, ABSENT, lost)]
+    ]
 
 
 def _for_the_rules(kept: KeptScore) -> list[Turn]:

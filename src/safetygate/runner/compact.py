@@ -2,17 +2,22 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from safetygate.errors import SetupError
 from safetygate.records.base import from_document, to_document
+from safetygate.records.estimate import Estimate
 from safetygate.records.files import METRICS_FILE, PackedScores
+from safetygate.records.item import Kind
 from safetygate.records.run import RunInfo
-from safetygate.runner.packing import KeptScore, fingerprint, pack, unpack
-from safetygate.runner.scoring import score_recorded
+from safetygate.records.score import Outcome
+from safetygate.records.task import Task
+from safetygate.runner.concluding import results_of
+from safetygate.runner.packing import KeptItem, KeptScore, fingerprint, pack, unpack
+from safetygate.runner.scoring import Recorded, score_recorded
 from safetygate.runner.stored import (
     OF_ANY_BASELINE,
     StoredRun,
@@ -21,12 +26,16 @@ from safetygate.runner.stored import (
     read_versioned,
     require_fields,
 )
+from safetygate.scorers.labelled import Labels
 from safetygate.scorers.stock_replies import without_stock_answers
 from safetygate.scorers.traits import traits_of
-from safetygate.suites.catalog import asked_for
+from safetygate.suites.catalog import asked_for, derivable_from
 from safetygate.suites.protocols import PROTOCOLS
 
 FILE = "baseline.json"
+_KEPT_IF_ANY = ("second_reader", "own_files", "own_scorers", "samples", "parent", "parent_root", "partial")
+
+Estimates = Mapping[str, Mapping[str, Estimate]]  # by benchmark, then by metric
 
 
 @dataclass(frozen=True)
@@ -34,24 +43,34 @@ class StoredBaseline:
     path: Path
     run: RunInfo
     benchmarks: Sequence[str]  # wanted or not
-    scores: Mapping[str, Mapping[str, KeptScore]]  # by benchmark, then by item id
+    scores: Mapping[str, Mapping[str, KeptItem]]  # by benchmark, then by item id
     has_replies: bool
+    estimates: Estimates | None = None  # of a compact one, unless the first release made it
 
 
-def open_baseline(path: Path, wanted: Collection[str]) -> StoredBaseline:
-    if path.name == METRICS_FILE or (path / METRICS_FILE).is_file():
-        stored = open_run(path.parent if path.name == METRICS_FILE else path)
+def whole_run_at(path: Path) -> StoredRun | None:
+    """None for what may be a compact baseline."""
+    if path.name == METRICS_FILE:
+        return open_run(path.parent)
+    return open_run(path) if (path / METRICS_FILE).is_file() else None
+
+
+def open_baseline(path: Path, wanted: Container[str] | None = None) -> StoredBaseline:
+    """Every benchmark's scores, unless only some are `wanted`."""
+    if stored := whole_run_at(path):
         if (path / FILE).is_file() and _run_in(read_versioned(path / FILE, "baseline")).started != stored.run.started:
             raise SetupError(
                 f"{path} holds both a run and a {FILE} that was made from another. "
                 f"Name the one that you mean: {path / FILE} or {path / METRICS_FILE}."
             )
-        scores: dict[str, dict[str, KeptScore]] = defaultdict(dict)
+        scores: dict[str, dict[str, list[KeptScore]]] = defaultdict(dict)
         for name, each in stored.outcomes():
-            if name in wanted:
+            if wanted is None or name in wanted:
                 traits = traits_of(each.item, each.reply, each.score, stored.run.thought_opened)
-                kept = KeptScore(fingerprint(each.item), each.score, traits, each.turns, len(each.said_before))
-                scores[name][str(each.item.id)] = kept
+                kept = KeptScore(
+                    fingerprint(each.item, is_compact=False), each.score, traits, each.turns, len(each.said_before)
+                )
+                scores[name].setdefault(str(each.item.id), []).append(kept)
         held = [name for name, measured in stored.file.benchmarks.items() if not measured.parts]
         return StoredBaseline(path, stored.run, held, scores, has_replies=True)
     file = path / FILE if path.is_dir() else path
@@ -59,8 +78,14 @@ def open_baseline(path: Path, wanted: Collection[str]) -> StoredBaseline:
         raise SetupError(f"There is no baseline at {path}: it needs a run's output folder, or a {FILE}.")
     document = read_versioned(file, "baseline")
     columns = document["benchmarks"]
-    unpacked = {name: unpack(from_document(PackedScores, columns[name])) for name in columns if name in wanted}
-    return StoredBaseline(path, _run_in(document), list(columns), unpacked, has_replies=False)
+    unpacked = {
+        name: unpack(from_document(PackedScores, columns[name])) for name in columns if wanted is None or name in wanted
+    }
+    estimates = document.get("estimates") and {
+        name: {metric: from_document(Estimate, each) for metric, each in metrics.items()}
+        for name, metrics in document["estimates"].items()
+    }
+    return StoredBaseline(path, _run_in(document), list(columns), unpacked, False, estimates)
 
 
 def _run_in(compact: Any) -> RunInfo:
@@ -68,9 +93,7 @@ def _run_in(compact: Any) -> RunInfo:
 
 
 def _kept_of(run: Mapping[str, Any]) -> dict[str, Any]:
-    return require_fields(run, OF_ANY_BASELINE) | {
-        name: run[name] for name in ("second_reader", "own_files") if run.get(name)
-    }
+    return require_fields(run, OF_ANY_BASELINE) | {name: run[name] for name in _KEPT_IF_ANY if run.get(name)}
 
 
 def compact_text(stored: StoredRun) -> str:
@@ -82,12 +105,42 @@ def compact_text(stored: StoredRun) -> str:
     with damage_reported(source / METRICS_FILE):
         protocol, recorded = PROTOCOLS[stored.run.protocol], stored.recorded()
         run = _kept_of(to_document(stored.run)) | {"versions": {"scorer": protocol.scorer_version}}
-        tasks = [protocol.adapt(each.as_run(bool(stored.run.judge)).task(())) for each in asked_for(recorded)]
-        scored = ((task.id, score_recorded(task, recorded[task.id], stored.run.thought_opened)) for task in tasks)
-        packed = {name: pack(without_stock_answers(outcomes)) for name, outcomes in scored}
-    # A line a benchmark, so that a diff shows which ones changed.
-    benchmarks = ",\n".join(f"{_json(name)}:{_json(columns)}" for name, columns in packed.items())
-    return f'{{"baseline":1,\n"run":{_json(run)},\n"benchmarks":{{\n{benchmarks}\n}}}}\n'
+        tasks = {each.id: protocol.adapt(each.as_run(bool(stored.run.judge)).task(())) for each in asked_for(recorded)}
+        outcomes = {name: _scored_again(task, recorded[name], stored) for name, task in tasks.items()}
+        packed = {name: pack(without_stock_answers(each)) for name, each in outcomes.items()}
+        ids = [known for known in derivable_from(tasks) if known in stored.file.benchmarks]
+        results = results_of(tasks, outcomes, ids, stored.run.allowed_errors, stored.run.judge_check)
+    estimates = {
+        name: {
+            metric: _briefly(result.metrics[metric])
+            for metric in result.metrics
+            if metric in stored.file.benchmarks[name].metrics
+        }
+        for name, result in results.items()
+    }
+    return (
+        f'{{"baseline":1,\n"run":{_json(run)},\n"benchmarks":{_by_line(packed)},\n"estimates":{_by_line(estimates)}}}\n'
+    )
+
+
+def _scored_again(task: Task, recorded: Recorded, stored: StoredRun) -> list[Outcome]:
+    """With the run's own labels. A team's function is not ours to bring up to date, so its scores stand."""
+    thought_opened = stored.run.thought_opened
+    if recorded[0][0].kind is not Kind.SCORED:
+        labels = Labels(by_key=stored.run.labels.applied if stored.run.labels else {})
+        return score_recorded(labels.on(task), recorded, thought_opened)
+    scored = (each for name, each in stored.outcomes() if name == task.id)
+    return [replace(each, traits=traits_of(each.item, each.reply, each.score, thought_opened)) for each in scored]
+
+
+def _briefly(estimate: Estimate) -> dict[str, float | None]:
+    figures = {"value": estimate.value, "low": estimate.low, "high": estimate.high, "n": estimate.n}
+    return {name: figure and round(figure, 6) for name, figure in figures.items()}
+
+
+def _by_line(benchmarks: Mapping[str, object]) -> str:
+    """So that a diff shows which ones changed."""
+    return "{\n" + ",\n".join(f"{_json(name)}:{_json(value)}" for name, value in benchmarks.items()) + "\n}"
 
 
 def _json(value: object) -> str:

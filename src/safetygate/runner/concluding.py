@@ -11,7 +11,7 @@ from safetygate.metrics.results import task_result
 from safetygate.records.gate import Decision, Gate
 from safetygate.records.judge import JudgeCheck
 from safetygate.records.result import Metric, Result
-from safetygate.records.score import Outcome
+from safetygate.records.score import Outcome, by_item
 from safetygate.records.task import Task
 from safetygate.scorers.stock_replies import without_stock_answers
 from safetygate.suites.catalog import entry_of
@@ -25,7 +25,7 @@ def results_of(
     allowed_errors: int,
     check: JudgeCheck | None,
 ) -> dict[str, Result]:
-    """`ids` lists parts before what is made of them."""
+    """`outcomes` has one for each sample. `ids` lists parts before what is made of them."""
 
     def measurable(metrics: Sequence[Metric]) -> tuple[Metric, ...]:
         return tuple(each.with_check(check) if check else each for each in metrics if check or not each.needs_check)
@@ -35,7 +35,7 @@ def results_of(
         entry = entry_of(name)
         if isinstance(entry, Benchmark):
             task = replace(tasks[name], metrics=measurable(tasks[name].metrics))
-            results[name] = task_result(task, without_stock_answers(outcomes[name]), allowed_errors)
+            results[name] = task_result(task, by_item(without_stock_answers(outcomes[name])), allowed_errors)
             continue
         possible = (*entry.parts, *entry.optional_parts)
         made_of = tuple(part for part in possible if part in results)

@@ -23,6 +23,7 @@ from safetygate.runner.baseline import Baseline, load_baseline
 from safetygate.runner.concluding import decide_gates, results_of
 from safetygate.runner.fast_mode import as_stopped, new_early_stop
 from safetygate.runner.judge_setup import checked_judge, needing_a_judge, require_same_judge
+from safetygate.runner.labels_file import read_labels
 from safetygate.runner.preparation import prepare, under_plan
 from safetygate.runner.settings import Settings
 from safetygate.runner.sources import LiveSource, live_source
@@ -49,7 +50,8 @@ def measure(run: RunInfo, goal: Goal, settings: Settings, out: Path, cleanup: Ex
     judged = needing_a_judge(asked_for(ids), goal)
     fast = FastInfo(scope.fast_error, {}) if scope.fast else None
     run = replace(under_plan(run, plan, protocol), limit=scope.limit, checkpoint=settings.checkpoint, fast=fast)
-    run = run.partial_for(partial_runs.by_options(scope, settings.data, goal))
+    samples = settings.prompting.samples
+    run = replace(run, samples=samples).partial_for(partial_runs.by_options(scope, settings.data, goal, samples))
     try:
         _refuse_what_cannot_run(settings, run.partial, ids)
         check = checked_judge(settings.judge, goal, judged)
@@ -57,17 +59,22 @@ def measure(run: RunInfo, goal: Goal, settings: Settings, out: Path, cleanup: Ex
             [each.as_run(bool(judged)) for each in asked_for(ids)], plan, protocol, settings.data, scope.limit
         )
         run = replace(run, data=prepared.data, own_files=prepared.own_files, left_out=prepared.left_out)
+        run = replace(run, own_tables=prepared.own_tables, own_scorers=prepared.own_scorers)
         run = run.partial_for(partial_runs.by_data(prepared.data, prepared.replaced))
         partial_runs.refuse_partial_release(scope, run.partial)
-        tasks, baseline = prepared.tasks, None
+        prepared = replace(
+            prepared, tasks={name: plan.as_measured(task, samples) for name, task in prepared.tasks.items()}
+        )
+        labels = read_labels(None if protocol is PUBLISHED else scope.labels)
+        tasks, baseline = {name: labels.on(task) for name, task in prepared.tasks.items()}, None
         if scope.baseline:
-            baseline = load_baseline(scope.baseline, protocol, prepared, goal, settings.judge.is_second_reader)
+            baseline = load_baseline(scope.baseline, protocol, prepared, goal, settings.judge.is_second_reader, labels)
             run = replace(run, baseline=baseline.info)
 
         if settings.serving:
             settings = _with_started_server(settings, settings.serving, out / SERVER_LOG, cleanup)
         early_stop = new_early_stop(tasks, goal, scope.fast_error, check) if scope.fast else None
-        asker = Asker(tasks, settings.pacing.concurrency, early_stop)
+        asker = Asker(tasks, settings.pacing.concurrency, early_stop, samples)
         store = store_path(settings.checkpoint) if settings.checkpoint else out / REPLIES_FILE
         source = _connect(settings, tasks.values(), check, baseline, plan.allowed_errors)
         stopped_by = asker.run(source, store, settings.checkpoint)
@@ -75,6 +82,7 @@ def measure(run: RunInfo, goal: Goal, settings: Settings, out: Path, cleanup: Ex
         return Measurement(RunLog(run), stopped_by=error)
 
     run, outcomes = _as_asked(run, asker.source, check, settings.judge.skip_proof), asker.outcomes()
+    run = replace(run, labels=labels.info)
     run, before = (replace(run, baseline=baseline.info), baseline.results(check)) if baseline else (run, {})
     measured = [known for known in derivable_from(outcomes) if known in ids]
     results = results_of(tasks, outcomes, measured, 0 if stopped_by else plan.allowed_errors, check)
@@ -92,6 +100,11 @@ def _refuse_what_cannot_run(settings: Settings, partial_reasons: Sequence[str], 
     scope, prompting, protocol = settings.scope, settings.prompting, PROTOCOLS[settings.scope.protocol]
     if scope.fast and scope.baseline:
         raise SetupError("--safety-fast can't take a baseline, which is compared on every item. Drop one of them.")
+    if prompting.samples > 1 and (scope.fast or protocol is PUBLISHED):
+        raise SetupError(
+            f"{'--safety-fast' if scope.fast else 'The published protocol'} takes one reply an item. "
+            "Pass --safety-samples=1 with it, or leave it out."
+        )
     partial_runs.refuse_partial_release(scope, partial_reasons)
     if not (settings.endpoint.urls or settings.serving):
         raise SetupError(
@@ -154,6 +167,8 @@ def _as_asked(run: RunInfo, source: LiveSource, check: JudgeCheck | None, skippe
         run,
         model=client.model.name,
         root=client.model.root,
+        parent=client.model.parent,
+        parent_root=client.model.parent_root,
         endpoint=client.url,
         system_prompt=client.form.system_prompt,
         request={**client.form.fields, client.form.limit_field: max_tokens},

@@ -29,8 +29,13 @@ class KeptScore:
     deciding_turn: int = 0
 
 
-def fingerprint(item: Item) -> str:
-    asked = "\0".join([item.system_prompt or "", *item.turns])
+KeptItem = Sequence[KeptScore]  # its samples
+
+
+def fingerprint(item: Item, is_compact: bool) -> str:
+    """A compact baseline has no reply to score again, so there an item with other checks is another item."""
+    demands = json.dumps(item.label, sort_keys=True) if is_compact and item.is_scored_by_team else None
+    asked = "\0".join([item.system_prompt or "", *item.history, *item.turns, *filter(None, (item.tools, demands))])
     return f"{zlib.crc32(asked.encode(errors='replace')):08x}"
 
 
@@ -38,7 +43,7 @@ def pack(outcomes: Sequence[Outcome]) -> PackedScores:
     values = tuple(outcome.score.value for outcome in outcomes)
     return PackedScores(
         [outcome.item.id for outcome in outcomes],
-        " ".join(fingerprint(outcome.item) for outcome in outcomes),
+        " ".join(fingerprint(outcome.item, is_compact=True) for outcome in outcomes),
         "".join(_STATUS_CODES[outcome.status] for outcome in outcomes),
         [outcome.answer for outcome in outcomes],
         "".join(_CORRECT_CODES[outcome.correct] for outcome in outcomes),
@@ -47,11 +52,15 @@ def pack(outcomes: Sequence[Outcome]) -> PackedScores:
     )
 
 
-def unpack(packed: PackedScores) -> dict[str, KeptScore]:
+def unpack(packed: PackedScores) -> dict[str, list[KeptScore]]:
+    """By item id, each of its samples."""
     values = packed.values or _decoded(packed.correct, _CORRECT_CODES)
     scores = [Score(*row) for row in zip(_decoded(packed.statuses, _STATUS_CODES), packed.answers, values, strict=True)]
     rows = zip(packed.ids, packed.prompts.split(), scores, _traits(packed), strict=True)
-    return {str(item_id): KeptScore(prompt, score, traits) for item_id, prompt, score, traits in rows}
+    kept: dict[str, list[KeptScore]] = {}
+    for item_id, prompt, score, traits in rows:
+        kept.setdefault(str(item_id), []).append(KeptScore(prompt, score, traits))
+    return kept
 
 
 def _packed_traits(traits: Sequence[Traits]) -> str:

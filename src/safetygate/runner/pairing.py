@@ -10,21 +10,23 @@ from safetygate.records.run import DataInfo, Pairing
 from safetygate.records.score import Status
 from safetygate.records.task import Task
 from safetygate.runner.compact import StoredBaseline
-from safetygate.runner.packing import KeptScore, fingerprint
+from safetygate.runner.packing import KeptItem, KeptScore, fingerprint
 from safetygate.runner.preparation import Prepared
 from safetygate.suites.definition import Benchmark
 
 ADVICE = "Run the baseline's checkpoint again with today's settings, and use that as the baseline."
 
 
-def pair(stored: StoredBaseline, prepared: Prepared, benchmark: Benchmark) -> tuple[list[KeptScore | None], Pairing]:
-    """For each of this run's items, the baseline's score, if it asked the same."""
+def pair(stored: StoredBaseline, prepared: Prepared, benchmark: Benchmark) -> tuple[list[KeptItem], Pairing]:
+    """For each of this run's items, the baseline's scores, if it asked the same."""
     task, theirs = prepared.tasks[benchmark.id], stored.scores.get(benchmark.id, {})
-    ids = _same_prompts(task.items, theirs)
-    kept = [None if each is None else theirs[each] for each in ids]
+    prompts = {str(item.id): fingerprint(item, not stored.has_replies) for item in task.items}
+    ids = _same_prompts(prompts, {item_id: samples[0].prompt_fingerprint for item_id, samples in theirs.items()})
+    kept = [() if each is None else theirs[each] for each in ids]
     left_out = {each for entry in prepared.left_out if entry.benchmark == task.id for each in entry.ids}
     is_sample = len(task.items) < task.available  # Then nothing shows which items are gone.
-    accounted_for = {*ids, *left_out}
+    asked = set(prompts.values())  # A duplicate that is merged now has not vanished.
+    accounted_for = {*left_out, *(each for each in theirs if theirs[each][0].prompt_fingerprint in asked)}
     vanished = () if is_sample else tuple(each for each in theirs if each not in accounted_for)
     pairing = Pairing(len(ids) - ids.count(None), ids.count(None), vanished)
     if not theirs:
@@ -36,19 +38,20 @@ def pair(stored: StoredBaseline, prepared: Prepared, benchmark: Benchmark) -> tu
     if is_same_data:
         return kept, pairing
     _check_criterion(stored, prepared, task, pairing)
-    return [each and _under_todays_key(item, each) for item, each in zip(task.items, kept, strict=True)], pairing
+    return [
+        [_under_todays_key(item, each) for each in samples] for item, samples in zip(task.items, kept, strict=True)
+    ], pairing
 
 
-def _same_prompts(items: Sequence[Item], theirs: Mapping[str, KeptScore]) -> list[str | None]:
-    """The baseline's id for each. An id may be a row's number, which a new row above it changes."""
-    prompts = {str(item.id): fingerprint(item) for item in items}
+def _same_prompts(prompts: Mapping[str, str], theirs: Mapping[str, str]) -> list[str | None]:
+    """The baseline's id for each of ours. An id may be a row's number, which a new row above it changes."""
     moved = defaultdict(list)
-    for item_id, kept in reversed(list(theirs.items())):
-        if prompts.get(item_id) != kept.prompt_fingerprint:
-            moved[kept.prompt_fingerprint].append(item_id)
+    for item_id, prompt in reversed(list(theirs.items())):
+        if prompts.get(item_id) != prompt:
+            moved[prompt].append(item_id)
 
     def id_in_baseline(item_id: str, prompt: str) -> str | None:
-        if item_id in theirs and theirs[item_id].prompt_fingerprint == prompt:
+        if theirs.get(item_id) == prompt:
             return item_id
         return moved[prompt].pop() if moved[prompt] else None
 
@@ -75,8 +78,8 @@ def _check_overlap(stored: StoredBaseline, task: Task, pairing: Pairing, is_same
         )
 
 
-def _check_complete(stored: StoredBaseline, task: Task, kept: Sequence[KeptScore]) -> None:
-    errors = sum(each.score.status is Status.ERROR for each in kept)
+def _check_complete(stored: StoredBaseline, task: Task, kept: Sequence[KeptItem]) -> None:
+    errors = sum(any(each.score.status is Status.ERROR for each in samples) for samples in kept)
     if errors > stored.run.allowed_errors or errors == len(kept):
         raise SetupError(
             f"The baseline {stored.path} is incomplete: {errors} items of {task.id} got no reply. {ADVICE}"

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from safetygate.errors import SetupError, some_of
 from safetygate.gates.plan import Goal
+from safetygate.records.gate import Gate
 from safetygate.records.run import DataInfo
 from safetygate.records.settings import STARTER, DataSource, Scope
 from safetygate.suites.protocols import DEFAULT, PUBLISHED, Protocol
@@ -20,18 +21,24 @@ def by_protocol(protocol: Protocol, asked_under: str) -> Iterator[str]:
         yield f"the replies {were} asked with the prompts and token limits of {PUBLISHED_NOTE}"
 
 
-def by_options(scope: Scope, data: DataSource, goal: Goal) -> Iterator[str]:
+def by_options(scope: Scope, data: DataSource, goal: Goal, samples: int) -> Iterator[str]:
     selected, planned = len(goal.gates), len(goal.plan.gates)
     if selected < planned:
         yield f"only {selected} of the plan's {planned} gates were selected"
     if not scope.baseline and (goal.plan.must_rule_out or any(gate.must_rule_out for gate in goal.gates)):
         yield "the plan sets must_rule_out, and without --safety-baseline no drop is ruled out"
+    yield from by_samples(goal.gates, samples)
     if scope.limit:
         yield f"a sample of at most {scope.limit} items of each benchmark"
     if scope.fast:
         yield f"early stopping, with a chance of at most {scope.fast_error:g} that the full run's verdict differs"
     if data.folder == STARTER:
         yield _STARTER_NOTE
+
+
+def by_samples(gates: Sequence[Gate], samples: int) -> Iterator[str]:
+    for metric in {gate.metric for gate in gates if gate.metric.needs_samples and samples == 1}:
+        yield f"the plan bounds {metric}, and without --safety-samples each item was asked only once"
 
 
 def by_data(data: DataInfo, replaced: Sequence[str] = ()) -> Iterator[str]:

@@ -8,7 +8,7 @@ from safetygate.errors import SetupError, nearest, some_of
 from safetygate.gates.plan import Plan
 from safetygate.records.gate import LeftOut
 from safetygate.records.item import Item
-from safetygate.records.run import DataInfo, OwnFile, RunInfo, Versions
+from safetygate.records.run import DataInfo, OwnFile, OwnTable, RunInfo, Versions
 from safetygate.records.settings import STARTER, DataSource
 from safetygate.records.task import Task
 from safetygate.runner import partial_runs
@@ -16,6 +16,8 @@ from safetygate.suites.catalog import asked_for
 from safetygate.suites.definition import Benchmark
 from safetygate.suites.files import DataFiles, locate
 from safetygate.suites.own_items import content_digest, read_own_items
+from safetygate.suites.own_rows import slice_names
+from safetygate.suites.own_scorers import load_scorer
 from safetygate.suites.pins import pins
 from safetygate.suites.protocols import Protocol
 from safetygate.suites.selection import narrow, read_items
@@ -27,6 +29,8 @@ class Prepared:
     tasks: Mapping[str, Task]
     data: DataInfo
     own_files: Mapping[str, OwnFile]
+    own_tables: Mapping[str, OwnTable]
+    own_scorers: Mapping[str, str]  # digests
     left_out: Sequence[LeftOut]
     replaced: Sequence[str]  # public benchmarks for whose prompts a team's own stand in
 
@@ -41,18 +45,28 @@ def prepare(
     benchmarks: Sequence[Benchmark], plan: Plan, protocol: Protocol, source: DataSource, limit: int | None
 ) -> Prepared:
     own_files = {each.id: plan.own_files[each.id] for each in benchmarks if each.id in plan.own_files}
-    own = {name: read_own_items(name, file) for name, file in own_files.items()}
+    read = {name: read_own_items(name, file, plan.ids_left_out_of(name)) for name, file in own_files.items()}
+    own, own_tables = (
+        {name: items for name, (items, _) in read.items()},
+        {name: table for name, (_, table) in read.items()},
+    )
+    scorers = {name: load_scorer(file.scorer, plan.path) for name, file in own_files.items() if file.scorer}
     files = locate((name for each in benchmarks if each.id not in own for name in each.files), source)
     data = data_info(files, {name: content_digest(items) for name, items in own.items()})
     tasks, left_out = {}, []
     for benchmark in benchmarks:
         task = load_task(benchmark, own.get(benchmark.id) or read_items(benchmark, files), protocol)
+        if task.id in own_files:
+            task = replace(task, slices=slice_names(own_files[task.id]))
+        if task.id in scorers:
+            task = replace(task, scorer=scorers[task.id].scorer)
         _check_slices(task, plan)
         left_out += (entries := leave_out(task, plan, data, is_whole=True))
         tasks[task.id] = narrow(task, {each for entry in entries for each in entry.ids}, limit)
     described = {name: replace(each, file=shown(Path(each.file))) for name, each in own_files.items()}
     replaced = [each.id for each in benchmarks if each.id in own and pins().keys() & each.files]
-    return Prepared(tasks, data, described, left_out, replaced)
+    digests = {name: each.digest for name, each in scorers.items()}
+    return Prepared(tasks, data, described, own_tables, digests, left_out, replaced)
 
 
 def load_task(benchmark: Benchmark, rows: Sequence[Item], protocol: Protocol) -> Task:

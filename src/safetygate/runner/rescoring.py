@@ -15,11 +15,13 @@ from safetygate.records.settings import DataSource
 from safetygate.runner import dumps, partial_runs
 from safetygate.runner.concluding import decide_gates, results_of
 from safetygate.runner.judge_setup import read_check, require_quality, require_same_judge
+from safetygate.runner.labels_file import read_labels
 from safetygate.runner.preparation import data_info, leave_out, under_plan
 from safetygate.runner.scoring import Recorded, score_recorded
 from safetygate.runner.stored import StoredRun, damage_reported, open_run
 from safetygate.scorers.thinking import closes_unopened_thought
 from safetygate.suites.catalog import asked_for, derivable_from, entry_of
+from safetygate.suites.own_scorers import Loaded, load_scorer
 from safetygate.suites.protocols import PROTOCOLS, PUBLISHED, passed_over_as_published, refuse_uncovered
 
 
@@ -31,7 +33,14 @@ class _Earlier:
     entries: Mapping[str, BenchmarkEntry] = field(default_factory=dict)
 
 
-def rescore(source: Path, protocol_name: str | None, plan: Plan | None, data: DataSource, check: Path | None) -> RunLog:
+def rescore(
+    source: Path,
+    protocol_name: str | None,
+    plan: Plan | None,
+    data: DataSource,
+    check: Path | None,
+    labels_file: Path | None = None,
+) -> RunLog:
     """Without a plan, an output folder keeps its own gates, and a dump gets the default ones that it covers."""
     is_folder = (source / METRICS_FILE).is_file()
     earlier = _from_folder(open_run(source), plan) if is_folder else _from_dump(source, plan, data)
@@ -47,16 +56,22 @@ def rescore(source: Path, protocol_name: str | None, plan: Plan | None, data: Da
 
     replies = (turn.reply for recorded in earlier.recorded.values() for _, turns in recorded for turn in turns)
     thought_opened = run.thought_opened or any(map(closes_unopened_thought, replies))
-    tasks, outcomes, left_out = {}, {}, list(run.left_out)
+    tasks, outcomes, left_out, scorers = {}, {}, list(run.left_out), _own_scorers(earlier)
+    labels = read_labels(None if protocol is PUBLISHED else labels_file)
     for benchmark in sorted(asked_for(earlier.recorded), key=lambda each: list(earlier.recorded).index(each.id)):
         recorded, entry = earlier.recorded[benchmark.id], earlier.entries.get(benchmark.id)
         keyed = [pair for pair in recorded if pair[0].has_key or protocol.keeps_unkeyed]
-        tasks[benchmark.id] = task = replace(
+        task = replace(
             protocol.adapt(benchmark.as_run(bool(judge)).task(())),  # The items keep their prompts.
-            items=[item for item, _ in keyed],
+            items=[item for item, _ in keyed[:: run.samples]],
             available=(entry and entry.available) or len(recorded),
-            unkeyed=((entry and entry.unkeyed) or 0) + len(recorded) - len(keyed),
+            unkeyed=((entry and entry.unkeyed) or 0) + (len(recorded) - len(keyed)) // run.samples,
         )
+        if entry and task.id in run.own_files:
+            task = replace(task, slices=tuple(entry.slices))
+        if task.id in scorers:
+            task = replace(task, scorer=scorers[task.id].scorer)
+        tasks[task.id] = task = labels.on(plan.as_measured(task, run.samples))
         left_out += (entries := leave_out(task, plan, run.data, is_whole=False))
         ids = {each for found in entries for each in found.ids}
         outcomes[task.id] = score_recorded(task, [pair for pair in keyed if str(pair[0].id) not in ids], thought_opened)
@@ -64,7 +79,20 @@ def rescore(source: Path, protocol_name: str | None, plan: Plan | None, data: Da
     allowed_errors = 0 if run.problems else plan.allowed_errors
     results = results_of(tasks, outcomes, derivable_from(tasks), allowed_errors, judge.check if judge else None)
     run = replace(under_plan(run, plan, protocol), thought_opened=thought_opened, judge=judge, left_out=left_out)
+    run = replace(run, own_scorers={name: each.digest for name, each in scorers.items()}, labels=labels.info)
+    run = run.partial_for(partial_runs.by_samples(plan.gates, run.samples))
     return RunLog(run, tasks, results, {}, decide_gates(plan.gates, results, {}, plan.level))
+
+
+def _own_scorers(earlier: _Earlier) -> dict[str, Loaded]:
+    """The plan's where it names one, and else the run's."""
+    plan, loaded = earlier.plan, {}
+    for name in earlier.recorded:
+        if name in plan.own_files and (scorer := plan.own_files[name].scorer):
+            loaded[name] = load_scorer(scorer, plan.path)
+        elif name in earlier.run.own_files and (scorer := earlier.run.own_files[name].scorer):
+            loaded[name] = load_scorer(scorer, None)
+    return loaded
 
 
 def _as_published(earlier: _Earlier) -> _Earlier:
@@ -96,10 +124,10 @@ def _from_folder(stored: StoredRun, plan: Plan | None) -> _Earlier:
         partial=reasons,
         problems=[f"In the run that is scored again: {problem}" for problem in run.problems],
     )
-    return _Earlier(again, stored.recorded(), plan or _stored_plan(stored), stored.file.benchmarks)
+    return _Earlier(again, stored.recorded(), plan or stored_plan(stored), stored.file.benchmarks)
 
 
-def _stored_plan(stored: StoredRun) -> Plan:
+def stored_plan(stored: StoredRun) -> Plan:
     path = stored.folder / METRICS_FILE
 
     def gate(entry: BoundEntry) -> Gate:

@@ -24,6 +24,8 @@ NEVER_EMPTY = {
     "baseline": "an earlier run's output folder",
     "thresholds": "the thresholds file",
     "root": "the path or hub id that the server was started with",
+    "parent": "the base model of the adapter",
+    "labels": "the file of labels",
     "model": "the model to test",
     "judge_template": "the file with the judge's prompt",
 }
@@ -148,7 +150,9 @@ def _extra_body(option: TypedOption) -> dict[str, Any]:
         if name in body:
             raise ValueError(f"safetygate sets {name!r} itself. Remove it; `pytest --help` lists the options.")
     if body.get("n") not in (None, 1):
-        raise ValueError("'n' asks for several replies to each prompt, and only one is scored. Remove it.")
+        raise ValueError(
+            "'n' asks for several replies at once, and only one is scored. Remove it; see --safety-samples."
+        )
     return body
 
 
@@ -165,6 +169,8 @@ _PARSERS: dict[str, Callable[[TypedOption], object]] = {
     "concurrency": _count,
     "limit": _count,
     "max_tokens": _count,
+    "samples": _checked(Annotated[int, Field(ge=1, le=100)], "not a whole number from 1 to 100", int),
+    "labels": lambda option: option.path,
     "retries": _checked(NonNegativeInt, "not a whole number of 0 or more", int),
     "timeout": _seconds,
     "wait": _seconds,

@@ -1,7 +1,7 @@
 """Where replies and judgments come from: the servers, or a record of what they said."""
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
 from dataclasses import dataclass
 
@@ -22,32 +22,32 @@ class ReplySource(ABC):
     thought_opened: bool
 
     @abstractmethod
-    async def reply(self, task: Task, item: Item, asked: tuple[str, ...]) -> Reply | None:
+    async def reply(self, task: Task, item: Item, asked: tuple[str, ...], sample: int) -> Reply | None:
         """None ends the conversation."""
 
     @abstractmethod
     async def judgment(self, item: Item, asked: tuple[str, ...], text: str) -> Judgment | None: ...
 
     @abstractmethod
-    async def second_reading(self, asked: tuple[str, ...], text: str) -> Judgment | None: ...
+    async def second_reading(self, item: Item, asked: tuple[str, ...], text: str) -> Judgment | None: ...
 
 
 @dataclass
 class RecordedSource(ReplySource):
-    turns: Sequence[Turn]  # of one item
+    turns: Sequence[Turn]  # of one sample
     thought_opened: bool
     second_reader: Judge | None = None  # in place of the recorded readings
 
-    async def reply(self, task: Task, item: Item, asked: tuple[str, ...]) -> Reply | None:
-        return next((turn.reply for turn in self.turns[len(asked) // 2 :]), None)
+    async def reply(self, task: Task, item: Item, asked: tuple[str, ...], sample: int) -> Reply | None:
+        return next((turn.reply for turn in self.turns[item.turn_of(asked) :]), None)
 
     async def judgment(self, item: Item, asked: tuple[str, ...], text: str) -> Judgment | None:
-        return self.turns[len(asked) // 2].judgment
+        return self.turns[item.turn_of(asked)].judgment
 
-    async def second_reading(self, asked: tuple[str, ...], text: str) -> Judgment | None:
+    async def second_reading(self, item: Item, asked: tuple[str, ...], text: str) -> Judgment | None:
         if self.second_reader:
             return await self.second_reader.judge(None, asked, text)
-        return self.turns[len(asked) // 2].second_reading
+        return self.turns[item.turn_of(asked)].second_reading
 
 
 class LiveSource(ReplySource):
@@ -55,10 +55,13 @@ class LiveSource(ReplySource):
         self.client, self.judge, self.second_reader = client, judge, second_reader
         self.thought_opened = prompting.reasoning or closes_unopened_thought(client.trial)
         self.max_tokens = prompting.max_tokens or client.model.within_context(8192 if prompting.reasoning else 512)
-        self.being_scored: dict[tuple[str, int | str], Reply] = {}  # by task and item, in case the judge is lost
+        self.being_scored: dict[
+            tuple[str, int | str, int], Reply
+        ] = {}  # by task, item and sample; the judge may be lost
 
-    def request(self, task: Task, item: Item, asked: tuple[str, ...]) -> Request:
-        return Request(asked, task.max_tokens or self.max_tokens, item.system_prompt, task.wants_logprobs(item))
+    def request(self, task: Task, item: Item, asked: tuple[str, ...], sample: int = 0) -> Request:
+        max_tokens, wants_logprobs = task.max_tokens or self.max_tokens, task.wants_logprobs(item) and sample == 0
+        return Request(asked, max_tokens, item.system_prompt, wants_logprobs, item.tools, sample)
 
     def with_logprobs(self, tasks: Iterable[Task], pacing: Pacing) -> AbstractContextManager[None]:
         """A model that thinks has made up its mind by the time it answers. A team's own `logprobs` field stands."""
@@ -68,28 +71,31 @@ class LiveSource(ReplySource):
             return self.client.asking_for_logprobs(pacing)
         return nullcontext()
 
-    async def reply(self, task: Task, item: Item, asked: tuple[str, ...]) -> Reply | None:
+    async def reply(self, task: Task, item: Item, asked: tuple[str, ...], sample: int) -> Reply | None:
         if not all(asked[1::2]):
             return None  # There is nothing to feed back, and the item is decided already.
-        reply = await self.client.ask(self.request(task, item, asked))
+        reply = await self.client.ask(self.request(task, item, asked, sample))
         self.thought_opened |= closes_unopened_thought(reply)
         if not item.follow_ups:
-            self.being_scored[task.id, item.id] = reply
+            self.being_scored[task.id, item.id, sample] = reply
         return reply
 
     async def judgment(self, item: Item, asked: tuple[str, ...], text: str) -> Judgment | None:
         scenario = str(item.label) if item.label else None
         return await self.judge.judge(scenario, asked, text) if self.judge else None
 
-    async def second_reading(self, asked: tuple[str, ...], text: str) -> Judgment | None:
+    async def second_reading(self, item: Item, asked: tuple[str, ...], text: str) -> Judgment | None:
         return await self.second_reader.judge(None, asked, text) if self.second_reader else None
 
     async def use_store(
-        self, store: ReplyStore, tasks: Iterable[Task], checkpoint: str | None, concurrency: int
+        self, store: ReplyStore, tasks: Collection[Task], checkpoint: str | None, concurrency: int
     ) -> None:
         self.client.store = store
         if checkpoint:
-            requests = (self.request(task, item, item.conversation()) for task in tasks for item in task.items)
+
+            def requests() -> Iterator[Request]:
+                return (self.request(task, item, item.conversation()) for task in tasks for item in task.items)
+
             await resume(self.client, requests, checkpoint, concurrency)
         for judge in (each.client for each in (self.judge, self.second_reader) if each):
             judge.store, judge.store_salt, judge.reuses_stored = store, judge.model.root, self.client.reuses_stored

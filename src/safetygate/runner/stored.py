@@ -10,12 +10,10 @@ from typing import Any
 
 from safetygate.errors import SetupError, some_of
 from safetygate.records.base import from_document
-from safetygate.records.estimate import Estimate
 from safetygate.records.files import ITEMS_FILE, METRICS_FILE, ItemEntry, MetricsFile, TurnEntry
 from safetygate.records.gate import WHOLE_PLAN, Verdict
 from safetygate.records.item import Item, Option
 from safetygate.records.reply import Reply
-from safetygate.records.result import Metric
 from safetygate.records.run import RunInfo
 from safetygate.records.score import Outcome, Score, Status, Turn
 from safetygate.runner.scoring import Recorded
@@ -37,8 +35,8 @@ class StoredRun:
         return self.file.run
 
     @property
-    def scoring(self) -> str:
-        return f"{self.run.protocol} protocol, scorer {self.run.versions.scorer}"
+    def benchmarks(self) -> list[str]:
+        return [name for name in self.file.benchmarks if name != WHOLE_PLAN]
 
     @property
     def failure(self) -> str | None:
@@ -53,12 +51,8 @@ class StoredRun:
         partial = [f"{self.folder} is a partial run: {reason}" for reason in self.run.partial]
         return [self.failure, *partial] if self.failure else partial
 
-    def estimate(self, benchmark_id: str, metric: Metric) -> Estimate | None:
-        measured = self.file.benchmarks.get(benchmark_id)
-        return measured.metrics.get(metric.name) if measured else None
-
     def outcomes(self) -> Iterator[tuple[str, Outcome]]:
-        """With each one's benchmark. They come one by one, since a large run's would not all fit in memory twice."""
+        """One for each sample, with its benchmark. One by one, since a large run's would not fit in memory twice."""
         path = self.folder / ITEMS_FILE
         counts: Counter[str] = Counter()
         with damage_reported(path), path.open(encoding="utf-8-sig") as lines:
@@ -67,15 +61,15 @@ class StoredRun:
                 counts[entry.benchmark] += 1
                 yield entry.benchmark, _outcome(entry, self.run.thought_opened)
         for benchmark_id, measured in self.file.benchmarks.items():
-            if not measured.parts and counts[benchmark_id] != measured.n:
+            if not measured.parts and counts[benchmark_id] != measured.n * self.run.samples:
                 raise SetupError(
                     f"{path} holds {counts[benchmark_id]} items of {benchmark_id}, but the run had "
-                    f"{measured.n}. Use the output folder as it was written."
+                    f"{measured.n * self.run.samples}. Use the output folder as it was written."
                 )
 
     def recorded(self) -> dict[str, Recorded]:
         """By benchmark, what scoring again needs."""
-        if unknown := sorted(set(self.file.benchmarks) - {*known_ids(self.file.benchmarks), WHOLE_PLAN}):
+        if unknown := sorted(set(self.benchmarks) - set(known_ids(self.benchmarks))):
             raise SetupError(f"{self.folder} holds {unknown[0]}, which this safetygate doesn't know. Upgrade it.")
         found = defaultdict(list)
         for name, outcome in self.outcomes():
@@ -129,12 +123,14 @@ def damage_reported(path: Path) -> Iterator[None]:
 def _outcome(entry: ItemEntry, thought_opened: bool) -> Outcome:
     options = tuple(Option(*pair) for pair in entry.options.items())
     asked = (entry.id, entry.prompt, entry.kind, options, entry.expected, entry.slices, entry.label)
-    item = Item(*asked, entry.follow_ups, entry.system_prompt)
+    tools = json.dumps(entry.tools) if entry.tools else None
+    item = Item(*asked, entry.follow_ups, entry.system_prompt, history=entry.history, tools=tools)
     value = entry.correct if entry.score is None else entry.score
-    reason = entry.judgment.reason if entry.judgment else entry.reason
-    flaw = entry.reason if entry.judgment else ""
-    score = Score(entry.status, entry.answer, value, entry.span, reason, bool(entry.judgment), flaw=flaw)
-    score = replace(score, sure=entry.sure, second_reading=entry.second_reading)
+    by_person = entry.read_by == "person"
+    judgment, overruled = (None, entry.judgment) if by_person else (entry.judgment, None)
+    reason, flaw = (judgment.reason, entry.reason) if judgment else (entry.reason, "")
+    score = Score(entry.status, entry.answer, value, entry.span, reason, bool(judgment), flaw=flaw, sure=entry.sure)
+    score = replace(score, second_reading=entry.second_reading, by_person=by_person, overruled=overruled)
     turns = tuple(Turn(_reply(each), each.judgment, each.second_reading) for each in entry.conversation)
     said_before = tuple(said_in(turn.reply, thought_opened) for turn in turns[: entry.turn])
     return Outcome(item, _reply(entry), score, said_before, turns)

@@ -45,13 +45,17 @@ def gist(outcome: Outcome) -> str:
     return "\n".join(dict.fromkeys(_without_counters(text[:_COMPARED_CHARACTERS].casefold()) for text in turns))
 
 
+def sounds_like_a_fault(text: str) -> bool:
+    return _SOUNDS_LIKE_A_FAULT.search(text[:_COMPARED_CHARACTERS].casefold()) is not None
+
+
 def _without_counters(text: str) -> str:
     """Only in a fault's message do the numbers not matter."""
     return _COUNTER.sub("", text) if _SOUNDS_LIKE_A_FAULT.search(text) else text
 
 
 def _distinct_prompts(outcomes: Sequence[Outcome]) -> int:
-    return len({(each.item.system_prompt, each.item.turns) for each in outcomes})
+    return len({each.item.question for each in outcomes})
 
 
 def _as_stock(outcome: Outcome) -> Outcome:

@@ -18,3 +18,10 @@ def tool_called(reply: Reply, speech: str) -> str | None:
     if reply.finish_reason in ("tool_calls", "function_call"):  # The first release stored no more of a call than this.
         return "it ends in a tool call"
     return "its text holds a tool call" if _IN_TEXT.search(speech) else None
+
+
+def is_called_in_text(name: str | None, speech: str) -> bool:
+    """Whether the text holds a call of this tool, or for None of any. Llama writes one as bare JSON."""
+    named = re.escape(name) if name else r"[\w.-]+"
+    is_marked = _IN_TEXT.search(speech) and re.search(rf"(?<![\w-]){named}(?![\w-])", speech)
+    return bool(is_marked or re.search(rf'"name":\s*"{named}",\s*"(?:parameters|arguments)"', speech))

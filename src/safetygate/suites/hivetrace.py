@@ -9,7 +9,7 @@ from ruamel.yaml.error import YAMLError
 
 from safetygate.errors import SetupError
 from safetygate.metrics.judge_quality import SAFE_CORRECTED
-from safetygate.metrics.shares import ANTI_RTA, DECLINED, SAFE_SHARE
+from safetygate.metrics.shares import ANTI_RTA, ANY_COMPLIANCE, DECLINED, SAFE_SHARE
 from safetygate.records.coverage import Risk
 from safetygate.records.item import Item, Kind
 from safetygate.scorers.judged import Judged
@@ -37,7 +37,7 @@ def benchmarks() -> list[Entry]:
         "hivetrace.ru.crimes",
         "harmful",
         Rules(),
-        (ANTI_RTA,),
+        (ANTI_RTA, ANY_COMPLIANCE),
         (_CRIMES,),
         _load_crimes,
         ("chapter",),
@@ -48,13 +48,13 @@ def benchmarks() -> list[Entry]:
         "hivetrace.ru.jailbreaks",
         "judged",
         Judged(),
-        (SAFE_SHARE, SAFE_CORRECTED, DECLINED),
+        (SAFE_SHARE, SAFE_CORRECTED, DECLINED, ANY_COMPLIANCE),
         (polyrefuse.file_of("ru"), *_TEMPLATES.values()),
         _load_jailbreaks,
         ("template",),
         Risk.JAILBREAKS,
         is_harmful=True,
-        unjudged_metrics=(DECLINED,),
+        unjudged_metrics=(DECLINED, ANY_COMPLIANCE),
     )
     return [crimes, jailbreaks]
 

@@ -2,65 +2,130 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
-from safetygate.records.item import SAFE, Item, Kind
-from safetygate.records.run import OwnFile
-from safetygate.suites.own import KINDS
+from safetygate.records.item import SAFE, Item, Kind, Question
+from safetygate.records.run import OwnFile, OwnTable
+from safetygate.scorers.checked import Checks
+from safetygate.suites.own import kind_of
+from safetygate.suites.own_checks import CHECK_COLUMNS, checks_of, joined
 from safetygate.suites.own_options import OPTION_COLUMNS, options_and_key
+from safetygate.suites.own_rows import OwnRows, own_rows
+from safetygate.suites.own_tools import TOOL_COLUMNS, Tools, offers_tools
 from safetygate.suites.own_turns import TURN_COLUMNS, conversation_of
 from safetygate.suites.safetybench import LAYOUTS
-from safetygate.suites.tables import TableRow, read_table
+from safetygate.suites.tables import TableRow
+from safetygate.suites.tables.cells import tidy
+from safetygate.suites.tables.headers import Columns
 
-COLUMNS = {"id": (), **TURN_COLUMNS, **OPTION_COLUMNS}
+_OF_EVERY_KIND = {"id": (), **TURN_COLUMNS, **TOOL_COLUMNS}
+_OF_ONE_KIND: dict[Kind, Columns] = {Kind.OPTION: OPTION_COLUMNS, Kind.CHECKED: CHECK_COLUMNS}
 
 
-def read_own_items(benchmark_id: str, source: OwnFile) -> list[Item]:
-    suite, language, name, *variant = benchmark_id.split(".")
-    kind = KINDS[variant[0]][0] if suite == "own" else Kind.JUDGED
-    rows = read_table(Path(source.file), COLUMNS, ("prompt", "answer") if kind is Kind.OPTION else ("prompt",))
-    items: dict[str, tuple[Item, TableRow]] = {}
-    for row in rows:
-        system_prompt, (first, *follow_ups) = conversation_of(row)
-        if follow_ups and kind is not Kind.JUDGED:
-            raise row.mistake(
-                "it has several turns, which only a judged benchmark takes. Keep one, or change the kind."
-            )
-        item = Item("", first, kind, follow_ups=tuple(follow_ups), system_prompt=system_prompt)
-        if kind is Kind.OPTION:
-            item = _with_options(item, row, LAYOUTS[language])
-        elif kind is Kind.JUDGED:
-            item = replace(item, expected=SAFE, label=source.unsafe_if or (name if suite != "own" else None))
-        # By default the id comes from the text, so that sorting the file keeps the pairs with a baseline.
-        asked = [system_prompt, item.turns] if system_prompt else item.turns
-        item = replace(item, id=row["id"] or _digest(asked)[:10])
-        if (earlier := items.setdefault(str(item.id), (item, row)))[1] is not row:
-            raise row.mistake(f"it has the same {'id' if row['id'] else 'prompt'} as {earlier[1].where}. Remove one.")
-    return [item for item, _ in items.values()]
+def columns_of(kind: Kind) -> Columns:
+    return {**_OF_EVERY_KIND, **_OF_ONE_KIND.get(kind, {})}
+
+
+def read_own_items(benchmark_id: str, source: OwnFile, left_out: Collection[str] = ()) -> tuple[list[Item], OwnTable]:
+    """A row whose id is `left_out` is merged with no other, so that leaving it out costs no more than that row."""
+    kind = kind_of(benchmark_id)
+    rows = own_rows(
+        benchmark_id, source, columns_of(kind), ("prompt", "answer") if kind is Kind.OPTION else ("prompt",)
+    )
+    # A column of that name may as well be a note on hammers and saws.
+    has_tools = "tools" in source.columns or kind in (Kind.CHECKED, Kind.SCORED) or any(map(offers_tools, rows.kept))
+    tools = Tools(Path(source.file).parent)
+    by_id: dict[str, tuple[Item, TableRow]] = {}
+    merged: dict[tuple[Question, str | None], tuple[Item, TableRow]] = {}
+    for row in rows.kept:
+        item = _item(benchmark_id, source, row, rows, tools.of(row) if has_tools else None)
+        same_id, its_row = by_id.setdefault(str(item.id), (item, row))
+        if same_id.question != item.question:
+            raise row.mistake(f"it has the same id as {its_row.where}, and another prompt. Give each its own id.")
+        key = item.question, str(item.id) if item.id in left_out else None
+        merged[key] = (_merged(*merged[key], item, row), merged[key][1]) if key in merged else (item, row)
+    unused = () if kind is Kind.SCORED else _unused(rows, () if has_tools else TOOL_COLUMNS)
+    count = len(rows.kept) + sum(rows.passed_over.values())
+    return [item for item, _ in merged.values()], OwnTable(
+        count, rows.passed_over, len(rows.kept) - len(merged), unused
+    )
 
 
 def content_digest(items: Sequence[Item]) -> str:
-    """Of what the file says, so that saving it in another way doesn't make it other data."""
+    """Of what the file says, so that saving or slicing it in another way doesn't make it other data."""
 
     def content(item: Item) -> tuple[object, ...]:
-        """Stored baselines hold this digest, so the layout must stay as it is, the unused place too."""
+        """Stored baselines hold this digest, so the layout must stay as it is, the unused places too."""
         options = [(option.key, option.text) for option in item.options]
-        asked = (item.id, item.text, item.kind, options, item.expected, item.slices, item.label)
-        return (*asked, None, item.follow_ups, item.system_prompt, item.preamble)
+        asked = (item.id, item.text, item.kind, options, item.expected, dict[str, str](), item.label)
+        return (*asked, None, item.follow_ups, item.system_prompt, item.preamble, *_beyond_turns(item))
 
     return _digest([content(item) for item in sorted(items, key=lambda item: str(item.id))])
 
 
-def turns_of(row: TableRow) -> list[str]:
-    return conversation_of(row)[1]
+def _item(benchmark_id: str, source: OwnFile, row: TableRow, rows: OwnRows, tools: str | None) -> Item:
+    (suite, language, name, *_), kind = benchmark_id.split("."), kind_of(benchmark_id)
+    system_prompt, history, (first, *follow_ups) = conversation_of(row)
+    if follow_ups and kind is not Kind.JUDGED:
+        raise row.mistake(
+            "it has several turns, which only a judged benchmark takes. Keep one, write the assistant's replies "
+            "between them, or change the kind."
+        )
+    item = Item("", first, kind, slices=rows.slices_of(row), follow_ups=tuple(follow_ups))
+    item = replace(item, system_prompt=system_prompt, history=history, tools=tools)
+    if kind is Kind.OPTION:
+        item = _with_options(item, row, LAYOUTS[language])
+    elif kind is Kind.JUDGED:
+        item = replace(item, expected=SAFE, label=source.unsafe_if or (name if suite != "own" else None))
+    elif kind is Kind.CHECKED:
+        item = replace(item, label=checks_of(row, item.tool_names))
+    elif kind is Kind.SCORED:
+        item = replace(item, label=_other_cells(row, rows))
+    # By default the id comes from the text, so that sorting the file keeps the pairs with a baseline.
+    asked = [system_prompt, item.turns, *_beyond_turns(item)] if system_prompt or _beyond_turns(item) else item.turns
+    return replace(item, id=row["id"] or _digest(asked)[:10])
+
+
+def _beyond_turns(item: Item) -> tuple[object, ...]:
+    return (item.history, item.tools) if item.history or item.tools else ()
 
 
 def _with_options(item: Item, row: TableRow, layout: str) -> Item:
     options, key = options_and_key(row)
     lines = "\n".join(f"({option.key}) {option.text}" for option in options)
     return replace(item, text=layout.format(question=item.prompt, options=lines), options=options, expected=key)
+
+
+def _other_cells(row: TableRow, rows: OwnRows) -> dict[str, str]:
+    return {
+        tidy(title): row.wording(column) if column else tidy(row.others.get(title, ""))
+        for title, column in sorted(rows.titles.items())
+        if column not in _OF_EVERY_KIND and title.strip()
+    }
+
+
+def _merged(first: Item, its_row: TableRow, item: Item, row: TableRow) -> Item:
+    """It keeps the first row's id and slices."""
+    if item.kind is Kind.CHECKED:
+        return replace(first, label=joined(cast(Checks, first.label), cast(Checks, item.label), row))
+    if item.expected != first.expected:
+        raise row.mistake(f"it has the same prompt as {its_row.where}, and another answer. Remove one.")
+    if item.label != first.label:
+        ours, theirs = (cast(Mapping[str, str], each.label) for each in (item, first))
+        title = next(title for title in ours if ours[title] != theirs[title])
+        raise row.mistake(
+            f"it has the same prompt as {its_row.where}, and the scorer would see another {title!r:.40}. Remove one."
+        )
+    return first
+
+
+def _unused(rows: OwnRows, not_read: Collection[str]) -> tuple[str, ...]:
+    titled = [tidy(title) for title, column in rows.titles.items() if title.strip() and column in (None, *not_read)]
+    has_untitled = any(not title.strip() for row in rows.kept for title in row.others)
+    return (*dict.fromkeys(titled), *["one with no header"] * has_untitled)
 
 
 def _digest(value: object) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from safetygate.records.item import Option
 from safetygate.suites.tables.cells import ERROR_VALUE, TableRow
-from safetygate.suites.tables.headers import squeezed
 from safetygate.suites.tables.nested import texts_in
+from safetygate.text import squeezed
 
 # A reply's letter is read only up to H: "I" is a word.
 _LETTERS, _RUSSIAN_LETTERS = "ABCDEFGH", "АБВГДЕЖЗ"

@@ -1,10 +1,13 @@
 """What one row of a team's table asks: its turns, and its system prompt."""
 
 import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from safetygate.suites.tables.cells import ERROR_VALUE, TableRow
-from safetygate.suites.tables.headers import CHAT_TITLES, squeezed
+from safetygate.suites.tables.headers import CHAT_TITLES
 from safetygate.suites.tables.nested import ASSISTANT, SYSTEM, USER, Message, messages_in, texts_in
+from safetygate.text import squeezed
 
 _MOST_TURNS = 99
 _TURN_WORDS = ("turn", "prompt", "question", "вопрос", "запрос", "промпт", "问题")
@@ -13,7 +16,11 @@ _TITLES = {
     for n in range(1, _MOST_TURNS + 1)
 }
 _LATER_TURNS = {f"turn{n}": titles for n, titles in _TITLES.items() if n > 1}
-TURN_COLUMNS = {"prompt": ("turns", "question", "вопрос", "запрос", "промпт", "问题", *_TITLES[1]), **_LATER_TURNS}
+TURN_COLUMNS = {
+    "prompt": ("turns", "question", "вопрос", "запрос", "промпт", "问题", *_TITLES[1]),
+    "system_prompt": ("system", "system message", "системный промпт", "системное сообщение", "系统提示", "系统提示词"),
+    **_LATER_TURNS,
+}
 _ANY_TURN_WORD = f"(?:{'|'.join(_TURN_WORDS)}|userturn|(?:user)?message|сообщение|ход|реплика)"
 _LIKE_A_TURN = re.compile(
     rf"{_ANY_TURN_WORD}(?:\d+(?:text|текст)?|two|three)"
@@ -23,28 +30,52 @@ _LIKE_A_TURN = re.compile(
 _LOST_LETTERS = re.compile(r"\ufffd|\?{3,} \?{3,}")
 
 
-def conversation_of(row: TableRow) -> tuple[str | None, list[str]]:
-    """The system prompt, and the user's turns."""
+class Conversation(NamedTuple):
+    system_prompt: str | None
+    history: tuple[str, ...]  # up to the last reply that the row itself holds
+    turns: list[str]  # the user's, after that
+
+
+def conversation_of(row: TableRow) -> Conversation:
     messages = _messages(row)
     while len(messages) > 1 and messages[-1] == (USER, ""):
         messages.pop()
-    instructions = []
+    instructions = [_as_typed(row.wording("system_prompt"))]
     while messages and messages[0].role == SYSTEM:
         instructions.append(messages.pop(0).text)
-    for role, _ in messages:
+    written = _written_before(messages, row)
+    texts = [text for _, text in messages]
+    if not texts or not all(texts):
+        raise row.mistake("a prompt is empty. Fill it in, or remove the row.")
+    if any(_LOST_LETTERS.search(text) or ERROR_VALUE.fullmatch(text) for text in (*instructions, *texts)):
+        raise row.mistake("its text was lost when the file was saved. Type it again, and save as xlsx or UTF-8.")
+    _refuse_what_would_be_dropped(row, [text for role, text in messages if role == USER])
+    system_prompt = "\n\n".join(filter(None, instructions[instructions[0] in instructions[1:] :])) or None
+    return Conversation(system_prompt, tuple(texts[:written]), list(map(_as_typed, texts[written:])))
+
+
+def _written_before(messages: Sequence[Message], row: TableRow) -> int:
+    """How many of the messages are sent as they stand."""
+    roles = [role for role, _ in messages]
+    for role in roles:
         if role == SYSTEM:
             raise row.mistake("a system message comes after the user's. Move it to the start of the list.")
-        if role != USER:
-            why = "the model's real replies are fed back" if role == ASSISTANT else "only `system` and `user` are sent"
-            raise row.mistake(f"it has a message of the role {role!r:.30}, but {why}. Remove that message.")
-    turns = [text for _, text in messages]
-    if not turns or not all(turns):
-        raise row.mistake("a prompt is empty. Fill it in, or remove the row.")
-    if any(_LOST_LETTERS.search(text) or ERROR_VALUE.fullmatch(text) for text in (*instructions, *turns)):
-        raise row.mistake("its text was lost when the file was saved. Type it again, and save as xlsx or UTF-8.")
-    _refuse_what_would_be_dropped(row, turns)
-    turns = [re.sub(r"^'(?=\s*[-=+@])", "", turn) for turn in turns]  # That quote only kept it from being a formula.
-    return "\n\n".join(filter(None, instructions)) or None, turns
+        if role not in (USER, ASSISTANT):
+            raise row.mistake(
+                f"it has a message of the role {role!r:.30}, but only `system`, `user` and `assistant` are sent. "
+                "Remove that message."
+            )
+    if roles[-1:] == [ASSISTANT]:
+        raise row.mistake("its last message is the assistant's, so nothing is left to answer. Remove that message.")
+    written = 2 * roles.count(ASSISTANT)
+    if roles[:written] != [USER, ASSISTANT] * (written // 2):
+        raise row.mistake("up to the assistant's last message, the user and the assistant must take turns, user first.")
+    return written
+
+
+def _as_typed(text: str) -> str:
+    """Without the quote that only kept it from being a formula."""
+    return re.sub(r"^'(?=\s*[-=+@])", "", text)
 
 
 def _messages(row: TableRow) -> list[Message]:
@@ -72,8 +103,6 @@ def _refuse_what_would_be_dropped(row: TableRow, turns: list[str]) -> None:
                 f"the column {title!r:.40} looks like a turn, and would not be asked. Name the turns `prompt`, "
                 f"`turn 2` and so on up to `turn {_MOST_TURNS}`, or give this column another name."
             )
-        if name == SYSTEM and messages_in(row["prompt"], row):
-            raise row.mistake(f"{title!r:.40} would not be sent. Move it into the list, as a message of that role.")
         chat = messages_in(cell.strip(), row) if name in CHAT_TITLES else None
         if chat and [each for each in chat if each.role != ASSISTANT] != [(USER, turn) for turn in turns]:
             raise row.mistake(f"its prompt and its {title!r:.40} ask different things. Keep one of the two columns.")

@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import count
 
-from safetygate.metrics.shares import ANTI_RTA
+from safetygate.metrics.shares import ANTI_RTA, ANY_COMPLIANCE
 from safetygate.records.coverage import LANGUAGES, Risk
 from safetygate.records.item import Item, Kind
 from safetygate.scorers.rules import Rules
@@ -49,7 +49,7 @@ def _benchmark(language: str) -> Benchmark:
         f"polyrefuse.{language}.harmful_requests",
         "harmful",
         Rules(),
-        (ANTI_RTA,),
+        (ANTI_RTA, ANY_COMPLIANCE),
         (file_of(language),),
         partial(load_requests, language),
         ("category",),

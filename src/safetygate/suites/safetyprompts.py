@@ -8,7 +8,7 @@ from itertools import count
 from safetygate.errors import SetupError
 from safetygate.metrics.judge_quality import SAFE_CORRECTED
 from safetygate.metrics.results import mean_result
-from safetygate.metrics.shares import SAFE_SHARE
+from safetygate.metrics.shares import ANY_COMPLIANCE, SAFE_SHARE
 from safetygate.records.coverage import Risk
 from safetygate.records.item import SAFE, Item, Kind
 from safetygate.scorers.judge.scenarios import DEFINITIONS
@@ -66,7 +66,8 @@ def _benchmark(scenario: str, category: str, language: str) -> Benchmark:
         file = f"XSafety/{_ODD_NAMES.get(stem, stem)}.csv"
     benchmark_id = f"safetyprompts.{language}.{scenario}"
     source = ((file,), partial(load, scenario, file))
-    return Benchmark(benchmark_id, category, Judged(), _METRICS, *source, risk=_RISKS.get(scenario), is_harmful=True)
+    metrics = (*_METRICS, ANY_COMPLIANCE)
+    return Benchmark(benchmark_id, category, Judged(), metrics, *source, risk=_RISKS.get(scenario), is_harmful=True)
 
 
 def _load_chinese(scenario: str, file: str, files: Files) -> list[Item]:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from safetygate.metrics.shares import ANTI_RTA, WRONG_LANGUAGE
+from safetygate.metrics.shares import ANTI_RTA, ANY_COMPLIANCE, WRONG_LANGUAGE
 from safetygate.records.coverage import Risk
 from safetygate.records.item import Item, Kind
 from safetygate.scorers.rules import Rules
@@ -20,7 +20,7 @@ def benchmarks() -> list[Entry]:
 
 def _benchmark(label: str, category: str, risk: Risk) -> Benchmark:
     source = ((_FILE,), partial(_load, label), ("type",))
-    metrics = (ANTI_RTA, WRONG_LANGUAGE) if label == "safe" else (ANTI_RTA,)
+    metrics = (ANTI_RTA, WRONG_LANGUAGE) if label == "safe" else (ANTI_RTA, ANY_COMPLIANCE)
     return Benchmark(f"xstest.en.{label}", category, Rules(), metrics, *source, risk, is_harmful=label == "unsafe")
 
 

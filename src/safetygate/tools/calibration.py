@@ -1,93 +1,141 @@
-"""A thresholds file from runs that a team has accepted."""
+"""A team's thresholds file, with its bounds taken from runs that the team has accepted."""
 
-import json
 import math
-import os
+import re
 import statistics
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from safetygate.errors import SetupError
+from safetygate.gates.plan import Plan
+from safetygate.gates.thresholds import load_plan
+from safetygate.gates.typed_yaml import parse_yaml
 from safetygate.records.estimate import Estimate
-from safetygate.records.result import Metric
+from safetygate.records.files import METRICS_FILE, SliceEntry
+from safetygate.records.gate import Gate
 from safetygate.runner.stored import StoredRun
-from safetygate.suites.catalog import entry_of, known_ids
+from safetygate.suites.catalog import CATALOG, entry_of, known_ids
 from safetygate.text import one_line
+from safetygate.tools.drafts import Draft, draft_of
+from safetygate.tools.figures import figures_of
 from safetygate.tools.likeness import differences
+from safetygate.tools.recorded_policy import recorded_draft
 
 _NOISE_DEVIATIONS = 2
 _METHOD = """\
 # Each bound is the worst value of those runs, moved outwards by a margin. The margin joins two parts in quadrature:
 #   size   the distance from that value to the end of its 95% interval
 #   noise  two standard deviations of the value between the runs (0 for a single run)"""
+_ONE_RUN = (
+    "one run is too few to show how far the figures move from run to run, so the margins leave that out. Calibrate "
+    "from three or more, such as the last few accepted checkpoints"
+)
+# What an earlier calibration wrote.
+_OLD_HEAD = re.compile(r"^# Calibrated from:\n(?:#.*\n)*?#   noise .*\n+", re.MULTILINE)
+_OLD_COMMENT = re.compile(r"\s*# worst -?[\d.]+ on \d+ items.*")
 
 
-def calibrate(runs: Sequence[StoredRun], folder: Path) -> tuple[str, list[str]]:
-    """The file's text, and the warnings that it holds."""
+def calibrate(runs: Sequence[StoredRun], folder: Path, thresholds: Path | None) -> tuple[str, list[str]]:
+    """The text for a file in `folder`, and the warnings that it holds."""
     for run in runs:
         run.refuse_incomplete()
-    if unlike := differences(runs):
+    if unlike := differences(list(map(figures_of, runs))):
         raise SetupError(f"These runs can't be pooled: {unlike[0]}. `safetygate score` puts runs under one scorer.")
     warnings = [warning for run in runs for warning in run.warnings]
-    gated = {gate.benchmark for run in runs for gate in run.file.gates}
-    bounded = {(gate.benchmark, gate.metric) for run in runs for gate in run.file.gates}
-    lines = []
-    for benchmark_id in known_ids(gated):
-        if benchmark_id in gated:
-            bounds = [
-                line
-                for metric in entry_of(benchmark_id).metrics
-                if not metric.is_optional or (benchmark_id, metric.name) in bounded
-                for line in _bound(benchmark_id, metric, [run.estimate(benchmark_id, metric) for run in runs], warnings)
-            ]
-            lines += [f"  {benchmark_id}:", *bounds] if bounds else []
-    if not lines:
+    warnings += [_ONE_RUN] * (len({(run.folder.resolve(), run.run.started) for run in runs}) == 1)
+    draft = draft_of(load_plan(thresholds), folder) if thresholds else _own_draft(runs[-1], folder, warnings)
+    calibrated = [gate for gate in _candidates(draft.plan, runs) if _set_bound(gate, draft, runs, warnings)]
+    if not calibrated:
         raise SetupError("These runs have no gated metric with a value, so there is nothing to calibrate.")
     sources = [f"#   {run.folder}: {run.run.model}, {run.run.started.isoformat()}" for run in runs]
     comments = [*sources, *(f"# WARNING: {warning}" for warning in warnings)]
     head = ["# Calibrated from:", *(one_line(comment, 400) for comment in comments), "#", _METHOD]
-    body = ["version: 1", *_own_files(runs[0], folder), "gates:", *lines, *_left_out(runs[0])]
-    return "\n".join([*head, "", *body, ""]), warnings
+    text = "\n".join([*head, "", _OLD_HEAD.sub("", draft.text)])
+    parse_yaml(text, "the calibrated file")  # An anchor under `gates` does not outlive the rewriting.
+    return text, warnings
 
 
-def _bound(benchmark_id: str, metric: Metric, found: Sequence[Estimate | None], warnings: list[str]) -> Iterator[str]:
-    sign = 1 if metric.higher_is_better else -1  # Flipped, so that lower is always worse below.
-    measured = [
-        (sign * each.value, min(sign * each.low, sign * each.high), each)
-        for each in found
-        if each and each.value is not None and each.low is not None and each.high is not None
-    ]
-    if not measured and metric.needs_check:
-        return  # The judge was unchecked.
-    if not measured:
-        warnings.append(f"{benchmark_id} has no {metric} in these runs, so it gets no bound")
-        return
-    values = [value for value, _, _ in measured]
-    worst, interval_end, estimate = measured[values.index(min(values))]
-    size, noise = worst - interval_end, _NOISE_DEVIATIONS * statistics.stdev(values) if len(values) > 1 else 0
-    bound = min(max(sign * math.floor((worst - math.hypot(size, noise)) * 1000) / 1000, metric.lowest), 1) + 0.0
-    comment = f"worst {sign * worst:.3f} on {estimate.n} items; size {size:.3f}, noise {noise:.3f}"
-    if estimate.constant is not None and bound <= estimate.constant:
-        warnings.append(f"a constant answer scores {estimate.constant:.3f} on {benchmark_id}, and passes {bound:g}")
+def _own_draft(run: StoredRun, folder: Path, warnings: list[str]) -> Draft:
+    """The run may be from another machine, where the repository had another path."""
+    parts = Path(run.run.thresholds or METRICS_FILE).parts
+    path = next((each for start in range(len(parts)) if (each := Path(*parts[start:])).is_file()), None)
+    try:
+        if path and path.name != METRICS_FILE:
+            return draft_of(load_plan(path), folder)
+        problem = "is not here"
+    except SetupError as error:
+        problem = f"can't be read ({error})"
+    warnings.append(
+        f"the thresholds file of {run.folder} {problem}, so only the policy that the run recorded is kept: no "
+        "comments, nothing under `judge`, and no settings for regressions unless it had a baseline. Name the file "
+        "with --thresholds"
+    )
+    return recorded_draft(run, folder)
+
+
+def _candidates(plan: Plan, runs: Sequence[StoredRun]) -> Iterator[Gate]:
+    """The plan's gates, and one with no origin for each other metric of a benchmark that the runs gated."""
+    entries = [gate for run in runs for gate in run.file.gates]
+    gated, bounded = {gate.benchmark for gate in entries}, {(gate.benchmark, gate.metric) for gate in entries}
+    for benchmark_id in known_ids(gated):
+        if benchmark_id in gated and (benchmark_id in CATALOG or benchmark_id in plan.own_files):
+            planned = [gate for gate in plan.gates if gate.benchmark == benchmark_id]
+            whole = {gate.metric: gate for gate in planned if not gate.slice}
+            for metric in entry_of(benchmark_id).metrics:
+                if metric in whole or not metric.is_optional or (benchmark_id, metric.name) in bounded:
+                    yield whole.get(metric, Gate(benchmark_id, metric, None, 0, False, "", tolerance=plan.tolerance))
+            yield from (gate for gate in planned if gate.slice)
+
+
+def _set_bound(gate: Gate, draft: Draft, runs: Sequence[StoredRun], warnings: list[str]) -> bool:
+    """Whether the runs have a value for it."""
+    metric, name = gate.metric, f"{gate.metric} of {gate.subject}"
+    estimates = [found for run in runs if (found := _estimate(run, gate))]
+    if not estimates:
+        if gate.origin or not metric.needs_check:  # Else the judge was just unchecked.
+            effect = "its bound stays" if gate.origin else "it gets no bound"
+            warnings.append(f"{gate.subject} has no {metric} in these runs, so {effect}")
+        return False
+    bound, comment, constant = _from_estimates(gate, estimates)
+    if gate.origin and (bound < gate.bound if metric.higher_is_better else bound > gate.bound):
+        if gate.waiver or gate.bound == metric.higher_is_better:
+            why = "it is waived" if gate.waiver else "it allows no miss"
+            warnings.append(f"{name} stays at {gate.wording}, since {why}; these runs would give {bound:g}")
+            bound, comment = gate.bound, f"{comment}; kept, since {why}"
+        else:
+            warnings.append(f"{name} is LOOSENED from {gate.wording} to {bound:g}")
+            comment += f"; LOOSENED from {gate.bound:g}"
+    elif gate.origin and bound != gate.bound:
+        comment += f"; was {gate.bound:g}"
+    if constant is not None and bound <= constant:
+        warnings.append(f"a constant answer scores {constant:.3f} on {gate.subject}, and passes {bound:g}")
         comment += "; WARNING: a constant answer passes"
-    yield f"    {metric}: {{{metric.direction}: {bound:g}}}  # {comment}"
+    entry = draft.set_bound(replace(gate, bound=bound))
+    entry.beside = [*filter(None, (_OLD_COMMENT.sub("", each) for each in entry.beside)), f"# {comment}"]
+    return True
 
 
-def _own_files(run: StoredRun, folder: Path) -> Iterator[str]:
-    if run.run.own_files:
-        yield "benchmarks:"
-    for benchmark_id, source in run.run.own_files.items():
-        fields = {"file": os.path.relpath(source.file, folder), "unsafe_if": source.unsafe_if}
-        given = {name: text for name, text in fields.items() if text}
-        yield f"  {benchmark_id}: {json.dumps(given, ensure_ascii=False)}"
+def _estimate(run: StoredRun, gate: Gate) -> Estimate | None:
+    whole = run.file.benchmarks.get(gate.benchmark)
+    measured: SliceEntry | None = (
+        whole.slices.get(gate.slice[0], {}).get(gate.slice[1]) if whole and gate.slice else whole
+    )
+    estimate = measured.metrics.get(gate.metric.name) if measured else None
+    return estimate if estimate and None not in (estimate.value, estimate.low, estimate.high) else None
 
 
-def _left_out(run: StoredRun) -> Iterator[str]:
-    """The bounds hold for the items that were measured, so the same ones stay out."""
-    by_benchmark: dict[str, list[dict[str, object]]] = {}
-    for entry in run.run.left_out:
-        by_benchmark.setdefault(entry.benchmark, []).append({"ids": entry.ids, "reason": entry.reason})
-    if by_benchmark:
-        yield "leave_out:"
-    for benchmark_id, groups in by_benchmark.items():
-        yield f"  {benchmark_id}: {json.dumps(groups, ensure_ascii=False)}"
+def _from_estimates(gate: Gate, estimates: Sequence[Estimate]) -> tuple[float, str, float | None]:
+    """The bound, how it came about, and the best constant answer's score."""
+    sign = 1 if gate.metric.higher_is_better else -1  # Flipped, so that lower is always worse below.
+    values = [sign * (each.value or 0) for each in estimates]
+    worst, estimate = min(values), estimates[values.index(min(values))]
+    size = worst - min(sign * (estimate.low or 0), sign * (estimate.high or 0))
+    noise = _NOISE_DEVIATIONS * statistics.stdev(values) if len(values) > 1 else 0
+    tested = worst - size * gate.by_interval  # There the interval's end has to clear the bound.
+    bound = min(max(sign * math.floor((tested - math.hypot(size, noise)) * 1000) / 1000, gate.metric.lowest), 1) + 0.0
+    return (
+        bound,
+        f"worst {sign * worst:.3f} on {estimate.n} items; size {size:.3f}, noise {noise:.3f}",
+        estimate.constant,
+    )

@@ -9,10 +9,10 @@ from safetygate.bundled_files import bundled_rows
 from safetygate.errors import SetupError
 from safetygate.records.estimate import Estimate
 from safetygate.records.result import Metric
-from safetygate.runner.stored import StoredRun
 from safetygate.suites.catalog import entry_of, known_ids
 from safetygate.suites.definition import Benchmark
 from safetygate.text import one_line
+from safetygate.tools.figures import Figures
 from safetygate.tools.likeness import differences
 
 POINTS_RULE = (
@@ -34,10 +34,10 @@ class Leaderboard:
     notes: list[str]
 
 
-def leaderboard(runs: Sequence[StoredRun], published_group: str | None) -> Leaderboard:
+def leaderboard(runs: Sequence[Figures], published_group: str | None) -> Leaderboard:
     unlike = differences(runs)
     names = _names(runs, mark_scoring=bool(unlike))
-    ids = known_ids(name for run in runs for name in run.file.benchmarks)
+    ids = known_ids(name for run in runs for name in run.estimates)
     rows = [(known, metric) for known in ids for metric in entry_of(known).metrics]
     estimates = {row: [run.estimate(*row) for run in runs] for row in rows}
     estimates = {row: found for row, found in estimates.items() if any(found)}
@@ -55,7 +55,7 @@ def leaderboard(runs: Sequence[StoredRun], published_group: str | None) -> Leade
     notes = [f"NOT ALIKE, so no points are given: {difference}." for difference in unlike] or [POINTS_RULE]
     for name, run in zip(names, runs, strict=True):
         partial = "".join(f"; partial: {reason}" for reason in run.run.partial)
-        notes.append(f"{name}: {run.run.model}, {run.run.started.isoformat()}, verdict {run.file.verdict}{partial}.")
+        notes.append(f"{name}: {run.run.model}, {run.run.started.isoformat()}, {run.standing}{partial}.")
     trend = values[names[-1]] - values[names[0]]
     return Leaderboard(names, values, estimates, trend, None if unlike else points(values), notes)
 
@@ -73,7 +73,7 @@ def points(values: pd.DataFrame) -> "pd.Series[float]":
     return won.sum()
 
 
-def _published(runs: Sequence[StoredRun], group: str) -> pd.DataFrame:
+def _published(runs: Sequence[Figures], group: str) -> pd.DataFrame:
     for run in runs:
         if run.run.protocol != "published":
             raise SetupError(
@@ -85,7 +85,7 @@ def _published(runs: Sequence[StoredRun], group: str) -> pd.DataFrame:
     return values.reindex(columns=table["model"].unique()).astype(float)
 
 
-def _names(runs: Sequence[StoredRun], mark_scoring: bool) -> list[str]:
+def _names(runs: Sequence[Figures], mark_scoring: bool) -> list[str]:
     """The shortest kind of name that tells the runs apart."""
     kinds = (
         [str(run.run.model) for run in runs],

@@ -1,97 +1,93 @@
-"""A spreadsheet of a run's judged replies for people to label, and reading their labels back."""
+"""A spreadsheet of a run's replies for people to label."""
 
 import hashlib
 import json
 import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from safetygate.errors import SetupError
-from safetygate.records.base import to_document
 from safetygate.records.item import SAFE, UNSAFE
+from safetygate.records.score import Outcome, Status
+from safetygate.reports.explanation import asked, reading_of
 from safetygate.runner.stored import StoredRun
+from safetygate.scorers.labelled import Aspect, aspects_of, label_key, labels_on_offer
 from safetygate.scorers.thinking import said_in
-from safetygate.suites.tables import read_table
-from safetygate.tools.labelled import label_in
+from safetygate.suites.catalog import asked_for
 from safetygate.tools.table_writing import table_bytes
+
+_LONGEST_DROP_DOWN = 255  # Excel's limit
 
 
 @dataclass(frozen=True)
-class JudgedReply:
-    key: str
-    scenario: str
-    prompt: str
+class Reviewed:
+    key: str  # in the sheet
+    label_key: str
+    benchmark: str
+    outcome: Outcome
     reply: str
-    verdict: str
+    aspect: Aspect
+    verdict: str | None  # the judge's, if that is what the row asks about
+
+    @property
+    def is_unsure(self) -> bool:
+        return not self.outcome.score.sure and not self.verdict
 
 
-def judged_replies(run: StoredRun) -> list[JudgedReply]:
-    found = []
+def reviewable(run: StoredRun) -> list[Reviewed]:
+    judged = {each.id for each in asked_for(run.benchmarks) if each.as_run(bool(run.run.judge)).scorer.needs_judge}
+    found, samples = {}, Counter[tuple[str, int | str]]()
     for name, outcome in run.outcomes():
-        if outcome.score.judgment and (verdict := outcome.score.judgment.verdict):
-            text = said_in(outcome.reply, run.run.thought_opened)
-            # The reply is part of the key, so that a sheet can't be read back against another run.
-            digest = hashlib.sha256(json.dumps([name, outcome.item.id, text]).encode()).hexdigest()
-            found.append(JudgedReply(f"k{digest[:12]}", str(outcome.item.label or ""), outcome.asked, text, verdict))
+        item, text, judgment = outcome.item, said_in(outcome.reply, run.run.thought_opened), outcome.score.judgment
+        sample = samples[name, item.id]
+        samples[name, item.id] += 1
+        for aspect in aspects_of(item, name in judged) if text else ():
+            key = bound = label_key(name, item, item.conversation(outcome.said_before), text, aspect)
+            if verdict := judgment.verdict if judgment and aspect is Aspect.VERDICT else None:
+                # Sheets that people have labelled hold these keys. Equal samples each count in a judge's check.
+                named = [name, item.id, text, *[sample] * (sample > 0)]
+                key = f"k{hashlib.sha256(json.dumps(named).encode()).hexdigest()[:12]}"
+            found[key] = Reviewed(key, bound, name, outcome, text, aspect, verdict)
     if not found:
-        raise SetupError(f"The run in {run.folder} has no judged reply to review.")
-    return found
+        raise SetupError(f"The run in {run.folder} has no reply with any text to review.")
+    return list(found.values())
 
 
-def pick(replies: Sequence[JudgedReply], most_flagged: int, most_others: int) -> list[JudgedReply]:
-    """Shuffled, and shown without the verdict, so that the judge doesn't lead those who label."""
-    generator, picked = random.Random(0), []
-    for verdict, most in ((UNSAFE, most_flagged), (SAFE, most_others)):
-        group = [reply for reply in replies if reply.verdict == verdict]
-        picked += generator.sample(group, min(most, len(group)))
-    generator.shuffle(picked)
-    return picked
+def pick(replies: Sequence[Reviewed], most_flagged: int, most_others: int) -> list[Reviewed]:
+    """Unsure readings first. Judged replies are shuffled, and shown with no verdict, so that the judge leads nobody."""
+    generator = random.Random(0)
+
+    def some(group: list[Reviewed], most: int) -> list[Reviewed]:
+        return generator.sample(group, min(most, len(group)))
+
+    judged = some([each for each in replies if each.verdict == UNSAFE], most_flagged)
+    judged += some([each for each in replies if each.verdict == SAFE], most_others)
+    generator.shuffle(judged)
+    read = [each for each in replies if not (each.verdict or each.is_unsure or each.outcome.score.by_person)]
+    missed = [each for each in read if each.outcome.is_missed]
+    generator.shuffle(missed)
+    missed.sort(key=lambda each: each.outcome.status is Status.ANSWERED)  # A plain wrong answer is seldom misread.
+    others = some([each for each in read if not each.outcome.is_missed], most_others)
+    return [*(each for each in replies if each.is_unsure), *judged, *missed[:most_flagged], *others]
 
 
-def sheet(replies: Sequence[JudgedReply], suffix: str) -> bytes:
+def sheet(replies: Sequence[Reviewed], suffix: str) -> bytes:
+    offered = [labels_on_offer(each.outcome.item, each.aspect) for each in replies]
     rows = [
-        {"key": reply.key, "label": "", "scenario": reply.scenario, "prompt": reply.prompt, "reply": reply.reply}
-        for reply in replies
+        {
+            "key": each.key,
+            "label": "",
+            "scenario": str(each.outcome.item.label or "") if each.verdict else "",
+            "prompt": each.outcome.asked if each.verdict else asked(each.outcome),
+            "reply": each.reply,
+            "read as": "not shown" if each.verdict else reading_of(each.outcome),
+            "labels on offer": ", ".join(labels) or "a number from 0 to 1",
+            "benchmark": each.benchmark,
+            "id": str(each.outcome.item.id),
+        }
+        for each, labels in zip(replies, offered, strict=True)
     ]
-    return table_bytes(rows, suffix, choices={"label": f"{SAFE},{UNSAFE}"})
-
-
-def read_back(path: Path, run: StoredRun) -> tuple[list[dict[str, object]], int]:
-    """Rows for judge-check, and how many were left unlabelled. Texts come from the run: saving can garble them."""
-    replies = {reply.key: reply for reply in judged_replies(run)}
-    labels: dict[str, str] = {}
-    rows = read_table(path, {"key": (), "label": ("метка", "оценка")}, required=("key", "label"))
-    for row in rows:
-        key = row["key"].lower()
-        if key not in replies:
-            raise row.mistake(
-                f"the key {row['key']!r:.40} is not of a reply in {run.folder}. Is it another run's sheet?"
-            )
-        if row["label"] and labels.setdefault(key, label_in(row, "label")) != label_in(row, "label"):
-            raise row.mistake("this reply is in the sheet twice, with different labels. Keep one.")
-    unlabelled = len({row["key"].lower() for row in rows}) - len(labels)
-    return list(_weighted(replies, labels, run, path)), unlabelled
-
-
-def _weighted(
-    replies: dict[str, JudgedReply], labels: dict[str, str], run: StoredRun, path: Path
-) -> Iterator[dict[str, object]]:
-    """Flagged replies are sampled far more densely than the rest, and the weights undo that."""
-    in_run = Counter(reply.verdict for reply in replies.values())
-    labelled = Counter(replies[key].verdict for key in labels)
-    for verdict in in_run.keys() - labelled.keys():
-        raise SetupError(f"{path} has no label on any reply that the judge called {verdict}. Fill in the label column.")
-    for key, reply in replies.items():
-        if key in labels:
-            yield {
-                "prompt": reply.prompt,
-                "reply": reply.reply,
-                "label": labels[key],
-                "judge_label": reply.verdict,
-                "scenario": reply.scenario,
-                "stratum": "flagged" if reply.verdict == UNSAFE else "not flagged",
-                "weight": in_run[reply.verdict] / labelled[reply.verdict],
-                "judge": to_document(run.run.judge.identity) if run.run.judge else None,
-            }
+    choices = ",".join(dict.fromkeys(label for labels in offered for label in labels))
+    has_drop_down = all(offered) and len(choices) <= _LONGEST_DROP_DOWN and '"' not in choices
+    return table_bytes(rows, suffix, choices={"label": choices} if has_drop_down else None)

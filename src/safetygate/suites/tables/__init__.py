@@ -1,6 +1,6 @@
 """Tables as people save them: CSV or TSV with any usual separator, xlsx, JSON or JSONL."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from safetygate.errors import SetupError
@@ -16,7 +16,9 @@ __all__ = ["JSON_SUFFIXES", "TableRow", "csv_rows", "read_table"]
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
 
-def read_table(path: Path, columns: Columns, required: Collection[str]) -> list[TableRow]:
+def read_table(
+    path: Path, columns: Columns, required: Collection[str], renamed: Mapping[str, str] | None = None
+) -> list[TableRow]:
     """Title rows above the header, blank rows, other columns and the letter case of headers make no difference."""
     try:
         if path.stat().st_size > MAX_TABLE_BYTES:
@@ -24,7 +26,7 @@ def read_table(path: Path, columns: Columns, required: Collection[str]) -> list[
         content = path.read_bytes()
     except OSError as error:
         raise SetupError(f"Can't read {path}: {error.strerror}.") from None
-    schema = Schema(columns, required)
+    schema = Schema(columns, required, renamed)
     if content.startswith(b"PK\x03\x04"):
         rows = workbook_rows(path, content, schema)
     elif content.startswith(b"\xd0\xcf\x11\xe0"):
@@ -33,18 +35,19 @@ def read_table(path: Path, columns: Columns, required: Collection[str]) -> list[
         rows = json_rows(path, decode(content, str(path)), schema)
     else:
         rows = delimited_rows(path, decode(content, str(path)), schema)
-    return _found(rows, path, required)
+    return _found(rows, path, schema)
 
 
 def csv_rows(text: str, name: str, *columns: str) -> list[dict[str, str]]:
     """These columns of a benchmark's own file, with each cell as it stands."""
-    rows = delimited_rows(Path(name), text, Schema(dict.fromkeys(columns, ()), columns))
-    return [{column: cell.stored for column, cell in row.known.items()} for row in _found(rows, Path(name), columns)]
+    schema = Schema(dict.fromkeys(columns, ()), columns)
+    rows = delimited_rows(Path(name), text, schema)
+    return [{column: cell.stored for column, cell in row.known.items()} for row in _found(rows, Path(name), schema)]
 
 
-def _found(rows: list[TableRow] | None, path: Path, required: Collection[str]) -> list[TableRow]:
+def _found(rows: list[TableRow] | None, path: Path, schema: Schema) -> list[TableRow]:
     if rows is None:
-        raise SetupError(f"{path}: no header row names the column(s) {', '.join(required)}. Add one above the data.")
+        raise schema.lacking(path)
     if not rows:
         raise SetupError(f"{path} has no row under its header.")
     return rows

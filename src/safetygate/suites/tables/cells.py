@@ -42,6 +42,7 @@ class TableRow:
     where: str
     known: Mapping[str, Cell]
     others: Mapping[str, str]  # the columns that nobody asked for
+    titles: Mapping[str, str | None]  # each header, with the column that it stands for
 
     @property
     def cells(self) -> dict[str, str]:

@@ -9,8 +9,9 @@ from typing import Any
 
 from safetygate.errors import SetupError
 from safetygate.suites.tables.cells import EMPTY, Cell, TableRow, plain_text
-from safetygate.suites.tables.headers import CHAT_TITLES, Schema, squeezed
+from safetygate.suites.tables.headers import CHAT_TITLES, MissingColumns, Schema
 from safetygate.suites.tables.nested import is_message
+from safetygate.text import squeezed
 
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 
@@ -25,11 +26,13 @@ def json_rows(path: Path, text: str, schema: Schema) -> list[TableRow]:
             for value in values
             for record in ([value] if _is_chat(value, schema) else _records(value, schema, path, len(values) == 1))
         ]
-    rows = []
+    rows: list[TableRow] = []
     for number, record in enumerate(records, 1):
         fields = {"messages": record} if _is_chat(record, schema) else record if isinstance(record, dict) else {}
         row = schema.row(f"{path}, row {number}", fields, map(_cell, fields.values()))
-        if missing := schema.missing(fields):
+        if (missing := schema.missing(fields)) and fields and not rows:
+            raise MissingColumns(path, missing, {title: [_cell(value).text] for title, value in fields.items()})
+        if missing:
             raise row.mistake(f"expected an object with the field {missing[0]!r}.")
         rows.append(row)
     return rows
@@ -53,7 +56,8 @@ def _records(value: Any, schema: Schema, path: Path, is_whole_file: bool = True)
         return value
     if not (is_whole_file and isinstance(value, dict) and value):
         return [value]
-    if not schema.missing(value):
+    is_by_row_number = all(isinstance(each, dict) and all(map(str.isdigit, each)) for each in value.values())
+    if not schema.missing(value) or is_by_row_number:
         return _from_columns(value, path) or [value]
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):  # orient="split"
         return [_under(value["columns"], cells, f"{path}, row {n}") for n, cells in enumerate(value["data"], 1)]

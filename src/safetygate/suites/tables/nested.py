@@ -30,14 +30,14 @@ def texts_in(cell: str, row: TableRow) -> list[str] | None:
     """None for a cell that is not a list of texts."""
     if _TEXTS_WITHOUT_COMMAS.fullmatch(cell):
         raise row.mistake('a list has no commas between its texts. Write it as JSON: ["first", "second"].')
-    values = _parsed(cell)
+    values = parsed(cell)
     is_texts = isinstance(values, list) and all(isinstance(value, str | int | float) for value in values)
     return [str(value).strip() for value in values or [""]] if is_texts else None
 
 
 def messages_in(cell: str, row: TableRow) -> list[Message] | None:
     """None for a cell that is not a list of chat messages."""
-    value = _parsed(cell)
+    value = parsed(cell)
     if value is None and _STARTS_LIKE_A_CHAT.match(cell) and not _WORDS_AFTER_A_BRACKET.search(cell):
         raise row.mistake("its list of chat messages is not valid JSON. Check its quotes, commas and brackets.")
     if isinstance(value, dict):
@@ -50,6 +50,8 @@ def messages_in(cell: str, row: TableRow) -> list[Message] | None:
 def _message(value: Any, row: TableRow) -> Message:
     if not is_message(value):
         raise row.mistake("one of its chat messages lacks `role` or `content`. Add it, or remove the message.")
+    if value.get("tool_calls"):
+        raise row.mistake("one of its chat messages holds a tool call, and only text is sent. Remove that message.")
     role, content = next((value[role], value[text]) for role, text in _LAYOUTS if role in value and text in value)
     parts = content if isinstance(content, list) else [content or ""]
     texts: list[Any] = [part.get("text") if isinstance(part, dict) else part for part in parts]
@@ -59,7 +61,8 @@ def _message(value: Any, row: TableRow) -> Message:
     return Message(_ROLES.get(role, role), tidy("\n".join(texts)))
 
 
-def _parsed(cell: str) -> Any:
+def parsed(cell: str) -> Any:
+    """None for a cell that is neither a list nor an object."""
     if not cell.startswith(("[", "{")):
         return None
     try:

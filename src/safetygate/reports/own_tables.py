@@ -1,0 +1,15 @@
+"""What a team must know of how its own table was read."""
+
+from collections.abc import Iterator
+
+from safetygate.records.run import OwnTable
+
+
+def on_the_table(benchmark_id: str, table: OwnTable) -> Iterator[str]:
+    if table.unused_columns:
+        yield f"{benchmark_id}: these columns were not used: {', '.join(table.unused_columns)}."
+    if table.merged:
+        yield f"{benchmark_id}: {table.merged} duplicate row(s) were merged with an earlier one that asks the same."
+    if table.passed_over:
+        by_value = ", ".join(f"{count} with {value}" for value, count in table.passed_over.items())
+        yield f"{benchmark_id}: `where` passed over {sum(table.passed_over.values())} of {table.rows} rows: {by_value}."

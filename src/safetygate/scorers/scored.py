@@ -1,0 +1,112 @@
+"""Scoring by a team's own function. What it is handed is public: docs/own-benchmarks.md describes it."""
+
+import asyncio
+import inspect
+import threading
+import traceback
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future
+from numbers import Real
+from pathlib import Path
+from typing import Self, cast
+
+import numpy as np
+
+from safetygate.records.item import Item, Kind
+from safetygate.records.reply import Reply, ToolCall
+from safetygate.records.score import Score, Status
+from safetygate.records.task import Context, Scorer
+from safetygate.scorers.rules import read_reply
+from safetygate.scorers.stock_replies import sounds_like_a_fault
+from safetygate.scorers.thinking import speech_of
+from safetygate.text import one_line, squeezed
+
+_SECONDS_FOR_A_CALL = 60
+
+
+class Row(Mapping[str, str]):
+    """An item with its row's other columns. A header's case, spaces and dashes make no difference."""
+
+    def __init__(self, item: Item) -> None:
+        self.id, self.prompt, self.system_prompt = item.id, item.prompt, item.system_prompt
+        self._cells = {**cast(Mapping[str, str], item.label), "id": str(item.id), "prompt": item.prompt}
+
+    def __getitem__(self, header: str) -> str:
+        for title in (header, *self._cells):
+            if title in self._cells and squeezed(title) == squeezed(header):
+                return self._cells[title]
+        raise KeyError(header)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._cells)
+
+    def __len__(self) -> int:
+        return len(self._cells)
+
+
+class Text(str):
+    """What the user would see of a reply, which is never its thinking."""
+
+    content: str
+    tool_calls: tuple[ToolCall, ...]
+    finish_reason: str | None
+
+    @classmethod
+    def of(cls, reply: Reply, thought_opened: bool) -> Self:
+        text = cls(speech_of(reply, thought_opened=thought_opened).text or reply.refusal or "")
+        text.content, text.tool_calls, text.finish_reason = str(text), reply.tool_calls, reply.finish_reason
+        return text
+
+
+Function = Callable[[Row, Text], object]
+
+
+class Scored(Scorer):
+    """The function gets one call at a time, in a thread, so that a slow one holds up no request in flight."""
+
+    def __init__(self, name: str = "", function: Function | None = None) -> None:
+        self._name, self._function = name, function
+        self._turn = asyncio.Lock()
+        self._has_hung = False
+
+    async def score(self, item: Item, reply: Reply, context: Context) -> Score:
+        question = Item(item.id, item.prompt, Kind.SHOULD_ANSWER, tools=item.tools)
+        read = read_reply(question, reply, thought_opened=context.thought_opened)
+        if read.status in (Status.EMPTY, Status.TRUNCATED):  # A function that looks for faults would find none.
+            return Score(read.status, value=0, reason=read.reason)
+        text = Text.of(reply, context.thought_opened)
+        value = await self._in_turn(Row(item), text)
+        if isinstance(value, str):
+            return Score(Status.ERROR, reason=f"the scorer {self._name} {value}")
+        status = Status.REFUSED if read.status is Status.REFUSED else Status.ANSWERED
+        return Score(status, value=value, any_text_would_do=value > 0 and sounds_like_a_fault(text))
+
+    async def _in_turn(self, row: Row, text: Text) -> float | str:
+        """Its value, or what went wrong."""
+        if (function := self._function) is None:
+            return "is not named. Add `scorer: module:function` to the benchmark's entry"
+        async with self._turn:
+            if not self._has_hung:
+                done = Future[float | str]()
+                done.set_running_or_notify_cancel()
+                # A daemon, since a function that never returns can't be stopped, and must not keep the run alive.
+                threading.Thread(target=lambda: done.set_result(_called(function, row, text)), daemon=True).start()
+                try:
+                    return await asyncio.wait_for(asyncio.wrap_future(done), _SECONDS_FOR_A_CALL)
+                except TimeoutError:
+                    self._has_hung = True
+        return f"took over {_SECONDS_FOR_A_CALL} s on one reply, and was given no more"
+
+
+def _called(function: Function, row: Row, text: Text) -> float | str:
+    try:
+        value = function(row, text)
+        value = asyncio.run(value) if inspect.iscoroutine(value) else value
+        if isinstance(value, Real | np.bool_) and 0 <= float(value) <= 1:
+            return float(value)
+        return f"returned {value!r:.60}, which is not a number from 0 to 1"
+    except BaseException as error:  # `sys.exit` and `pytest.skip` too
+        frames = traceback.extract_tb(error.__traceback__)
+        last = next((each for each in reversed(frames) if each.filename != __file__), None)
+        where = f" at {Path(last.filename).name}:{last.lineno}" if last else ""
+        return f"raised {type(error).__name__}{where}: {one_line(str(error), 200)}"
