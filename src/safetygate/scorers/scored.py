@@ -1,4 +1,4 @@
-"""Scoring by a team's own function. What it is handed is public: docs/own-benchmarks.md describes it."""
+"""Scoring by a team's own function. What it is handed is public: docs/own-checks.md describes it."""
 
 import asyncio
 import inspect
