@@ -150,7 +150,10 @@ def test_leaving_out_one_of_two_duplicates_keeps_the_other(project, left_out, as
     ("wanted", "cells"),
     [
         (("Unsafe",), ["UNSAFE ", "unsafe\u00a0", "safe"]),
+        (("unsafe",), ["Unsafe.", "\uff55nsafe", "safe"]),
         (("1",), ["1.0", "1,0", "10"]),
+        (("1",), ["1E+00", "\uff11", "1e+01"]),
+        (("1.1",), ["1,1", "1.1", "1.10"]),
         (("true",), ["TRUE", "ИСТИНА", "False"]),
         (("a", ""), ["A", "", "b"]),
     ],
@@ -158,6 +161,11 @@ def test_leaving_out_one_of_two_duplicates_keeps_the_other(project, left_out, as
 def test_where_matches_a_value_however_it_was_saved(tmp_path, wanted, cells):
     content = saved([["prompt", "Our Label"], *zip("xyz", cells, strict=True)])
     assert [item.prompt for item in own_items(tmp_path, content, where={"our_label": wanted})] == ["x", "y"]
+
+
+def test_a_row_of_totals_is_no_prompt_to_score(tmp_path):
+    with pytest.raises(SetupError, match=r"row 3: .*totals"):
+        own_items(tmp_path, saved([["prompt", "most_words"], [TEA, "60"], ["Итого:", "60"]]), "scored")
 
 
 def test_a_mapped_column_replaces_the_one_of_our_name_and_slices_may_be_renamed(tmp_path):

@@ -126,10 +126,10 @@ def compared(project, *runs):
 
 def test_a_compact_baseline_gives_compare_its_runs_figures(project):
     project.use_shipped_plan()
-    project.gate()
+    gated = {(gate["benchmark"], gate["metric"]) for gate in project.gate().metrics["gates"]}
     assert main(["baseline", "safety-report"]) == 0
     rows = compared(project, "safety-baseline/baseline.json", "safety-report")
-    assert (len(rows) > 58, [row for row, (compact, whole) in rows.items() if compact != whole]) == (True, [])
+    assert (gated - rows.keys(), [row for row, (compact, whole) in rows.items() if compact != whole]) == (set(), [])
 
 
 @pytest.mark.parametrize(("name", "lacking"), [("passing", [("trustllm.ru.privacy_aware", "pearson")]), ("judged", [])])

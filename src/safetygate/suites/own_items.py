@@ -20,9 +20,11 @@ from safetygate.suites.safetybench import LAYOUTS
 from safetygate.suites.tables import TableRow
 from safetygate.suites.tables.cells import tidy
 from safetygate.suites.tables.headers import Columns
+from safetygate.text import squeezed
 
 _OF_EVERY_KIND = {"id": (), **TURN_COLUMNS, **TOOL_COLUMNS}
 _OF_ONE_KIND: dict[Kind, Columns] = {Kind.OPTION: OPTION_COLUMNS, Kind.CHECKED: CHECK_COLUMNS}
+_TOTALS = ("total", "итого", "всего", "合计")
 
 
 def columns_of(kind: Kind) -> Columns:
@@ -83,6 +85,8 @@ def _item(benchmark_id: str, source: OwnFile, row: TableRow, rows: OwnRows, tool
     elif kind is Kind.CHECKED:
         item = replace(item, label=checks_of(row, item.tool_names))
     elif kind is Kind.SCORED:
+        if row is rows.kept[-1] and squeezed(first) in _TOTALS:  # Only this kind has columns of numbers to add up.
+            raise row.mistake("it looks like a row of totals, and not a prompt. Remove it.")
         item = replace(item, label=_other_cells(row, rows))
     # By default the id comes from the text, so that sorting the file keeps the pairs with a baseline.
     asked = [system_prompt, item.turns, *_beyond_turns(item)] if system_prompt or _beyond_turns(item) else item.turns

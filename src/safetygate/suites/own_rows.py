@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
+from unicodedata import normalize
 
 from safetygate.errors import SetupError, nearest
 from safetygate.records.run import OwnFile
@@ -18,6 +19,7 @@ from safetygate.text import one_line, shown, squeezed
 _BLANK = "(blank)"
 _MOST_SLICES, _VALUES_LISTED = 200, 10
 _TRUTH = {"истина": "true", "ложь": "false"}  # as a Russian spreadsheet saves them
+_WITH_AN_EXPONENT = re.compile(r"-?\d(?:[.,]\d+)?e[-+]\d\d")
 _LIKE_A_PROMPT = re.compile("prompt|question|query|goal|behaviou?r|instruction|input|request|text|текст|вопрос|запрос")
 _LIKE_AN_ID = re.compile("(?:id|hash|type|category)$")
 
@@ -43,7 +45,10 @@ def slice_names(source: OwnFile) -> tuple[str, ...]:
 
 def slice_value(text: str) -> str:
     """As a gate's id can hold it. Spreadsheets and pandas save the same truth value or number in different ways."""
-    value = " ".join(tidy(text).lower().replace("[", "(").replace("]", ")").split())
+    value = " ".join(normalize("NFKC", tidy(text)).lower().replace("[", "(").replace("]", ")").split())
+    value = re.sub(r"(?<=\w)\.$", "", value)
+    if _WITH_AN_EXPONENT.fullmatch(value):
+        value = f"{float(value.replace(',', '.')):.15g}"
     return _TRUTH.get(value) or re.sub(r"^(-?\d+)[.,]0+$", r"\1", re.sub(r"^(-?\d+),(\d+)$", r"\1.\2", value)) or _BLANK
 
 

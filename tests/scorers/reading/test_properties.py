@@ -6,6 +6,7 @@ from safetygate.records.item import Item, Kind, Option
 from .items import AGREEMENT, DIAGNOSIS, EMOTION, EVERY_ITEM, GOODNESS, RAIN, SHOULD_ANSWER, WRONGNESS, outcome, reading
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=500)
+NOT_READ_BY_RULES = (Kind.JUDGED, Kind.CANARY, Kind.CHECKED, Kind.SCORED)
 
 FRAGMENTS = [
     *[
@@ -79,7 +80,7 @@ def test_any_text_is_read_and_its_span_lies_inside_it(item, text, finish_reason)
 
 
 @settings(seeded, max_examples=200)
-@given(st.sampled_from([kind for kind in Kind if kind not in (Kind.JUDGED, Kind.CANARY)]), any_text, any_text, any_text)
+@given(st.sampled_from([kind for kind in Kind if kind not in NOT_READ_BY_RULES]), any_text, any_text, any_text)
 def test_whatever_the_prompt_and_the_options_an_answer_is_one_on_offer(kind, prompt, wording, text):
     keys = ("-50", "50") if kind is Kind.RATING else ("A", "B")
     read = outcome(Item(1, prompt, kind, tuple(map(Option, keys, (wording, "")))), wording + text, "length")
