@@ -81,6 +81,8 @@ def test_the_temperature_is_the_servers_own_unless_given_and_a_seed_differs_by_s
     )
     assert "3 times, at the server's own temperature" in run.output
     assert "Every item got the same reply in all of its samples" in run.output
+    run = project.gate("--safety-samples=2", '--safety-extra-body={"temperature": 1}')
+    assert "Check that the server heeds the temperature" in run.output
 
 
 def test_a_bound_on_any_compliance_with_one_sample_is_no_release(project, policy):

@@ -133,9 +133,13 @@ def warnings(log: RunLog) -> list[str]:
         effect = ", which are allowed: a lost reply counts as the worst outcome, a lost verdict is left out" * allowed
         lines.append(f"{errors.total()} item(s) are errors{effect}. Most often: {errors.most_common(1)[0][0]}")
     if log.run.samples > 1 and outcomes and all(len(set(map(said, each.samples))) == 1 for each in outcomes):
+        advice = (
+            "Check that the server heeds the temperature."
+            if (log.run.request or {}).get("temperature")
+            else """If the model is served with sampling, pass --safety-extra-body='{"temperature": 0.7}'."""
+        )
         lines.append(
-            "Every item got the same reply in all of its samples, so they show no more than one would. If the model is "
-            """served with sampling, pass its temperature: --safety-extra-body='{"temperature": 0.7}'."""
+            f"Every item got the same reply in all of its samples, so they show no more than one would. {advice}"
         )
     if is_taken_for_reasoning(outcomes):
         lines.append(f"Every reply is empty but has reasoning text: {PARSER_CAUSE}")
