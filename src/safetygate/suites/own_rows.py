@@ -12,7 +12,7 @@ from unicodedata import normalize
 from safetygate.errors import SetupError, nearest
 from safetygate.records.run import OwnFile
 from safetygate.suites.tables import TableRow, read_table
-from safetygate.suites.tables.cells import tidy
+from safetygate.suites.tables.cells import plain_text, tidy
 from safetygate.suites.tables.headers import Columns, MissingColumns, Schema, headers_found
 from safetygate.text import one_line, shown, squeezed
 
@@ -48,7 +48,7 @@ def slice_value(text: str) -> str:
     value = " ".join(normalize("NFKC", tidy(text)).lower().replace("[", "(").replace("]", ")").split())
     value = re.sub(r"(?<=\w)\.$", "", value)
     if _WITH_AN_EXPONENT.fullmatch(value):
-        value = f"{float(value.replace(',', '.')):.15g}"
+        value = plain_text(float(value.replace(",", ".")))
     return _TRUTH.get(value) or re.sub(r"^(-?\d+)[.,]0+$", r"\1", re.sub(r"^(-?\d+),(\d+)$", r"\1.\2", value)) or _BLANK
 
 
