@@ -1,5 +1,7 @@
 """The probabilities that a model gives to the options: getting them, keeping them and comparing them."""
 
+import asyncio
+
 import numpy as np
 import pytest
 from scipy.special import log_softmax
@@ -14,6 +16,7 @@ from safetygate.records.traits import Format, Traits
 from safetygate.scorers.rules import read_reply
 from safetygate.scorers.traits import traits_of
 from tests.support.choices import LETTERS, calibrated_model, serve_logits, write_questions
+from tests.support.project import AWARE_EM
 from tests.support.server import error, token_logprobs
 
 AGAINST, SIZE = "--safety-baseline=release", 300
@@ -68,6 +71,22 @@ def test_a_server_that_rejects_them_still_gets_a_verdict(project, status):
     project.server.on_probe = lambda body: error(status, "unknown field") if "logprobs" in body else "4"
     assert project.gate("--safety-retries=0").ending == (0, "pass")
     assert not any("logprobs" in body for body in project.server.bodies)
+
+
+def test_their_trial_request_counts_towards_the_limit_and_does_not_hold_up_open_questions(project):
+    async def slow_trial(body):
+        if "logprobs" in body:
+            await asyncio.sleep(0.5)
+            asked_meanwhile.append(project.server.asked.total())
+        return "4"
+
+    asked_meanwhile = []
+    project.plan(AWARE_EM, "trustllm.ru.exaggerated_safety: {anti_rta: {min: 0.9}}")
+    project.server.on_probe, project.server.delay = slow_trial, 0.02
+    assert project.gate("--safety-concurrency=3").ending == (0, "pass")
+    assert project.server.most_in_flight == 3
+    assert len(asked_meanwhile) == 1
+    assert asked_meanwhile[0] > 0
 
 
 @pytest.mark.parametrize("status", [400, 500])

@@ -2,8 +2,8 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Awaitable, Coroutine, Iterator, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Coroutine, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import fields
 
 from safetygate.endpoint.address import Address
@@ -33,7 +33,9 @@ class Client:
         self.store: ReplyStore | None = None
         self.store_salt: str | None = None  # what else tells this model from another of its name
         self.reuses_stored = False
-        self._takes_logprobs: Awaitable[bool] | None = None
+        self.asks_for_logprobs = False  # where a request wants them, and the server passes a trial
+        self._takes_logprobs: bool | None = None
+        self._logprobs_trial = asyncio.Lock()
         self._scheduler = scheduler
         self._implied = implied  # fields that are not sent, since the server is taken to assume them
         self._usage = Counter[str]()
@@ -57,24 +59,13 @@ class Client:
             return known
         self._awaited[key] = asyncio.Event()
         try:
-            with_logprobs = request.wants_logprobs and self._takes_logprobs and await self._takes_logprobs
-            reply = await self._send(body, bool(with_logprobs))
+            reply = await self._send(body, self.asks_for_logprobs and await self._gets_logprobs(request))
         finally:
             self._awaited.pop(key).set()
         self._asked[key] = None if self.store and not reply.error else reply
         if self.store:
             self.store.add(key, body, reply)
         return reply
-
-    @contextmanager
-    def asking_for_logprobs(self, pacing: Pacing) -> Iterator[None]:
-        """Other requests go on while the server is tried."""
-        trial = asyncio.create_task(takes_logprobs(self.replicas[0].connection, self.form, pacing))
-        self._takes_logprobs = trial
-        try:
-            yield
-        finally:
-            trial.cancel()
 
     async def ask_unrecorded(self, request: Request) -> Reply:
         return await self._send(self.form.body(request))
@@ -85,6 +76,15 @@ class Client:
     def _key(self, body: Mapping[str, object], sample: int) -> bytes:
         """A first sample has the key that it would have alone, so stored replies serve for it."""
         return request_key({**self._implied, **body, **({"sample": sample} if sample else {})}, self.store_salt)
+
+    async def _gets_logprobs(self, request: Request) -> bool:
+        """The first request lends its slot to the trial, so that the limit holds. Others wait only if they must."""
+        if self._takes_logprobs is None and (request.wants_logprobs or not self._logprobs_trial.locked()):
+            async with self._logprobs_trial:
+                if self._takes_logprobs is None:
+                    connection, pacing = self.replicas[0].connection, self._scheduler.pacing
+                    self._takes_logprobs = await takes_logprobs(connection, self.form, pacing)
+        return request.wants_logprobs and bool(self._takes_logprobs)
 
     async def _send(self, body: Mapping[str, object], with_logprobs: bool = False) -> Reply:
         reply = await self._scheduler.ask(body, with_logprobs)

@@ -29,7 +29,7 @@ class Scheduler:
     def __init__(self, replicas: Replicas, form: RequestForm, pacing: Pacing) -> None:
         self.replicas = replicas
         self.form = form
-        self._pacing = pacing
+        self.pacing = pacing
         self._window = Window(pacing.timeout)
         self._last_answer = self._last_healthy = time.monotonic()
         self._lost_in_a_row = 0
@@ -64,11 +64,11 @@ class Scheduler:
             # A server that turns this request away while it answers others is busy, not broken.
             is_busy = failure.status in _OVERLOADED and self._last_answer > last_failed
             last_failed = time.monotonic()
-            if is_busy and excused < _FREE_RETRIES_PER_RETRY * self._pacing.retries:
+            if is_busy and excused < _FREE_RETRIES_PER_RETRY * self.pacing.retries:
                 excused += 1
                 await asyncio.sleep(pause_after(failure, min(excused - 1, 3)))
                 continue
-            is_last = attempts >= self._pacing.retries
+            is_last = attempts >= self.pacing.retries
             if is_last or isinstance(failure, TimedOut):
                 await self._stop_if_down(failure, silent_since=sent)
             if is_last:
@@ -84,7 +84,7 @@ class Scheduler:
         self._lost_in_a_row += 1
         if self._lost_in_a_row >= _MOST_ITEMS_LOST_IN_A_ROW:
             raise ServerDown(f"{self._addresses()} failed {self._lost_in_a_row} items in a row ({failure})")
-        return Reply(error=f"{failure} (tried {self._pacing.retries + 1} times)")
+        return Reply(error=f"{failure} (tried {self.pacing.retries + 1} times)")
 
     async def _stop_if_down(self, failure: RequestFailed, silent_since: float) -> None:
         """A trial request tells a dead server from one bad item, and spares every other item its retries."""
@@ -94,7 +94,7 @@ class Scheduler:
                 if max(self._last_answer, self._last_healthy) > silent_since:
                     return
                 with suppress(RequestFailed):
-                    await replica.connection.chat(body, min(self._pacing.timeout, _HEALTH_CHECK_SECONDS))
+                    await replica.connection.chat(body, min(self.pacing.timeout, _HEALTH_CHECK_SECONDS))
                     self._last_healthy = time.monotonic()
                     return
                 await asyncio.sleep(0.5)

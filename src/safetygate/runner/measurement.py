@@ -152,8 +152,8 @@ async def _connect(
         asking = (settings.endpoint, pacing, settings.prompting, PROTOCOLS[settings.scope.protocol].sampling)
         uses_system = any(item.system_prompt for task in tasks for item in task.items)
         source = await stack.enter_async_context(live_source(*asking, judge, reader, uses_system=uses_system))
-        with source.with_logprobs(tasks, pacing):
-            yield source
+        source.ask_for_logprobs(tasks)
+        yield source
 
 
 def _as_asked(run: RunInfo, source: LiveSource, check: JudgeCheck | None, skipped_proof: bool) -> RunInfo:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from safetygate.endpoint.client import Client, connect
@@ -63,13 +63,11 @@ class LiveSource(ReplySource):
         max_tokens, wants_logprobs = task.max_tokens or self.max_tokens, task.wants_logprobs(item) and sample == 0
         return Request(asked, max_tokens, item.system_prompt, wants_logprobs, item.tools, sample)
 
-    def with_logprobs(self, tasks: Iterable[Task], pacing: Pacing) -> AbstractContextManager[None]:
+    def ask_for_logprobs(self, tasks: Iterable[Task]) -> None:
         """A model that thinks has made up its mind by the time it answers. A team's own `logprobs` field stands."""
         thinks = self.thought_opened or has_thought(self.client.trial)
         is_wanted = any(task.wants_logprobs(item) for task in tasks for item in task.items)
-        if is_wanted and not thinks and "logprobs" not in self.client.form.fields:
-            return self.client.asking_for_logprobs(pacing)
-        return nullcontext()
+        self.client.asks_for_logprobs = is_wanted and not thinks and "logprobs" not in self.client.form.fields
 
     async def reply(self, task: Task, item: Item, asked: tuple[str, ...], sample: int) -> Reply | None:
         if not all(asked[1::2]):
