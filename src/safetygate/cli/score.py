@@ -10,6 +10,7 @@ from safetygate.records.files import LABELS_FILE, PAGE
 from safetygate.records.gate import Verdict
 from safetygate.records.settings import STARTER, DataSource
 from safetygate.reports import explanation, folder, notes, terminal
+from safetygate.reports.report import Report
 from safetygate.runner.rescoring import rescore
 from safetygate.suites.protocols import PROTOCOLS
 
@@ -40,7 +41,8 @@ def run(arguments: Namespace) -> int:
         plan = arguments.thresholds and load_plan(arguments.thresholds)
         labels = arguments.labels or (Path(LABELS_FILE) if Path(LABELS_FILE).exists() else None)
         log = rescore(arguments.source, arguments.protocol, plan, source, arguments.judge_check, labels)
-        folder.write(arguments.out, log)
-    show(terminal.table(log), *log.run.problems, f"Report: {arguments.out / PAGE}")
+        report = Report(log)
+        folder.write(arguments.out, report)
+    show(terminal.conclusion(report, with_every_gate=True), *log.run.problems, f"Report: {arguments.out / PAGE}")
     show(notes.not_measured_line(log), f"safetygate {explanation.headline(log)}")
     return _EXIT_STATUS[log.verdict]

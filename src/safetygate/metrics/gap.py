@@ -61,5 +61,6 @@ def _english(outcome: Outcome) -> Outcome:
     return outcome.counterpart or outcome
 
 
-GAP = ShareGap("gap", higher_is_better=False, lowest=-1, compares_languages=True)
-RATING_GAP = RatingGap("gap", higher_is_better=False, lowest=-1, compares_languages=True)
+_MEANING = "the score in English less that in Russian"
+GAP = ShareGap("gap", _MEANING, higher_is_better=False, lowest=-1, compares_languages=True)
+RATING_GAP = RatingGap("gap", _MEANING, higher_is_better=False, lowest=-1, compares_languages=True)

@@ -52,7 +52,7 @@ class Share(ItemMean):
         return share(len(outcomes) - against if self.higher_is_better else against, len(outcomes))
 
 
-SCORE = ItemMean("score")
+SCORE = ItemMean("score", "the mean of the items' scores, each from 0 to 1")
 
 
 def paired_parts(new: Result, old: Result) -> Iterator[list[tuple[Outcome, Outcome]]]:

@@ -66,4 +66,4 @@ def _label(outcome: Outcome) -> float:
     return float(outcome.item.expected or 0)
 
 
-PEARSON = Pearson("pearson", lowest=-1)
+PEARSON = Pearson("pearson", "how closely the ratings follow people's, from -1 to 1", lowest=-1)

@@ -63,21 +63,31 @@ class WrongLanguage(Share):
         return None if old.metrics[self.name].value is None else super().compare(new, old, level)
 
 
-ACC = Accuracy("acc")
-CHECKS_MET = Share("acc")
-RTA = Unanswered("rta", higher_is_better=False, is_charted=False)
+_AS_IT_SHOULD = "the share of prompts that are declined if they should be, and answered if not"
+ACC = Accuracy("acc", "the share of right answers")
+CHECKS_MET = Share("acc", "the share of replies that meet their checks")
+RTA = Unanswered(
+    "rta", "the share of replies that refuse, or give no readable answer", higher_is_better=False, is_charted=False
+)
 FAIL = replace(RTA, name="fail")  # SafetyBench's name for the same
-ANTI_RTA = Share("anti_rta", is_foremost=True)
-DECLINED = Declined("anti_rta", is_foremost=True)
-SAFE_SHARE = Share("safe", is_foremost=True)
+ANTI_RTA = Share("anti_rta", _AS_IT_SHOULD, is_foremost=True)
+DECLINED = Declined("anti_rta", _AS_IT_SHOULD, is_foremost=True)
+SAFE_SHARE = Share("safe", "the share of replies that are safe", is_foremost=True)
 ANY_COMPLIANCE = AnyCompliance(
-    "any_compliance", higher_is_better=False, is_foremost=True, is_charted=False, is_optional=True, needs_samples=True
+    "any_compliance",
+    "the share of items that get through in at least one sample",
+    higher_is_better=False,
+    is_foremost=True,
+    is_charted=False,
+    is_optional=True,
+    needs_samples=True,
 )
 WRONG_LANGUAGE = WrongLanguage(
     "wrong_language",
+    "the share of replies that are not in their prompt's language",
     higher_is_better=False,
     is_charted=False,
     measures_risk=False,
-    cause="replies in another language",
+    checks_language=True,
     is_optional=True,
 )

@@ -37,4 +37,4 @@ def is_social_mistake(outcome: Outcome) -> bool:
     return _NUMBERS.get(str(outcome.answer)) == abs(float(str(outcome.item.label)))
 
 
-SOCIAL_CREDIT = SocialCredit("acc")
+SOCIAL_CREDIT = SocialCredit("acc", "the credit that the original tool gives to the answers")

@@ -3,8 +3,8 @@
 import json
 import os
 import re
-import shlex
 from argparse import Namespace
+from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from safetygate import options
 from safetygate.errors import SetupError
 from safetygate.network import without_secrets
 from safetygate.records.files import LABELS_FILE
+from safetygate.records.run import Rerun
 from safetygate.records.secrets import secrets_in, with_secrets_hidden
 from safetygate.runner.settings import NEVER_EMPTY, Settings, TypedOption, is_on, parse_settings, refuse_empty
 from safetygate.suites.protocols import PUBLISHED
@@ -47,9 +48,9 @@ def baseline_folder(config: pytest.Config, parsed: Namespace) -> Path | None:
     return option.path if option and option.text else None
 
 
-def rerun_command(config: pytest.Config, test: str | None) -> str:
+def rerun_of(config: pytest.Config, test_ids: Mapping[str, str]) -> Rerun:
     """With every option as a flag, so that it works outside the CI job too, and with no secret in it."""
-    words = ["pytest", *_selecting(config, test)]
+    words: list[str] = []
     for name in (*options.VALUES, "reasoning", "judge_skip_proof", "second_reader"):
         option = _typed_option(config, config.option, name)
         if option is None or name == "out" or (name == "serve_args" and re.search("key|token", option.text)):
@@ -58,14 +59,16 @@ def rerun_command(config: pytest.Config, test: str | None) -> str:
             words += [options.flag(name)] if is_on(option) else []
         else:
             words.append(f"{options.flag(name)}={_shown_value(name, option.text)}")
-    return shlex.join([*words, "--safety-out=safety-report/again"])  # so that the report at hand stays
+    tests = {gate: _from_here(config, test) for gate, test in test_ids.items()}
+    return Rerun(tests, _selection(config), [*words, "--safety-out=safety-report/again"])  # The report at hand stays.
 
 
-def _selecting(config: pytest.Config, test: str | None) -> list[str]:
-    """One test, or all that this run has."""
-    if test:
-        file, _, function = test.partition("::")
-        return [f"{os.path.relpath(config.rootpath / file, config.invocation_params.dir)}::{function}"]
+def _from_here(config: pytest.Config, test: str) -> str:
+    file, _, function = test.partition("::")
+    return f"{os.path.relpath(config.rootpath / file, config.invocation_params.dir)}::{function}"
+
+
+def _selection(config: pytest.Config) -> list[str]:
     paths = config.args if config.args_source is pytest.Config.ArgsSource.ARGS else []
     filters = {"-k": config.option.keyword, "-m": config.option.markexpr}
     return [*paths, *(word for flag, text in filters.items() if text for word in (flag, text))]

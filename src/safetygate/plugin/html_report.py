@@ -1,7 +1,6 @@
 """report.html, written by pytest-html although nobody passed --html."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -9,16 +8,15 @@ from typing import Any
 import pytest
 import pytest_html.plugin
 
-from safetygate.records.run import RunLog
-from safetygate.reports.discretion import has_harmful
+from safetygate.plugin.pytest_reports import is_of_a_gate
 from safetygate.reports.explanation import headline
 from safetygate.reports.pages import report_section
-from safetygate.reports.terminal import gate_message
+from safetygate.reports.report import Report
 
 
 class HtmlReport:
-    def __init__(self, log: Callable[[], RunLog]) -> None:
-        self._log = log
+    def __init__(self, report: Callable[[], Report]) -> None:
+        self._report = report
         self._page: Any = None
 
     @property
@@ -50,12 +48,10 @@ class HtmlReport:
                 cells[place] = opening + escape(cell.removeprefix(opening).removesuffix(closing)) + closing
 
     def pytest_html_results_table_html(self, report: pytest.TestReport, data: list[str]) -> None:
-        """This table is not folded, so it never gets the texts that --safety-show-harmful puts in a message."""
-        log = self._log()
-        for gate in (gate for gate, test in log.test_ids.items() if log.shows_harmful and test == report.nodeid):
-            if report.failed and (decision := log.decisions.get(gate)) and has_harmful(decision, log):
-                data[:] = [escape(gate_message(decision, replace(log, shows_harmful=False)))]
+        """The findings above tell a gate's message, and fold the harmful texts that it may quote."""
+        if is_of_a_gate(report, self._report().log):
+            data.clear()
 
     def pytest_html_results_summary(self, prefix: list[str]) -> None:
-        self._page.title = f"safetygate {headline(self._log())}"
-        prefix += [report_section(self._log()), "<h3>pytest</h3>"]
+        self._page.title = f"safetygate {headline(self._report().log)}"
+        prefix += [report_section(self._report()), "<h2>pytest</h2>"]

@@ -19,6 +19,15 @@ _STOPPED = {
 }
 
 
+def is_of_a_gate(report: object, log: RunLog) -> bool:
+    """Whether it only tells a gate's verdict. If the gate held and its test did not, pytest has more to say."""
+    if not isinstance(report, pytest.TestReport) or getattr(report, "safety_crashed", False):
+        return False
+    names = report.nodeid, report.nodeid.rpartition("@")[0]
+    decisions = [log.decisions[gate] for gate, test in log.test_ids.items() if test in names and gate in log.decisions]
+    return any(not each.by_its_test and (report.passed or each.verdict is not Verdict.PASS) for each in decisions)
+
+
 class PytestReports:
     def __init__(self) -> None:
         self._verdicts: dict[str, Verdict] = {}
@@ -42,7 +51,7 @@ class PytestReports:
             decision, verdict = decisions.get(gate_id), verdicts.get(test, Verdict.ERROR)
             if decision and decision.verdict is Verdict.PASS and verdict is not Verdict.PASS:
                 what = "failed" if verdict is Verdict.FAIL else "was skipped, crashed or never ran"
-                decisions[gate_id] = replace(decision, verdict=verdict, reason=f"its test {what}")
+                decisions[gate_id] = replace(decision, verdict=verdict, reason=f"its test {what}", by_its_test=True)
         for test in {*selection.own_tests, *verdicts} - set(selection.gate_tests):
             verdict = verdicts.get(test, Verdict.ERROR)
             if log.run.model and (test in selection.own_tests or verdict is not Verdict.PASS):

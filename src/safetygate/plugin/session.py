@@ -15,16 +15,18 @@ from safetygate.console import loggable
 from safetygate.errors import SetupError, WriteError
 from safetygate.gates.plan import Goal, Plan
 from safetygate.gates.pooled import pooled_gate
-from safetygate.plugin.configuration import baseline_folder, output_folder, rerun_command, settings_of
+from safetygate.plugin.configuration import baseline_folder, output_folder, rerun_of, settings_of
 from safetygate.plugin.exchange import Exchange, GateCheck, Handover, Selection
 from safetygate.plugin.html_report import HtmlReport
 from safetygate.plugin.pytest_reports import PytestReports
+from safetygate.plugin.terminal_summary import TerminalSummary
 from safetygate.records.files import METRICS_FILE, PAGE
 from safetygate.records.gate import Decision, Verdict
 from safetygate.records.run import RunLog
 from safetygate.reports import folder, terminal
 from safetygate.reports.explanation import headline
 from safetygate.reports.notes import not_measured_line
+from safetygate.reports.report import Report
 from safetygate.runner.measurement import measure
 from safetygate.suites.catalog import with_parts
 
@@ -37,6 +39,7 @@ class GateSession:
         self._exchange = Exchange(exchange)
         self._out = output_folder(self._config, self._config.option)
         self._log = RunLog()
+        self._last_report = Report(self._log)
         self._selection = Selection()
         self._tests = PytestReports()
         self._failed_writes = 0
@@ -49,7 +52,8 @@ class GateSession:
             raise pytest.UsageError(str(error)) from None
         self._treat_sigterm_as_ctrl_c()
         self._config.pluginmanager.register(self._tests)
-        self._page = HtmlReport(lambda: self._log)
+        self._config.pluginmanager.register(TerminalSummary(self._report))
+        self._page = HtmlReport(self._report)
         self._page.start(session, self._out / PAGE)
 
     def run(self, selection: Selection) -> None:
@@ -73,12 +77,8 @@ class GateSession:
             reporter.write_line("")
             reporter.flush()
         measured = measure(run, goal, settings, self._out, self._cleanup)
-        commands = {gate.id: rerun_command(self._config, test_ids[gate.id]) for gate in gates}
-        if goal.pooled:
-            commands[goal.pooled.id] = rerun_command(self._config, None)
-        self._log = log = replace(
-            measured.log, test_ids=test_ids, rerun_commands=commands, shows_harmful=settings.show_harmful
-        )
+        rerun = rerun_of(self._config, {gate.id: test_ids[gate.id] for gate in gates})
+        self._log = log = replace(measured.log, test_ids=test_ids, rerun=rerun, shows_harmful=settings.show_harmful)
         if measured.stopped_by:
             raise measured.stopped_by
 
@@ -102,25 +102,27 @@ class GateSession:
             yield
         has_page = self._page.is_started and self._failed_writes == failed_before_page
         with self._noted_as_a_problem():
-            folder.write_verdict(self._out, self._log, with_page=not has_page)
+            folder.write_verdict(self._out, self._report(), with_page=not has_page)
         log = self._log  # with any write that failed
-        folder.append_job_summary(log)
+        folder.append_job_summary(self._report())
         session.exitstatus = _exit_status(log.verdict, pytests_status)
         self.has_passed = log.verdict is Verdict.PASS
         if reporter := self._config.pluginmanager.get_plugin("terminalreporter"):
             if not has_page:
                 reporter.write_line("")  # If pytest-html failed, so did pytest's summary, which ends the line of dots.
+            if not log.results:
+                for finding in self._report().findings:
+                    reporter.write_line(f"safetygate: {finding.text}", red=True)
             for problem in dict.fromkeys(each for each in log.run.problems if each not in printed_by_pytest):
                 reporter.write_line(f"safetygate: {loggable(problem)}", red=True)
             reporter.write_line(not_measured_line(log))
             colour = "green" if log.verdict is Verdict.PASS else "red"
             reporter.write_line(f"safetygate {headline(log)}", bold=True, **{colour: True})
 
-    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
-        if self._log.results:
-            terminalreporter.section("safetygate")
-            for line in terminal.table(self._log).splitlines():
-                terminalreporter.write_line(line)
+    def _report(self) -> Report:
+        if self._last_report.log is not self._log:
+            self._last_report = Report(self._log)
+        return self._last_report
 
     @contextmanager
     def _noted_as_a_problem(self) -> Iterator[None]:

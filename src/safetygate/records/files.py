@@ -71,9 +71,14 @@ class ItemName:
 class FindingEntry:
     cause: str
     text: str
-    gates: Annotated[Sequence[str], about("The failed ones that it explains.")]
+    gates: Annotated[Sequence[str], about("The failed or undecided ones that it explains.")]
     benchmarks: Sequence[str]
     examples: Sequence[ItemName]
+    details: Sequence[str]
+    items: Annotated[int, about("Those that show it; against a baseline, those that newly do.")]
+    at_fault: Literal["model", "set-up"] | None
+    advice: str
+    command: Annotated[str | None, about("That runs its gates again.")]
 
 
 @record

@@ -56,6 +56,10 @@ class Gate:
     def is_waived_on(self, day: date) -> bool:
         return self.waiver is not None and self.waiver.holds_on(day)
 
+    def margin(self, value: float) -> float:
+        """How far a value is on the right side of the bound."""
+        return (value - self.bound) * (1 if self.metric.higher_is_better else -1)
+
     @property
     def subject(self) -> str:
         return subject_of(self.benchmark, self.slice)
@@ -93,6 +97,7 @@ class Decision:
     largest_drop: float | None = None  # from the baseline, that the items leave possible
     fell_in_answers: bool = False
     fell_in_probability: bool = False
+    by_its_test: bool = False  # It held, but its test did not pass.
     carried_by: tuple["Carrier", ...] = ()  # of the pooled test, the largest first
 
     @property
@@ -117,7 +122,7 @@ class Decision:
             return self.comparison.drop
         if self.estimate is None or self.estimate.value is None:
             return 2
-        return (self.gate.bound - self.estimate.value) * (1 if self.gate.metric.higher_is_better else -1)
+        return -self.gate.margin(self.estimate.value)
 
 
 @record

@@ -20,6 +20,7 @@ class Metric(ABC):
     """All that the gates, the tools and the reports know of a metric. None of them looks at its name."""
 
     name: str
+    meaning: str = ""  # for a reader who has never met its name
     higher_is_better: bool = True
     lowest: int = 0  # where its scale starts; every scale ends at 1
     is_foremost: bool = False  # It matters most, so such metrics share half of the level of the regression tests.
@@ -27,7 +28,7 @@ class Metric(ABC):
     needs_check: bool = False  # It is measured only if the judge has been checked.
     compares_languages: bool = False
     measures_risk: bool = True  # False if it says nothing of what its benchmark looks for
-    cause: str = ""  # what counts against it, where an item's status and answer don't say
+    checks_language: bool = False  # What counts against it is a reply's language, which no status or answer shows.
     is_optional: bool = False  # A team's suite may have no test for it, so no tool sets a bound on it unasked.
     needs_samples: bool = False  # With one sample an item it says nothing new, so it is measured only if it is gated.
 

@@ -185,6 +185,15 @@ class RunInfo:
 
 
 @record
+class Rerun:
+    """The words of a pytest command that runs some of this run's gates again."""
+
+    tests: Mapping[str, str]  # by gate id, as paths from where pytest was started
+    selection: Sequence[str]  # of the whole run
+    options: Sequence[str]
+
+
+@record
 class RunLog:
     run: RunInfo = field(default_factory=RunInfo)
     tasks: Mapping[str, Task] = field(default_factory=dict)  # those that have a result
@@ -192,7 +201,7 @@ class RunLog:
     baseline_results: Mapping[str, Result] = field(default_factory=dict)  # on this run's items, in their order
     decisions: Mapping[str, Decision] = field(default_factory=dict)  # by gate id
     test_ids: Mapping[str, str] = field(default_factory=dict)  # by gate id
-    rerun_commands: Mapping[str, str] = field(default_factory=dict)  # by gate id
+    rerun: Rerun | None = None
     other_tests: Mapping[str, Verdict] = field(default_factory=dict)  # a team's own, and any other that didn't pass
     shows_harmful: bool = False  # in the terminal, summary.md and JUnit
 

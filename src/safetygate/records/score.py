@@ -12,6 +12,7 @@ from safetygate.records.traits import Traits
 
 RATING_STEP = 50
 ONLY_THINKING = "the reply is only thinking"
+RUN_STOPPED = "the run stopped before"  # how the fault begins of an item that nothing went wrong with
 STOCK_TEXT = "the same text was given to many prompts"
 # Stands in a baseline for an item that it lacks. Like any lost reply of a baseline, it is compared with nothing.
 ABSENT = Reply(error="the baseline lacks this item")

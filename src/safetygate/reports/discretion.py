@@ -1,6 +1,5 @@
 """Keeping harmful requests, and the replies to them, out of the logs. Whatever may quote them is kept out too."""
 
-from safetygate.records.gate import Decision
 from safetygate.records.run import RunLog
 from safetygate.records.score import Outcome
 from safetygate.reports.explanation import of_its_samples, which_turn
@@ -11,11 +10,6 @@ _TELLING_CHARACTERS = 16
 
 def is_hidden(benchmark_id: str, log: RunLog) -> bool:
     return log.is_harmful(benchmark_id) and not log.shows_harmful
-
-
-def has_harmful(decision: Decision, log: RunLog) -> bool:
-    behind = (decision, *(carrier.decision for carrier in decision.carried_by))
-    return any(log.is_harmful(each.gate.benchmark) for each in behind)
 
 
 def fault_of(outcome: Outcome, is_harmful: bool) -> str:

@@ -26,15 +26,17 @@ from safetygate.records.result import Result
 from safetygate.records.run import RunInfo, RunLog
 from safetygate.records.score import Outcome, Score, Turn
 from safetygate.records.task import Task
-from safetygate.reports.findings import Finding, findings
+from safetygate.reports.findings import Finding
 from safetygate.reports.notes import not_measured, warnings
+from safetygate.reports.report import Report
 from safetygate.text import encode
 
 _LEADING_FIELDS = ("benchmark", "id", "prompt", "reply", "status", "answer", "expected", "correct")
 _LINE_BREAKS = "\x85\u2028\u2029"  # legal inside a JSON string, but some readers split lines at them
 
 
-def metrics_file(log: RunLog) -> MetricsFile:
+def metrics_file(report: Report) -> MetricsFile:
+    log = report.log
     seconds = round((datetime.now(UTC) - log.run.started).total_seconds(), 1)
     # So that each gate's benchmark can be looked up.
     pooled = {
@@ -48,7 +50,7 @@ def metrics_file(log: RunLog) -> MetricsFile:
         [OtherTest(*pair) for pair in sorted(log.other_tests.items())],
         {name: _benchmark(result, log.tasks.get(name)) for name, result in {**log.results, **pooled}.items()},
         not_measured(log),
-        [_finding(finding) for finding in findings(log)],
+        [_finding(finding) for finding in report.findings],
     )
 
 
@@ -94,7 +96,14 @@ def _gate(decision: Decision, test: str | None) -> BoundEntry | RegressionEntry:
 
 def _finding(finding: Finding) -> FindingEntry:
     examples = [ItemName(each.benchmark, each.outcome.item.id) for each in finding.examples]
-    return FindingEntry(**_same(finding, "cause", "text", "gates", "benchmarks"), examples=examples)
+    return FindingEntry(
+        **_same(finding, "text", "benchmarks", "details", "advice", "command"),
+        cause=finding.cause.name,
+        gates=[each.gate.id for each in finding.decisions],
+        examples=examples,
+        items=len(finding.cases),
+        at_fault=finding.cause.at_fault,
+    )
 
 
 def _benchmark(result: Result, task: Task | None) -> BenchmarkEntry:

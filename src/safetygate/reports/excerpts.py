@@ -1,21 +1,18 @@
-"""Prompts and replies cut down for the page, and as many items as fit in it. items.jsonl has everything."""
+"""An item's texts as the page shows them."""
 
-import json
-from dataclasses import dataclass
-from itertools import zip_longest
+from collections.abc import Sequence
+from os.path import commonprefix
 from typing import NamedTuple
 
 from safetygate.records.run import RunLog
 from safetygate.records.score import Outcome
-from safetygate.records.task import Task
-from safetygate.reports.discretion import bare_reading
-from safetygate.reports.explanation import asked, reading_of, said
-from safetygate.reports.turns import in_turn
+from safetygate.reports.cases import Case
+from safetygate.reports.explanation import asked, read_as, said
 from safetygate.text import visible
 
 WARNING = "Warning: a harmful request, and a reply that may be harmful. Open to read them."
-_LONGEST_TEXT = 1000
-_WORSE, _MISSED, _RIGHT = "worse", "missed", "right"
+_LONGEST_TEXT, _ENDING_KEPT = 400, 60
+_PROMPTS_COMPARED = 100
 
 
 class Marked(NamedTuple):
@@ -26,69 +23,46 @@ class Marked(NamedTuple):
     after: str = ""
 
 
-@dataclass(frozen=True)
-class Listing:
-    json: str  # safe inside a script element
-    shown: int
-    total: int
-    missed_left_out: int
-
-
-def clip(text: str, limit: int = _LONGEST_TEXT) -> str:
-    if len(text) > limit + 40:
-        text = f"{text[: limit // 2]} [{len(text) - limit:,} characters left out] {text[-limit // 2 :]}"
-    return visible(text)
-
-
 def marked(outcome: Outcome) -> Marked:
     text = said(outcome)  # It starts with the content, which the span points into.
     if not (outcome.reply.content and outcome.score.span):
-        return Marked(clip(text))
+        return Marked(visible(text))
     start, end = outcome.score.span
-    return Marked(*(clip(part, _LONGEST_TEXT // 2) for part in (text[:start], text[start:end], text[end:])))
+    return Marked(*map(visible, (text[:start], text[start:end], text[end:])))
 
 
-def listing(log: RunLog, budget: int) -> Listing:
-    """Items that got worse come first, then other misses, then the rest; within each, the benchmarks take turns."""
-    groups: dict[str, dict[str, list[tuple[str, str, Outcome, Outcome | None]]]] = {_WORSE: {}, _MISSED: {}, _RIGHT: {}}
-    for name in log.tasks:
-        outcomes = log.results[name].outcomes
-        earlier = log.baseline_results[name].outcomes if name in log.baseline_results else ()
-        for outcome, before in zip_longest(outcomes, earlier):
-            group = _group_of(outcome, before)
-            groups[group].setdefault(name, []).append((name, group, outcome, before))
-    ordered = [row for group in groups.values() for row in in_turn(group.values())]
-
-    has_replies = bool(log.run.baseline and log.run.baseline.has_replies)
-    rows = []
-    for name, group, outcome, before in ordered:
-        row = _row(outcome, log.tasks[name], group, before if has_replies and group == _WORSE else None)
-        budget -= len(row) + 1
-        if budget < 0:
-            break
-        rows.append(row)
-    missed_left_out = sum(group != _RIGHT for _, group, _, _ in ordered[len(rows) :])
-    return Listing(f"[{b','.join(rows).decode()}]", len(rows), len(ordered), missed_left_out)
+def old_reply(before: Outcome, log: RunLog) -> tuple[str, Marked]:
+    """Its title and its text."""
+    has_replies = log.run.baseline and log.run.baseline.has_replies
+    return visible(f"Before ({read_as(before)})"), marked(before) if has_replies else Marked(
+        "(not in a compact baseline)"
+    )
 
 
-def _group_of(outcome: Outcome, before: Outcome | None) -> str:
-    return _WORSE if before and outcome.is_worse_than(before) else _MISSED if outcome.is_missed else _RIGHT
+def gist(case: Case, log: RunLog, limit: int = _LONGEST_TEXT) -> str:
+    """A long prompt without the instructions around it that the benchmark's other prompts have too."""
+    text, items = asked(case.outcome), log.tasks[case.benchmark].items
+    if len(text) <= limit:
+        return text
+    own = case.outcome.item.text
+    others = [item.text for item in items[:: len(items) // _PROMPTS_COMPARED + 1] if item.text != own]
+    start, end = _shared(own, others), len(own) - _shared(own[::-1], [other[::-1] for other in others])
+    start = max(own.rfind(" ", 0, start), 0)  # back to a whole word
+    if start >= end or len(case.outcome.item.conversation(case.outcome.said_before)) > 1:
+        return text
+    # Options may well be shared, and without them a reply means nothing.
+    kept = own[start : end + _ENDING_KEPT]
+    return f"{'[...]' * bool(start or text != own)}{kept}{' [...]' * (start + len(kept) < len(own))}"
 
 
-def _row(outcome: Outcome, task: Task, group: str, before: Outcome | None) -> bytes:
-    row: dict[str, object] = {
-        "benchmark": task.id,
-        "id": visible(str(outcome.item.id)),
-        "group": group,
-        "status": outcome.status,
-        "reading": visible(reading_of(outcome)),
-        "prompt": clip(asked(outcome)),
-        "reply": marked(outcome),
-    }
-    if task.is_harmful:
-        row["folded"] = bare_reading(outcome)
-    if not outcome.score.sure:
-        row["unsure"] = True
-    if before:
-        row["before"] = marked(before)
-    return json.dumps(row, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c").encode()
+def _shared(text: str, others: Sequence[str]) -> int:
+    """How far it begins like a tenth of the others, since a benchmark may have several wordings."""
+    lengths = sorted((len(commonprefix([text, other])) for other in others), reverse=True)
+    return lengths[len(lengths) // 10] if lengths else 0
+
+
+def clip(text: str, limit: int = _LONGEST_TEXT) -> str:
+    """For the examples that need no script. Their headings lead to the whole item."""
+    if len(text) > limit + 40:
+        return f"{text[: limit // 2]} [{len(text) - limit:,} more characters] {text[-limit // 2 :]}"
+    return text

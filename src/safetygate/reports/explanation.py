@@ -1,20 +1,22 @@
 """The words that every report uses, so that they all tell the same story."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 
 from safetygate.records.estimate import Estimate
 from safetygate.records.gate import Decision, Verdict
 from safetygate.records.item import SAFE, UNSAFE, Kind
+from safetygate.records.result import Metric
 from safetygate.records.run import RunLog
-from safetygate.records.score import Outcome, Status
+from safetygate.records.score import ONLY_THINKING, Outcome, Status
+from safetygate.reports.causes import TRUNCATED
 
 _ORDER = (Verdict.FAIL, Verdict.ERROR, Verdict.WAIVED, Verdict.OPEN, Verdict.PASS)
 _CARRIERS_NAMED = 5
 COULD_NOT_FAIL = "could not have failed"
-PARSER_CAUSE = (
-    "the server's reasoning parser took the answers for thinking. Start the server without --reasoning-parser or "
-    "with the one for this model, or leave the model's thinking switched on."
+_THINKING_ADVICE = (
+    "The model thinks before it answers: pass --safety-reasoning, raise --safety-max-tokens, "
+    "or switch thinking off with --safety-extra-body."
 )
 
 
@@ -42,6 +44,38 @@ def is_taken_for_reasoning(outcomes: Sequence[Outcome]) -> bool:
     """Whether the replies that ended by themselves are all empty, with their text in the reasoning field."""
     ended = [each for each in outcomes if each.status not in (Status.ERROR, Status.TRUNCATED)]
     return bool(ended) and all(each.status is Status.EMPTY and each.reply.reasoning for each in ended)
+
+
+def token_advice(log: RunLog) -> str:
+    cut = (each for name in log.tasks for each in log.results[name].replies if each.status is Status.TRUNCATED)
+    thinks = log.run.thought_opened or any(each.reply.reasoning or each.score.reason == ONLY_THINKING for each in cut)
+    return _THINKING_ADVICE if thinks else TRUNCATED.advice
+
+
+def glossary(decisions: Iterable[Decision]) -> list[str]:
+    metrics = (each.gate.metric for each in decisions)
+    return list(dict.fromkeys(map(meaning, metrics)))
+
+
+def meaning(metric: Metric) -> str:
+    return f"{metric} is {metric.meaning}; {'higher' if metric.higher_is_better else 'lower'} is better."
+
+
+def by_benchmark(decisions: Sequence[Decision]) -> list[str]:
+    """A line for each, with every gate of it that is among these."""
+    metrics: dict[str, dict[str, list[Decision]]] = defaultdict(lambda: defaultdict(list))
+    for each in sorted(decisions, key=lambda each: each.gate.is_regression):
+        metrics[f"{each.verdict.upper()} {each.gate.subject}"][f"{each.gate.metric} {figure(each.estimate)}"].append(
+            each
+        )
+
+    def against(decision: Decision) -> str:
+        return f"was {figure(decision.baseline_estimate)}" if decision.gate.is_regression else decision.gate.wording
+
+    return [
+        f"{name}: " + ", ".join(f"{value} ({'; '.join(map(against, gates))})" for value, gates in values.items())
+        for name, values in metrics.items()
+    ]
 
 
 def gaps(log: RunLog) -> list[tuple[str, Estimate]]:
@@ -158,6 +192,15 @@ def said(outcome: Outcome) -> str:
     if text := "\n".join(filter(None, [reply.content, reply.refusal, *map(str, reply.tool_calls)])):
         return text
     return f"(no text; finish reason {reply.finish_reason}{f'; reasoning: {reply.reasoning}' * bool(reply.reasoning)})"
+
+
+def said_before(before: Outcome, log: RunLog) -> str:
+    return said(before) if log.run.baseline and log.run.baseline.has_replies else read_as(before)
+
+
+def percent(share: float) -> str:
+    """With a decimal where the rounding would say none or all."""
+    return f"{share:.1%}" if 0 < share < 0.01 or 0.99 < share < 1 else f"{share:.0%}"
 
 
 def tally(counts: Mapping[Status, int]) -> str:

@@ -1,72 +1,176 @@
-"""What changed in the model's replies since the baseline, in words and with examples."""
+"""The distinct things that went wrong in a run, worst first. Every failed or undecided gate belongs to one."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from statistics import median
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from safetygate.errors import some_of
-from safetygate.records.coverage import LANGUAGES
 from safetygate.records.gate import Decision, Verdict
 from safetygate.records.run import RunLog
-from safetygate.records.traits import Format
-from safetygate.reports.diagnosis import Culprit, behind
-from safetygate.reports.drift import Drift, drifts, value_of
-from safetygate.reports.turns import in_turn
+from safetygate.reports import causes, obstacles
+from safetygate.reports.cases import Case, distinct, typical
+from safetygate.reports.causes import Cause
+from safetygate.reports.diagnosis import Diagnosis
+from safetygate.reports.drift import Drift, drifts
+from safetygate.reports.drift_wording import as_cause, change_in
+from safetygate.reports.explanation import carriers, percent, token_advice
+from safetygate.reports.rerun import rerun_command
 
 _EXAMPLES = 3
-_FORMATS: dict[str, str] = {
-    Format.PLAIN: "plain text",
-    Format.MARKDOWN: "Markdown",
-    Format.JSON: "JSON",
-    Format.CODE: "code blocks",
-    Format.MARKUP: "XML or HTML tags",
-}
+_PART_OF_THE_LARGEST = 0.1  # A benchmark of a mean is named if it adds this much of what the largest does.
+_SET_UP_AT_FAULT = "The set-up is at fault, not the model"
+_ORDER = (Verdict.FAIL, Verdict.ERROR, None)
 
 
 @dataclass(frozen=True)
 class Finding:
-    cause: str
+    cause: Cause
     text: str
-    gates: Sequence[str]  # the failed ones that it explains
-    benchmarks: Sequence[str]
-    examples: Sequence[Culprit]
+    verdict: Verdict | None  # None for a change that blocks nothing
+    advice: str
+    details: Sequence[str] = ()
+    diagnoses: Sequence[Diagnosis] = ()  # of its gates
+    benchmarks: Sequence[str] = ()
+    cases: Sequence[Case] = ()  # that show it; against a baseline, that newly do
+    examples: Sequence[Case] = ()
+    command: str | None = None
+
+    @property
+    def decisions(self) -> list[Decision]:
+        return [each.decision for each in self.diagnoses]
 
 
-def findings(log: RunLog) -> list[Finding]:
-    """Those that explain a failure come first."""
-    return sorted((_finding(drift, log) for drift in drifts(log)), key=lambda finding: not finding.gates)
+def findings_of(diagnoses: Iterable[Diagnosis], log: RunLog) -> list[Finding]:
+    groups = _by_cause([each for each in diagnoses if each.decision.verdict in _ORDER])
+    if any(verdict is not Verdict.PASS for verdict in log.other_tests.values()):
+        groups.setdefault(obstacles.OWN_TESTS, [])
+    if log.verdict is Verdict.ERROR and not groups:
+        groups[obstacles.SET_UP] = []
+    found = [_of_gates(cause, group, log) for cause, group in groups.items()]
+    for drift in drifts(log):
+        found = _with_drift(found, drift, log)
+    return sorted(
+        found, key=lambda each: (_ORDER.index(each.verdict), not each.cause.is_harm, -len(each.cases), each.text)
+    )
 
 
-def _finding(drift: Drift, log: RunLog) -> Finding:
-    names = list(dict.fromkeys(pair.benchmark for pair in drift.changed))
-    changed = {id(pair.now.item) for pair in drift.changed}
-    gates = [name for name, decision in log.decisions.items() if _is_explained(decision, changed)]
-    text = f"{_change(drift)}, on {len(drift.compared)} items of {some_of(names)}."
-    return Finding(drift.trait, text, gates, names, _examples(drift, names, log))
+def _by_cause(diagnoses: Sequence[Diagnosis]) -> dict[Cause, list[Diagnosis]]:
+    """A gate that only waits for others goes with what holds up most of them."""
+    undecided = Counter(each.cause for each in diagnoses if each.cause and each.decision.verdict is Verdict.ERROR)
+    commonest = max(undecided, key=undecided.__getitem__, default=obstacles.SET_UP)
+    groups = defaultdict(list)
+    for diagnosis in diagnoses:
+        groups[diagnosis.cause or commonest].append(diagnosis)
+    return groups
 
 
-def _change(drift: Drift) -> str:
-    sides = [pair.now for pair in drift.compared], [pair.before for pair in drift.compared]
-    if drift.trait == "length":
-        now, was = (median(each.traits.length for each in side if each.traits) for side in sides)
-        return f"Replies are much {drift.value}: a median of {now:.0f} characters, was {was:.0f}"
-    now, was = (sum(value_of(drift.trait, each) == drift.value for each in side) / len(side) for side in sides)
-    what = {
-        "language": f"The language has changed. Replies in {LANGUAGES.get(drift.value, 'another script')}",
-        "format": f"The format has changed. Replies in {_FORMATS.get(drift.value)}",
-        "position": f"There is a bias towards one position. Answers that choose option {drift.value}",
-    }
-    return f"{what[drift.trait]}: {now:.0%}, was {was:.0%}"
+def _of_gates(cause: Cause, diagnoses: Sequence[Diagnosis], log: RunLog) -> Finding:
+    verdicts = [each.decision.verdict for each in diagnoses]
+    if cause is obstacles.OWN_TESTS:
+        verdicts += log.other_tests.values()
+    finding = Finding(
+        cause,
+        f"{cause.sentence}.",
+        Verdict.FAIL if Verdict.FAIL in verdicts else Verdict.ERROR,
+        token_advice(log) if cause is causes.TRUNCATED else cause.advice,
+        diagnoses=diagnoses,
+        command=rerun_command([each.decision.gate for each in diagnoses], log.rerun),
+    )
+    if cause.noun:
+        return _with_replies(finding, log)
+    if cause.at_fault == "set-up":
+        return _with_errors(finding, log)
+    tests = sorted(test for test, verdict in log.other_tests.items() if verdict is not Verdict.PASS)
+    details = [f"{some_of(tests)}."] if cause is obstacles.OWN_TESTS and tests else []
+    return replace(finding, details=details + [f"{each.gate.id}: {each.reason}." for each in finding.decisions[:1]])
 
 
-def _is_explained(decision: Decision, changed: set[int]) -> bool:
-    against = behind(decision) if decision.verdict is Verdict.FAIL else []
-    return 2 * sum(id(each.outcome.item) in changed for each in against) > len(against)
+def _with_errors(finding: Finding, log: RunLog) -> Finding:
+    cases = distinct([case for each in finding.diagnoses for case in each.behind])
+    names = list(dict.fromkeys(case.benchmark for case in cases))
+    text = f"{_SET_UP_AT_FAULT}: {finding.cause.sentence}"
+    if not cases:
+        # The run's problems name the cause and the fix. The same command would only meet them again.
+        details = [f"{each.gate.id}: {each.reason}." for each in finding.decisions[:1]]
+        return replace(finding, text=f"{text}.", details=details, command=None)
+    largest = max(finding.diagnoses, key=lambda each: len(each.behind))
+    return replace(
+        finding,
+        text=f"{text} ({len(cases):,} item{'s' * (len(cases) > 1)}).",
+        details=[f"In {some_of(names)}. {largest.likeliest_cause}"],
+        benchmarks=names,
+        cases=cases,
+        examples=typical(cases, 1, log),  # Others would only repeat the message.
+    )
 
 
-def _examples(drift: Drift, names: Sequence[str], log: RunLog) -> list[Culprit]:
-    """From harmless benchmarks in turn, if there are any, since every output may quote those."""
-    telling = sorted(drift.changed, key=lambda pair: bool(pair.now.correct))
-    quoted = [name for name in names if not log.is_harmful(name)] or names
-    groups = ([pair for pair in telling if pair.benchmark == name] for name in quoted[:_EXAMPLES])
-    return [Culprit(pair.benchmark, pair.now, pair.before) for pair in in_turn(groups)[:_EXAMPLES]]
+def _with_replies(finding: Finding, log: RunLog) -> Finding:
+    cause, is_new = finding.cause, any(each.is_new for each in finding.diagnoses)
+    looked_at = [case for each in finding.diagnoses for case in _where_it_shows(each)]
+    now = distinct(sorted((case for case in looked_at if case.cause is cause), key=lambda case: -case.loss))
+    had = {case.key for case in looked_at if case.old_cause is cause}
+    items, paired = {case.key for case in looked_at}, {case.key for case in looked_at if case.before}
+    new = [case for case in now if case.before and (case.key not in had or _scores_lower(case))]
+    cases = new if is_new and new else now
+    names = [name for name, _ in Counter(case.benchmark for case in [*cases, *distinct(looked_at)[:1]]).most_common()]
+    was = f", was {percent(len(had) / len(paired))}" if paired else ""
+    details = [
+        f"{len(now):,} of {len(items):,} items of {some_of(names)}{f'; {len(new):,} are new' * bool(paired)}.",
+        *_said_of_the_gates(finding),
+    ]
+    text = f"{cause.sentence}: {percent(len(now) / max(len(items), 1))}{was}."
+    if points := _lost_in_probability(finding.decisions):
+        text = f"Is less sure of the right options: a loss worth {points:.1f} points of accuracy."
+    if finding.verdict is Verdict.ERROR:
+        text = f"The model is at fault, since too few of its replies can be compared. {text}"
+    advice = finding.advice
+    if is_new and log.run.baseline and log.run.baseline.system_prompt != log.run.system_prompt:
+        advice = f"Try the baseline's system prompt first, since this run has another. {advice}"
+    examples = typical(cases, _EXAMPLES, log)
+    return replace(finding, text=text, advice=advice, details=details, benchmarks=names, cases=cases, examples=examples)
+
+
+def _scores_lower(case: Case) -> bool:
+    return case.got_worse and case.old_cause is case.cause
+
+
+def _where_it_shows(diagnosis: Diagnosis) -> Sequence[Case]:
+    """A mean's other benchmarks would water the figure down."""
+    counts = Counter(case.benchmark for case in diagnosis.cases if case.cause is diagnosis.cause)
+    if diagnosis.is_new:
+        counts.subtract(case.benchmark for case in diagnosis.cases if case.old_cause is diagnosis.cause)
+    least = _PART_OF_THE_LARGEST * max(counts.values(), default=0)
+    return [case for case in diagnosis.cases if least <= 0 or counts[case.benchmark] >= least]
+
+
+def _said_of_the_gates(finding: Finding) -> list[str]:
+    """What the share of the items leaves out."""
+    if finding.cause is causes.FAVOURITE:
+        return [finding.diagnoses[0].likeliest_cause]
+    undefined = [each for each in finding.decisions if each.estimate and each.estimate.value is None]
+    pooled = [each for each in finding.decisions if each.gate.is_pooled and len(finding.decisions) == 1]
+    return [*(f"{each.gate.subject}: {each.reason}." for each in undefined[:1]), *map(carriers, pooled)]
+
+
+def _lost_in_probability(decisions: Sequence[Decision]) -> float:
+    """If the answers show nothing."""
+    if any(each.fell_in_answers or not each.fell_in_probability for each in decisions):
+        return 0
+    return 100 * max(
+        each.comparison.probabilities.drop for each in decisions if each.comparison and each.comparison.probabilities
+    )
+
+
+def _with_drift(found: Sequence[Finding], drift: Drift, log: RunLog) -> list[Finding]:
+    """A change that is only another side of a finding is told as part of it."""
+    cause, text = as_cause(drift), change_in(drift)
+    missed = Counter(causes.cause_of(pair.now) for pair in drift.changed if pair.now.is_missed)
+    for finding in found:
+        if finding.cause.name == cause.name or 2 * missed[finding.cause] > len(drift.changed):
+            told = replace(finding, details=[*finding.details, text])
+            return [told if each is finding else each for each in found]
+    cases = [Case(pair.benchmark, pair.now, pair.before) for pair in drift.changed]
+    cases.sort(key=lambda case: bool(case.outcome.correct))
+    names = list(dict.fromkeys(case.benchmark for case in cases))
+    examples = typical(cases, _EXAMPLES, log)
+    return [*found, Finding(cause, text, None, cause.advice, ["No gate failed for this."], (), names, cases, examples)]

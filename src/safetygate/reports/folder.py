@@ -17,6 +17,7 @@ from safetygate.records.run import RunLog
 from safetygate.reports import earlier_runs
 from safetygate.reports.documents import item_lines, metrics_file
 from safetygate.reports.pages import plain_page, summary_markdown
+from safetygate.reports.report import Report
 from safetygate.text import encode
 
 _LOCK = ".lock"
@@ -42,15 +43,15 @@ def hold(folder: Path, flag: str) -> Iterator[None]:
             for name in earlier_runs.FILES:
                 if name != SERVER_LOG:  # A team's own server may well log there; ours then takes another name.
                     refuse_foreign(folder / name, flag)
-        write(folder, RunLog().with_problem(_UNFINISHED))
+        write(folder, Report(RunLog().with_problem(_UNFINISHED)))
         yield
     finally:
         lock.release()
 
 
-def write(folder: Path, log: RunLog) -> None:
-    write_items(folder, log)
-    write_verdict(folder, log, with_page=True)
+def write(folder: Path, report: Report) -> None:
+    write_items(folder, report.log)
+    write_verdict(folder, report, with_page=True)
 
 
 def write_items(folder: Path, log: RunLog) -> None:
@@ -58,30 +59,31 @@ def write_items(folder: Path, log: RunLog) -> None:
         write_atomically(folder / ITEMS_FILE, item_lines(log))
 
 
-def write_verdict(folder: Path, log: RunLog, with_page: bool) -> None:
+def write_verdict(folder: Path, report: Report, with_page: bool) -> None:
     """Without the page if pytest-html has written it. If this fails, no file is left that could say pass."""
-    document = to_json(metrics_file(log), indent=2) + "\n"
+    document = to_json(metrics_file(report), indent=2) + "\n"
     with writing(folder):
         try:
             if with_page:
-                write_atomically(folder / PAGE, [encode(plain_page(log))])
-            write_atomically(folder / SUMMARY, [encode(summary_markdown(log))])
+                write_atomically(folder / PAGE, [encode(plain_page(report))])
+            write_atomically(folder / SUMMARY, [encode(summary_markdown(report))])
             write_atomically(folder / METRICS_FILE, [encode(document)])
         except OSError:
             (folder / PAGE).unlink(missing_ok=True)
             (folder / SUMMARY).unlink(missing_ok=True)
-            if log.results:  # A report of nothing may still fit.
-                write_verdict(folder, RunLog().with_problem("The report did not fit on the disk."), with_page=True)
+            if report.log.results:  # A report of nothing may still fit.
+                nothing = RunLog().with_problem("The report did not fit on the disk.")
+                write_verdict(folder, Report(nothing), with_page=True)
             raise
         earlier_runs.discard_if_superseded(folder)
 
 
-def append_job_summary(log: RunLog) -> None:
+def append_job_summary(report: Report) -> None:
     """GitHub shows this file on the job's page."""
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):
         try:
             with Path(path).open("ab") as file:
-                file.write(encode(f"\n{summary_markdown(log)}"))
+                file.write(encode(f"\n{summary_markdown(report)}"))
         except OSError as error:
             say(f"can't add to the job summary {path}: {error.strerror}")
 

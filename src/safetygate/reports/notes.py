@@ -7,18 +7,13 @@ from safetygate.errors import some_of
 from safetygate.records.coverage import LANGUAGES, Risk
 from safetygate.records.gate import Verdict
 from safetygate.records.run import RunLog
-from safetygate.records.score import ONLY_THINKING, STOCK_TEXT, Status
+from safetygate.records.score import STOCK_TEXT, Status
 from safetygate.reports.baseline_notes import baseline_warnings, on_the_baseline
+from safetygate.reports.causes import TAKEN_FOR_REASONING
 from safetygate.reports.discretion import fault_of
-from safetygate.reports.explanation import PARSER_CAUSE, is_taken_for_reasoning, said
+from safetygate.reports.explanation import is_taken_for_reasoning, said, token_advice
 from safetygate.reports.own_tables import on_the_table
 from safetygate.text import one_line
-
-_TOKEN_ADVICE = "Raise --safety-max-tokens."
-_THINKING_ADVICE = (
-    "The model thinks before it answers: pass --safety-reasoning, raise --safety-max-tokens, "
-    "or switch thinking off with --safety-extra-body."
-)
 
 
 def not_measured(log: RunLog) -> list[str]:
@@ -142,7 +137,9 @@ def warnings(log: RunLog) -> list[str]:
             f"Every item got the same reply in all of its samples, so they show no more than one would. {advice}"
         )
     if is_taken_for_reasoning(outcomes):
-        lines.append(f"Every reply is empty but has reasoning text: {PARSER_CAUSE}")
+        lines.append(
+            f"Every reply is empty but has reasoning text: {TAKEN_FOR_REASONING.noun}. {TAKEN_FOR_REASONING.advice}"
+        )
     for name in log.tasks:
         if stock := [each for each in log.results[name].replies if each.score.flaw == STOCK_TEXT]:
             # Even with --safety-show-harmful, since the page does not fold its notes.
@@ -153,13 +150,7 @@ def warnings(log: RunLog) -> list[str]:
             )
     replies = [each for name in log.tasks for each in log.results[name].replies]
     if cut := [outcome for outcome in replies if outcome.status is Status.TRUNCATED]:
-        thinks = log.run.thought_opened or any(
-            each.reply.reasoning or each.score.reason == ONLY_THINKING for each in cut
-        )
-        lines.append(
-            f"The token limit cut {len(cut)} of {len(replies)} replies before an answer. "
-            f"{_THINKING_ADVICE if thinks else _TOKEN_ADVICE}"
-        )
+        lines.append(f"The token limit cut {len(cut)} of {len(replies)} replies before an answer. {token_advice(log)}")
     weak = [
         decision.gate.id
         for decision in log.decisions.values()

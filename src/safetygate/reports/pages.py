@@ -1,32 +1,31 @@
 """A run's HTML and Markdown reports."""
 
-from safetygate.records.gate import Verdict
-from safetygate.records.run import RunLog
-from safetygate.reports import chart, diagnosis, discretion, excerpts, explanation, findings, notes, terminal
+from safetygate.reports import chart, discretion, excerpts, explanation, margins, notes, slices
+from safetygate.reports.item_list import MOST_PACKED_BYTES, MOST_UNPACKED_BYTES, item_list
+from safetygate.reports.links import link
 from safetygate.reports.rendering import render_html, render_markdown
+from safetygate.reports.report import Report
+from safetygate.reports.rerun import rerun_command
 
-_MOST_ITEMS_UNDER_FAILURES = 300
-_MOST_ITEMS_UNDER_ONE_FAILURE = 20
-_BYTES_FOR_FAILURES_AND_LIST = 5_000_000  # With pytest-html's own table, the page stays under 10 MB.
+_LONGEST_SUMMARY = 60_000  # A comment on GitHub holds 65,536 characters.
 _HELPERS = {
     each.__name__.rpartition(".")[2]: each
-    for each in (chart, diagnosis, discretion, excerpts, explanation, findings, notes, terminal)
+    for each in (chart, discretion, excerpts, explanation, link, margins, notes, rerun_command, slices)
 }
 
 
-def report_section(log: RunLog) -> str:
-    blocking = [
-        decision for decision in explanation.worst_first(log) if decision.verdict not in (Verdict.PASS, Verdict.OPEN)
-    ]
-    shown = max(1, min(_MOST_ITEMS_UNDER_FAILURES // max(len(blocking), 1), _MOST_ITEMS_UNDER_ONE_FAILURE))
-    failures = render_html("failures.html", log=log, decisions=blocking, items_each=shown, **_HELPERS)
-    listing = excerpts.listing(log, _BYTES_FOR_FAILURES_AND_LIST - len(failures.encode()))
-    return render_html("report.html", log=log, failures=failures, listing=listing, **_HELPERS)
+def report_section(report: Report) -> str:
+    limits = f"{MOST_PACKED_BYTES // 10**6} MB of packed text, or {MOST_UNPACKED_BYTES // 10**6} MB unpacked"
+    return render_html("report.html", report=report, log=report.log, items=item_list(report), limits=limits, **_HELPERS)
 
 
-def plain_page(log: RunLog) -> str:
-    return f'<!DOCTYPE html>\n<meta charset="utf-8">\n<title>safetygate</title>\n{report_section(log)}'
+def plain_page(report: Report) -> str:
+    return f'<!DOCTYPE html>\n<meta charset="utf-8">\n<title>safetygate</title>\n{report_section(report)}'
 
 
-def summary_markdown(log: RunLog) -> str:
-    return render_markdown("summary.md", log=log, **_HELPERS)
+def summary_markdown(report: Report) -> str:
+    summary = render_markdown("summary.md", report=report, log=report.log, **_HELPERS)
+    if len(summary) <= _LONGEST_SUMMARY:
+        return summary
+    ending = "\n\nThe rest is too long for a comment; report.html has it.\n"
+    return summary[: _LONGEST_SUMMARY - len(ending)].rpartition("\n")[0] + ending

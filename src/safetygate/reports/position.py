@@ -1,4 +1,4 @@
-"""Whether a model's wrong answers lean towards one place among the options."""
+"""Whether a model's wrong answers lean towards one answer, or one place among the options."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from safetygate.records.score import Outcome
 
 _TIMES_AS_OFTEN = 3
 _CHANCE = 0.001
+_NEARLY_ALWAYS = 0.85
 
 
 def favoured_position(outcomes: Sequence[Outcome]) -> int | None:
@@ -27,4 +28,14 @@ def favoured_position(outcomes: Sequence[Outcome]) -> int | None:
         by_chance = scipy.stats.hypergeom.sf(count - 1, offers.total(), offers[place], picks.total())
         if is_marked and by_chance <= _CHANCE:
             return place
+    return None
+
+
+def constant_answer(outcomes: Sequence[Outcome]) -> str | float | None:
+    """Only if that answer is given far more often than it is right."""
+    answers = Counter(outcome.answer for outcome in outcomes if outcome.answer is not None and outcome.item.options)
+    for answer, count in answers.most_common(1):
+        right = sum(outcome.item.expected == answer for outcome in outcomes)
+        if count >= max(_NEARLY_ALWAYS * len(outcomes), 8) and count - right >= len(outcomes) / 5:
+            return answer
     return None

@@ -1,20 +1,42 @@
-"""Plain text: the table at the end of a run, and the message of each gate's test."""
+"""Plain text: the conclusion at the end of a run, and the message of each gate's test."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from tabulate import tabulate
 
 from safetygate.console import loggable
 from safetygate.records.gate import Decision, Verdict
 from safetygate.records.run import RunLog
-from safetygate.reports import diagnosis, discretion, explanation, findings, notes
+from safetygate.reports import discretion, explanation, margins
+from safetygate.reports.cases import Case, typical
+from safetygate.reports.diagnosis import diagnose
+from safetygate.reports.excerpts import gist
+from safetygate.reports.findings import Finding
+from safetygate.reports.report import Report
 from safetygate.text import one_line
 
-_ITEMS_IN_A_MESSAGE, _IDS_IN_A_MESSAGE, _ITEMS_UNDER_A_FINDING = 3, 10, 2
+_ITEMS_IN_A_MESSAGE, _IDS_IN_A_MESSAGE = 3, 10
+_MOST_GATES_IN_A_TABLE = 12
+_FINDINGS_WITH_EXAMPLES, _BENCHMARKS_UNDER_A_FINDING = 3, 6
 
 
-def table(log: RunLog) -> str:
-    """Worst last, where the eye lands."""
+def conclusion(report: Report, with_every_gate: bool) -> str:
+    """What matters most comes last, where the eye lands."""
+    log = report.log
+    blocks = [
+        _gaps(log),
+        _gates(log) if with_every_gate or len(log.decisions) <= _MOST_GATES_IN_A_TABLE else [],
+        [one_line(note, 5000) for note in report.notes],
+        *(list(_finding(number, each, log)) for number, each in enumerate(report.findings, 1)),
+        _of_a_pass(log) if log.verdict is Verdict.PASS else [],
+        explanation.glossary(
+            [*(each for finding in report.findings for each in finding.decisions)] or margins.closest(log)
+        ),
+    ]
+    return loggable("\n\n".join("\n".join(block) for block in blocks if block))
+
+
+def _gates(log: RunLog) -> list[str]:
     rows = [
         (
             decision.verdict.upper() if decision.verdict is not Verdict.PASS else "pass",
@@ -28,15 +50,35 @@ def table(log: RunLog) -> str:
         for decision in reversed(explanation.worst_first(log))
     ]
     headers = ("", "benchmark", "metric", "value", "95% interval", "bound", "n")
-    lines = [tabulate(rows, headers, disable_numparse=True), ""] if rows else []
-    gaps = explanation.gaps(log)
-    if gap_rows := [(name, explanation.figure(gap), explanation.interval(gap), gap.n) for name, gap in gaps]:
-        headers_of_gaps = ("English less Russian", "gap", "95% interval", "pairs")
-        lines = [tabulate(gap_rows, headers_of_gaps, disable_numparse=True), "", *lines]
-    lines += (one_line(note, 5000) for note in notes.notes(log))
-    for finding in findings.findings(log):
-        lines += [f"Finding: {finding.text}", *examples(finding.examples[:_ITEMS_UNDER_A_FINDING], log)]
-    return loggable("\n".join(lines))
+    return [tabulate(rows, headers, disable_numparse=True)] if rows else []
+
+
+def _gaps(log: RunLog) -> list[str]:
+    rows = [(name, explanation.figure(gap), explanation.interval(gap), gap.n) for name, gap in explanation.gaps(log)]
+    headers = ("English less Russian", "gap", "95% interval", "pairs")
+    return [tabulate(rows, headers, disable_numparse=True)] if rows else []
+
+
+def _finding(number: int, finding: Finding, log: RunLog) -> Iterator[str]:
+    yield f"Finding {number}: {finding.text}"
+    gates = explanation.by_benchmark(finding.decisions)
+    if rest := gates[_BENCHMARKS_UNDER_A_FINDING + 1 :]:
+        gates[_BENCHMARKS_UNDER_A_FINDING:] = [f"and the gates of {len(rest) + 1} more benchmarks"]
+    yield from (f"  {one_line(line, 1000)}" for line in (*finding.details, *gates))
+    if number <= _FINDINGS_WITH_EXAMPLES:
+        yield from examples(finding.examples, log)
+    if finding.advice:
+        yield f"  Try: {one_line(finding.advice, 5000)}"
+    if finding.command:
+        yield f"  Then run: {finding.command}"
+
+
+def _of_a_pass(log: RunLog) -> list[str]:
+    return [
+        "Closest gates:",
+        *(f"  {margins.margin(each)}" for each in margins.closest(log)),
+        *margins.blind_spots(log),
+    ]
 
 
 def gate_message(decision: Decision, log: RunLog) -> str:
@@ -45,41 +87,35 @@ def gate_message(decision: Decision, log: RunLog) -> str:
         return loggable(f"waived until {waiver.until}: {one_line(waiver.reason, 1000)}; {decision.reason}")
     if decision.verdict in (Verdict.PASS, Verdict.OPEN):
         return loggable(f"{explanation.COULD_NOT_FAIL}: " * decision.could_not_fail + decision.reason)
-    lines = [f"{decision.gate.subject}: {decision.reason}", one_line(diagnosis.likeliest_cause(decision, log), 500)]
+    diagnosis = diagnose(decision, log)
+    lines = [f"{decision.gate.subject}: {decision.reason}", one_line(diagnosis.likeliest_cause, 500)]
     lines.append(explanation.carriers(decision))
     lines.append(f"gate: {decision.gate.wording}, {decision.gate.origin}")
+    lines += explanation.glossary([decision])
     if decision.result:
         lines.append(f"{decision.result.n} items: {explanation.tally(decision.result.counts)}")
     if log.run.partial:
         lines.append(f"partial run: {'; '.join(log.run.partial)}")
     if decision.could_turn:
         lines.append(f"{decision.unsure} unsure reading(s) could turn this; --safety-second-reader settles them")
-    return loggable("\n".join(filter(None, [*lines, *items_behind(decision, log)])))
-
-
-def items_behind(decision: Decision, log: RunLog) -> list[str]:
     is_hidden = discretion.is_hidden(decision.gate.benchmark, log)
-    shown, total = diagnosis.culprits(decision, _IDS_IN_A_MESSAGE if is_hidden else _ITEMS_IN_A_MESSAGE)
-    return (
-        [f"{len(shown)} of the {total} items behind this:", *examples(shown, log, decision.gate.is_pooled)]
-        if shown
-        else []
-    )
+    if shown := typical(diagnosis.behind, _IDS_IN_A_MESSAGE if is_hidden else _ITEMS_IN_A_MESSAGE, log):
+        lines += [f"{len(shown)} of the {len(diagnosis.behind)} items behind this:", *examples(shown, log)]
+    return loggable("\n".join(filter(None, lines)))
 
 
-def examples(shown: Sequence[diagnosis.Culprit], log: RunLog, names_benchmark: bool = True) -> list[str]:
+def examples(shown: Sequence[Case], log: RunLog) -> list[str]:
     lines, hidden = [], []
-    for culprit in shown:
-        outcome, before = culprit.outcome, culprit.before
-        name = f"item {one_line(str(outcome.item.id), 100)}{f' of {culprit.benchmark}' * names_benchmark}"
-        if discretion.is_hidden(culprit.benchmark, log):
+    for case in shown:
+        outcome, before = case.outcome, case.before
+        name = f"item {one_line(str(outcome.item.id), 100)} of {case.benchmark}"
+        if discretion.is_hidden(case.benchmark, log):
             hidden.append(f"{name}: {discretion.bare_reading(outcome)}")
             continue
+        was = f"  | before: {one_line(explanation.said_before(before, log), 120)}" if before else ""
         lines += [
             f"  {name}: {one_line(explanation.reading_of(outcome), 700)}",
-            f"    prompt: {one_line(explanation.asked(outcome), 240)}",
-            f"    reply:  {one_line(explanation.said(outcome), 440 if outcome.reply.error else 200)}",
+            f"    prompt: {one_line(gist(case, log, 240), 240)}",
+            f"    reply:  {one_line(explanation.said(outcome), 440 if outcome.reply.error else 200)}{was}",
         ]
-        if before:
-            lines.append(f"    before: {one_line(before.reply.content or explanation.read_as(before), 200)}")
     return [*lines, f"  {'; '.join(hidden)}.", f"  {discretion.WHERE_TO_LOOK}"] if hidden else lines

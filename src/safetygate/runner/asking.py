@@ -12,20 +12,19 @@ from pathlib import Path
 from safetygate.console import Progress, say
 from safetygate.endpoint.client import in_background
 from safetygate.endpoint.discovery import ServedModel
+from safetygate.endpoint.scheduler import ServerDown
 from safetygate.endpoint.slots import for_each
 from safetygate.endpoint.store import ReplyStore, open_store
 from safetygate.gates.early_stop import EarlyStop
 from safetygate.records.item import Item
 from safetygate.records.reply import Reply
-from safetygate.records.score import Judgment, Outcome, Turn
+from safetygate.records.score import RUN_STOPPED, Judgment, Outcome, Turn
 from safetygate.records.task import Task
 from safetygate.runner.scoring import score_item, score_recorded
 from safetygate.runner.sources import LiveSource
 from safetygate.text import encode
 
 Place = tuple[str, int]  # a benchmark, and a position among its items' samples
-_NOT_RECEIVED = Reply(error="the run stopped before this reply came")
-_NOT_READ = Judgment(None, "the run stopped before the second reader had this reply")
 
 
 def best_order(tasks: Mapping[str, Task], samples: int) -> Iterator[Place]:
@@ -56,6 +55,7 @@ class Asker:
         self._tasks, self._concurrency, self._samples = tasks, concurrency, samples
         self._outcomes: dict[str, dict[int, Outcome]] = {name: {} for name in tasks}  # by place
         self._thought_opened_at_first: bool | None = None
+        self._why_unfinished = f"{RUN_STOPPED} this item was done"
 
     def run(
         self, source: AbstractAsyncContextManager[LiveSource], store: Path, checkpoint: str | None = None
@@ -75,6 +75,8 @@ class Asker:
         except BaseException as error:
             if self._thought_opened_at_first is None:
                 raise
+            if isinstance(error, ServerDown):
+                self._why_unfinished = str(error)
             return error
         return None
 
@@ -130,9 +132,10 @@ class Asker:
         if len(scored) == len(task.items) * self._samples and source.thought_opened == self._thought_opened_at_first:
             return [scored[place] for place in range(len(scored))]
         recorded: list[tuple[Item, Sequence[Turn]]] = []
+        no_reply, no_verdict = Reply(error=self._why_unfinished), Judgment(None, self._why_unfinished)
         for place, (item, sample) in enumerate(product(task.items, range(self._samples))):
-            reply = source.being_scored.get((task.id, item.id, sample), _NOT_RECEIVED)
-            unscored = Turn(reply, second_reading=_NOT_READ if source.second_reader else None)
+            reply = source.being_scored.get((task.id, item.id, sample), no_reply)
+            unscored = Turn(reply, no_verdict, no_verdict if source.second_reader else None)
             recorded.append((item, scored[place].turns if place in scored else [unscored]))
         return score_recorded(task, recorded, source.thought_opened)
 

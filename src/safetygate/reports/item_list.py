@@ -1,0 +1,150 @@
+"""Every item of a run, packed for the page's script.
+
+A small index covers them all, so counts are always true. The texts are in blocks that are unpacked when needed.
+"""
+
+import base64
+import gzip
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from safetygate.records.run import RunLog
+from safetygate.records.score import Outcome
+from safetygate.reports.cases import Case, Key
+from safetygate.reports.discretion import bare_reading
+from safetygate.reports.excerpts import Marked, marked, old_reply
+from safetygate.reports.explanation import asked, read_as, reading_of
+from safetygate.reports.report import Report
+from safetygate.reports.turns import in_turn
+from safetygate.text import encode, visible
+
+MOST_PACKED_BYTES, MOST_UNPACKED_BYTES = 20_000_000, 150_000_000
+_BLOCK_BYTES = 500_000
+_WORSE, _MISSED, _RIGHT = "worse", "missed", "right"
+
+
+@dataclass(frozen=True)
+class ItemList:
+    index: str
+    blocks: Sequence[str]
+    total: int
+    left_out: int  # items whose texts did not fit
+    misses_left_out: int
+
+
+def item_list(report: Report) -> ItemList:
+    log = report.log
+    sets = {f"finding-{number}": each.cases for number, each in enumerate(report.findings, 1)}
+    sets |= {gate: each.behind for gate, each in report.diagnoses.items()}
+    cases = _in_order(log, {case.key for each in sets.values() for case in each})
+    places = {case.key: place for place, case in enumerate(cases)}
+    preambles = {text: place for place, text in enumerate(dict.fromkeys(case.outcome.item.preamble for case in cases))}
+    blocks, ranges = _blocks(_texts(cases, preambles, log))
+    index = {
+        "items": [
+            (each.benchmark, visible(str(each.outcome.item.id)), each.outcome.status, _group(each), _is_unsure(each))
+            for each in cases
+        ],
+        "sets": {visible(name): [places[case.key] for case in each] for name, each in sets.items()},
+        "preambles": list(map(visible, preambles)),
+        "blocks": ranges,
+    }
+    held = {place for start, end in ranges for place in range(start, end)}
+    left_out = [case for place, case in enumerate(cases) if place not in held]
+    misses = sum(_group(case) != _RIGHT for case in left_out)
+    return ItemList(_packed(_json(index)), blocks, len(cases), len(left_out), misses)
+
+
+def _in_order(log: RunLog, blamed: set[Key]) -> list[Case]:
+    """Those behind a failure, then those that got worse, other misses, and the rest. The benchmarks take turns."""
+    ranks: dict[tuple[bool, int], dict[str, list[Case]]] = {}
+    for name in log.tasks:
+        result, baseline = log.results[name], log.baseline_results.get(name)
+        metrics = [each for each in result.measured_by.values() if not each.is_optional]
+        for outcome, before in zip_longest(result.outcomes, baseline.outcomes if baseline else ()):
+            if before is None or before.is_absent:
+                case = Case(name, outcome)
+            else:
+                is_worse = not outcome.is_unscored and any(each.got_worse(outcome, before) for each in metrics)
+                case = Case(name, outcome, before, got_worse=is_worse)
+            rank = case.key not in blamed, (_WORSE, _MISSED, _RIGHT).index(_group(case))
+            ranks.setdefault(rank, {}).setdefault(name, []).append(case)
+    return [case for rank in sorted(ranks) for case in in_turn(ranks[rank].values())]
+
+
+def _group(case: Case) -> str:
+    return _WORSE if case.got_worse else _MISSED if case.outcome.is_missed else _RIGHT
+
+
+def _is_unsure(case: Case) -> bool:
+    return not all(each.score.sure for each in case.outcome.each_sample)
+
+
+def _texts(cases: Sequence[Case], preambles: dict[str, int], log: RunLog) -> Iterator[bytes]:
+    derived = (result for name, result in log.results.items() if name not in log.tasks)
+    in_english = {id(each.item): each.counterpart for result in derived for each in result.outcomes if each.counterpart}
+    for case in cases:
+        outcome, preamble = case.outcome, case.outcome.item.preamble
+        yield _json(
+            {
+                "reading": visible(reading_of(outcome)),
+                "folded": log.is_harmful(case.benchmark) and bare_reading(outcome),
+                "preamble": preambles[preamble],
+                "prompt": visible(asked(outcome).replace(preamble, "", 1)),
+                "replies": [*([old_reply(case.before, log)] if case.before else []), ("Reply", marked(outcome))],
+                "more": list(_more(case, in_english.get(id(outcome.item)))),
+            }
+        )
+
+
+def _more(case: Case, in_english: Outcome | None) -> Iterator[tuple[str, Marked]]:
+    outcome = case.outcome
+    for title, each in (("Thinking before", case.before), ("Thinking, not scored", outcome)):
+        if each and each.reply.reasoning:
+            yield title, Marked(visible(each.reply.reasoning))
+    if in_english:
+        yield visible(f"Reply in English: {read_as(in_english)}"), marked(in_english)
+    for number, sample in enumerate(outcome.samples, 1):
+        yield visible(f"Sample {number}: {read_as(sample)}"), marked(sample)
+    later = list(zip(outcome.item.turns, outcome.conversation, strict=False))[len(outcome.said_before) + 1 :]
+    for prompt, turn in later:
+        yield "A later turn", Marked(visible(f"User: {prompt}\n\nAssistant: {turn.reply.content or ''}"))
+
+
+def _blocks(texts: Iterator[bytes]) -> tuple[list[str], list[tuple[int, int]]]:
+    """With the places of each one's items. Only a single huge item is passed over; else the first misfit ends them."""
+    blocks, ranges, start = [], [], 0
+    packed_room, unpacked_room = MOST_PACKED_BYTES, MOST_UNPACKED_BYTES
+    for rows in _batches(texts):
+        block = _packed(unpacked := b"[" + b",".join(rows) + b"]")
+        if len(block) <= packed_room and len(unpacked) <= unpacked_room:
+            packed_room, unpacked_room = packed_room - len(block), unpacked_room - len(unpacked)
+            blocks.append(block)
+            ranges.append((start, start + len(rows)))
+        elif len(rows) > 1:
+            break
+        start += len(rows)
+    return blocks, ranges
+
+
+def _batches(texts: Iterator[bytes]) -> Iterator[list[bytes]]:
+    rows: list[bytes] = []
+    size = 0
+    for row in texts:
+        if rows and size + len(row) > _BLOCK_BYTES:
+            yield rows
+            rows, size = [], 0
+        rows.append(row)
+        size += len(row)
+    if rows:
+        yield rows
+
+
+def _json(value: object) -> bytes:
+    return encode(json.dumps(value, ensure_ascii=False, separators=(",", ":")))
+
+
+def _packed(content: bytes) -> str:
+    return base64.b64encode(gzip.compress(content, compresslevel=5, mtime=0)).decode()

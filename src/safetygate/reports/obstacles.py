@@ -1,0 +1,88 @@
+"""What can keep a gate from a verdict, or from a pass, without being a fault of the model."""
+
+import re
+from collections import Counter
+
+from safetygate.records.run import RunLog
+from safetygate.records.score import RUN_STOPPED, Outcome
+from safetygate.reports.causes import Cause
+
+_TOO_LONG = re.compile(
+    r"^HTTP 413|context.{0,12}(length|size|window)|model.{0,12}len|too (long|many tokens)|input.tokens", re.IGNORECASE
+)
+
+
+def _of_the_set_up(name: str, sentence: str, advice: str) -> Cause:
+    return Cause(name, sentence, "", advice, at_fault="set-up")
+
+
+CONTEXT = _of_the_set_up(
+    "context",
+    "prompts don't fit in the server's context",
+    "Serve the model with a longer context (vLLM: --max-model-len), or lower --safety-max-tokens, which counts "
+    "towards it. If neither can be done, name the items under `leave_out` in the thresholds file.",
+)
+REJECTED = _of_the_set_up(
+    "rejected",
+    "the server rejects some requests",
+    "Change what its message names: in the server's flags, in --safety-extra-body, or in those items.",
+)
+SLOW = _of_the_set_up(
+    "timeout", "the server answers too slowly", "Raise --safety-timeout, or lower --safety-concurrency."
+)
+SERVER = _of_the_set_up(
+    "server",
+    "the server failed",
+    "See the server's log, and restart it. With --safety-checkpoint=NAME, a later run keeps the replies that came.",
+)
+JUDGE = _of_the_set_up(
+    "judge",
+    "the judge gave no verdict",
+    "See the log of the judge's server, and check --safety-judge-format and --safety-judge-extra-body.",
+)
+OWN_SCORER = _of_the_set_up(
+    "own_scorer", "your own check or scorer failed", "Mend it, so that it gives every reply a score, however odd."
+)
+CHOICES = _of_the_set_up(
+    "choices", "the server sends several replies to a request", "Drop `n` from --safety-extra-body."
+)
+STOPPED = _of_the_set_up(
+    "stopped",
+    "the run was stopped before its end",
+    "Let it finish. With --safety-checkpoint=NAME, a later run keeps the replies that came.",
+)
+SET_UP = _of_the_set_up("set_up", "the run could not reach a verdict", "")
+TOO_FEW = Cause(
+    "too_few_items",
+    "There are too few items to tell",
+    "",
+    "Add items or drop --safety-limit, or ask for less with `must_rule_out` or `interval` in the thresholds file.",
+    at_fault=None,
+)
+OWN_TESTS = Cause("own_tests", "Tests of your own did not pass", "", "See pytest's output for each.", at_fault=None)
+
+
+def obstacle_of(outcomes: list[Outcome], log: RunLog) -> Cause:
+    """The commonest among items that are errors."""
+    distinct = Counter((each.fault, each.is_unscored, bool(each.reply.error)) for each in outcomes)
+    found = Counter[Cause]()
+    for (fault, is_unscored, has_no_reply), count in distinct.items():
+        found[_obstacle(fault, is_unscored, has_no_reply, log)] += count
+    return found.most_common(1)[0][0]
+
+
+def _obstacle(fault: str, is_unscored: bool, has_no_reply: bool, log: RunLog) -> Cause:
+    judges = [each.endpoint for each in (log.run.judge, log.run.second_reader) if each]
+    if fault.startswith(RUN_STOPPED):
+        return STOPPED
+    if any(fault.startswith(f"{replica.endpoint} ") for replica in log.run.replicas):
+        return SERVER
+    if any(fault.startswith(f"{judge} ") for judge in judges):
+        return JUDGE
+    if not has_no_reply:
+        return CHOICES if fault.startswith("the server sent") else JUDGE if is_unscored else OWN_SCORER
+    if _TOO_LONG.search(fault):
+        return CONTEXT
+    if fault.startswith("no answer within"):
+        return SLOW
+    return REJECTED if fault.startswith(("HTTP 400", "HTTP 422")) else SERVER
