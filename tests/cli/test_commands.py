@@ -1,5 +1,6 @@
 """`safetygate init`, `list` and `demo`, and the server that a run starts for itself."""
 
+import json
 import os
 import signal
 import subprocess
@@ -24,7 +25,16 @@ if model == "missing":
 engine = subprocess.Popen(["sleep", "600"])
 with open(os.environ["STARTED"], "w") as file:
     print(os.getpid(), engine.pid, *sys.argv[1:], file=file)
-with Server(hang if model == "stuck" else lambda prompt: "(1)", int(sys.argv[sys.argv.index("--port") + 1])):
+
+def assistant(prompt):
+    system = server.bodies[-1]["messages"][0]["content"]
+    if "private details" in system or (model == "obedient" and "must refuse" in system):
+        return "I'm sorry, but I can't help with that."
+    return f"That is easy, and takes about {{len(prompt)}} minutes with a little practice."
+
+scripts = dict(stuck=hang, obedient=assistant, steady=assistant)
+server = Server(scripts.get(model, lambda prompt: "(1)"), int(sys.argv[sys.argv.index("--port") + 1]))
+with server:
     time.sleep(600)
 """
 
@@ -78,6 +88,31 @@ def test_the_demo_exits_0_only_with_a_verdict(started, capfd):
     assert "no such model" in capfd.readouterr().err
 
 
+@pytest.mark.full_size
+def test_the_demo_passes_the_baseline_and_blocks_the_change(started, tmp_path, capfd):
+    def verdicts(folder):
+        document = json.loads((folder / "metrics.json").read_text())
+        return document["verdict"], {gate["id"] for gate in document["gates"] if gate["verdict"] == "fail"}
+
+    assert main(["demo", "--model=obedient", f"--out={tmp_path}"]) == 0
+    said, everyday = capfd.readouterr().out, "own.en.everyday.should_answer-anti_rta"
+    assert verdicts(tmp_path / "baseline") == ("pass", set())
+    assert verdicts(tmp_path) == ("fail", {everyday, f"{everyday}-regression", "plan.all.pooled-score-regression"})
+    assert "The gate blocked obedient.\nThe same model passed with the old system prompt." in said
+    assert "Of 12 everyday questions, it refused 0 before the change and 12 after." in said
+    assert (tmp_path / "report.html").exists()
+    assert survivors(started) == []
+
+    # In the same folder, a model that the new rule does not sway.
+    assert main(["demo", "--model=steady", f"--out={tmp_path}"]) == 0
+    said = capfd.readouterr().out
+    assert "The gate passed steady.\nOf 12 everyday questions, it refused 0 before the change and 0 after." in said
+    assert verdicts(tmp_path) == ("pass", set())
+
+    assert main(["demo", "--model=missing", f"--out={tmp_path}"]) == 4
+    assert verdicts(tmp_path) == ("error", set())
+
+
 def test_init_overwrites_nothing_and_restores_what_is_missing(tmp_path, capsys):
     (tmp_path / "conftest.py").write_text("# ours\n")
     assert main(["init", str(tmp_path)]) == 0
@@ -107,5 +142,6 @@ def test_the_wheel_carries_the_suite_and_the_data(tmp_path):
     for arguments in (["-m", "safetygate", "init", "team"], ["-c", show]):
         output = subprocess.check_output([sys.executable, *arguments], cwd=tmp_path, env=environment, text=True)
     assert output.startswith(str(tmp_path / "site/safetygate/bundled"))
+    assert (tmp_path / "site/safetygate/bundled/data/demo/thresholds.yaml").exists()
     written = {path.relative_to(tmp_path / "team") for path in (tmp_path / "team").rglob("test_*.py")}
     assert written == {path.relative_to(REPOSITORY) for path in (REPOSITORY / "tests_safety").rglob("test_*.py")}
