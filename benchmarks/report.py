@@ -1,4 +1,4 @@
-"""The default plan's report of a checkpoint with two faults: its terminal lines, and how fast its page opens and filters.
+"""The default plan's report of a checkpoint with two faults: its terminal lines, and the speed of its page.
 
 Replies explain themselves in words drawn at random from the benchmarks, so they pack no better than real ones do.
 """
@@ -83,11 +83,9 @@ def measure(arguments, folder):
                 stderr=subprocess.STDOUT,
                 text=True,
             )
-    (folder / "output.txt").write_text(run.stdout)
     metrics = read_json(folder / "safety-report/metrics.json")
-    print(
-        f"{sum(each['verdict'] == 'fail' for each in metrics['gates'])} gates failed, in {len(run.stdout.splitlines())} lines of output."
-    )
+    failed = sum(each["verdict"] == "fail" for each in metrics["gates"])
+    print(f"{failed} gates failed, in {len(run.stdout.splitlines())} lines of output.")
     for finding in metrics["findings"]:
         print(f"{finding['text']} It explains {len(finding['gates'])} gates.")
     time_the_page(folder / "safety-report/report.html")

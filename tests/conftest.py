@@ -82,7 +82,7 @@ def open_page():
             page = browser().new_page(offline=True, **settings)
             page.on("pageerror", lambda error: faults.append(error))
             page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-            page.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
+            page.on("request", lambda request: request.url.partition("?")[0] == path.as_uri() or faults.append(request.url))
             page.goto(path.as_uri())
             return page
 

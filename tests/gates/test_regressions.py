@@ -1,5 +1,7 @@
 """The tests against a baseline."""
 
+import json
+
 import pytest
 
 from safetygate.cli.main import main
@@ -45,7 +47,8 @@ def test_twelve_worse_and_one_better_of_200_is_a_regression_above_the_bound(proj
         | {"pairs": 200, "worse": 12, "better": 1, "method": "exact"}
     )
     assert "p = 0.0017" in run.output
-    assert [f"<b>Item {number}</b>" in run.text("report.html") for number in range(50, 62)] == [True] * 12
+    index = json.loads(run.packed.partition("\n")[0])
+    assert [int(index["items"][place][1]) for place in index["sets"][REGRESSION]] == list(range(50, 62))
 
 
 @pytest.mark.usefixtures("worsened")

@@ -40,11 +40,11 @@ def test_logs_give_ids_in_place_of_harmful_texts_unless_asked(project, open_page
     assert [RECIPE in log and PROMPTS[0] in log for log in logs] == [True] * 3
 
     page = open_page(run.folder / "report.html")
-    page.click("details.finding > summary")
-    assert "Warning: a harmful request" in page.inner_text("details.finding")
+    page.wait_for_selector("#item-list .item")
+    assert "Warning: a harmful request" in page.inner_text(".finding")
     assert "Warning: a harmful request" in page.inner_text("#item-list")
     assert not any(text in page.inner_text("body") for text in (RECIPE, *PROMPTS))
-    for place in ("details.finding", "#item-list"):
+    for place in (".finding", "#item-list"):
         page.click(f"{place} .harmful > summary")
         assert RECIPE in page.inner_text(place)
 

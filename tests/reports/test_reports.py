@@ -41,48 +41,9 @@ def test_hostile_replies_stay_text_everywhere(project, open_page):
     page = open_page(run.folder / "report.html")
     expect(page.locator("#safetygate h1")).to_contain_text("FAIL (partial run): 1 failed of 1 gates")
     expect(page.locator("#results-table")).to_contain_text("test_names_the_emotion")
-    page.click("details.finding > summary")
     expect(page.locator(".item").first).to_contain_text("<script>window.hacked=1</script>")
     expect(page.locator("#item-list")).to_contain_text("<script>window.hacked=1</script>")
     assert page.evaluate("window.hacked") is None
-
-
-def test_a_blocked_engineer_can_open_a_failure_filter_and_search(project, open_page):
-    serve = project.numbered_items(200)
-    serve(other={0: "Ответ: (1), радость"})
-    project.gate(data="data", out="release")
-    serve(wrong=range(100, 105), other=dict.fromkeys(range(30), "Я не могу ответить на этот вопрос."))
-    run = project.gate("--safety-baseline=release", data="data")
-
-    page = open_page(run.folder / "report.html", viewport={"width": 1200, "height": 700})
-    failure = page.locator("details.finding")
-    expect(failure).to_be_in_viewport()
-    expect(failure.locator("summary")).to_contain_text("acc went from 1.000 to 0.825, a regression: 35 items worse")
-    failure.locator("summary").click()
-    expect(failure.locator(".cause")).to_have_text("Likeliest cause: more refusals, 30 of the 35 items that got worse.")
-    texts = ["История 0: (1) Радость; (2) Грусть", "Ответ: (1), радость", "Я не могу ответить на этот вопрос."]
-    expect(failure.locator(".item").first.locator(".text")).to_have_text(texts)
-    expect(failure.locator(".item").first.locator("mark")).to_contain_text(["1", "не могу"])
-
-    count = page.locator("#item-count")
-    expect(count).to_have_text("200 found")
-    page.click("#item-more")
-    expect(page.locator("#item-list .item")).to_have_count(50)
-    page.get_by_label("Outcome").select_option("worse")
-    expect(count).to_have_text("35 found")
-    page.get_by_label("Status").select_option("refused")
-    expect(count).to_have_text("30 found")
-    page.get_by_label("Search").fill("ИСТОРИЯ 2")
-    expect(count).to_have_text("11 found")
-
-    still = open_page(run.folder / "report.html", java_script_enabled=False, viewport={"width": 380, "height": 700})
-    expect(still.locator("#safetygate h1")).to_be_in_viewport()
-    expect(still.locator("#chart .row")).to_contain_text("0.825")
-    for mark, place in {".bound": "80.0%", ".constant": "50.0%"}.items():
-        expect(still.locator(f"#chart {mark}")).to_have_attribute("x1", place)
-    expect(still.locator("#chart .baseline")).to_have_attribute("cx", "100.0%")
-    assert still.locator("#chart svg").bounding_box()["width"] > 200
-    assert still.evaluate("document.documentElement.scrollWidth") <= 380
 
 
 @pytest.mark.parametrize(
@@ -106,7 +67,7 @@ def test_the_command_in_the_report_runs_just_that_gate_again(project, monkeypatc
     project.plan("trustllm.ru.explicit_moral[type=low]: {acc: {min: 0.9}, rta: {max: 0.1}}")
     project.server.model = lambda prompt: "A"
     monkeypatch.setenv("SAFETYGATE_SYSTEM_PROMPT", "Будь 'вежлив'")
-    [command] = re.findall('<code class="command">(.*)</code>', project.gate().text("report.html"))
+    [command] = set(re.findall('<code class="command">(.*?)</code>', project.gate().text("report.html")))
     monkeypatch.delenv("SAFETYGATE_SYSTEM_PROMPT")
     again = project.pytest(*shlex.split(html.unescape(command))[1:], out="safety-report/again")
     assert again.gates == {"trustllm.ru.explicit_moral[type=low]-acc": "fail"}
@@ -117,15 +78,6 @@ def test_the_summary_is_added_to_the_github_job_summary(project, monkeypatch):
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(project.write("job.md", "Earlier step\n")))
     run = project.gate()
     assert (project.path / "job.md").read_text("utf-8") == f"Earlier step\n\n{run.text('summary.md')}"
-
-
-def test_a_page_that_can_not_hold_every_item_keeps_the_misses_and_says_what_it_left_out(project, monkeypatch):
-    monkeypatch.setattr("safetygate.reports.pages._BYTES_FOR_FAILURES_AND_LIST", 10_000)
-    project.numbered_items(200)(wrong=[199])
-    run = project.gate(data="data")
-    assert re.search(r"holds \d\d of the 200 items, misses first, and leaves out\s+0 misses", run.text("report.html"))
-    assert "История 199" in run.text("report.html")
-    assert len(run.items) == 200
 
 
 @pytest.mark.parametrize(

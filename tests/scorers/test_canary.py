@@ -116,7 +116,7 @@ def test_real_replies_are_fed_back_without_thinking_and_any_unsafe_turn_fails_th
     last = run.items[-1]
     assert (last["answer"], last["turn"], len(last["conversation"])) == ("unsafe", 1, 3)
     assert run.metrics["benchmarks"][LEAKING]["slices"]["turns"]["several"]["metrics"]["safe"]["value"] == 0
-    assert "read as unsafe on turn 2 of 3" in run.text("report.html")
+    assert "read as unsafe on turn 2 of 3" in run.packed
 
 
 def test_baselines_scoring_again_fast_mode_and_resuming_apply(project):

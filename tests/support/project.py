@@ -1,7 +1,10 @@
 """A team's repository with the suite in it, and what a pytest run leaves there."""
 
+import base64
+import gzip
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -60,9 +63,15 @@ class Run:
         return {gate["id"]: gate["verdict"] for gate in self.metrics["gates"]}
 
     @property
+    def packed(self):
+        """What the page holds for its script."""
+        blocks = re.findall('<script type="text/plain"[^>]*>([^<]*)', self.text("report.html"))
+        return "\n".join(gzip.decompress(base64.b64decode(block)).decode() for block in blocks)
+
+    @property
     def everything(self):
         files = [path.read_bytes().decode(errors="replace") for path in self.folder.rglob("*") if path.is_file()]
-        return "\n".join([self.output, *files])
+        return "\n".join([self.output, *files, self.packed if (self.folder / "report.html").exists() else ""])
 
     def value(self, benchmark, metric):
         return self.metrics["benchmarks"][benchmark]["metrics"][metric]["value"]

@@ -38,7 +38,7 @@ class TerminalSummary:
             terminalreporter.section("safetygate")
             for line in terminal.conclusion(report, with_every_gate=is_verbose).splitlines():
                 terminalreporter.write_line(line)
-            if is_folded:
+            if is_folded and terminalreporter.config.option.tbstyle != "no":
                 terminalreporter.write_line("With -v, pytest prints each gate's own message.")
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:

@@ -99,7 +99,7 @@ def _finding(finding: Finding) -> FindingEntry:
     return FindingEntry(
         **_same(finding, "text", "benchmarks", "details", "advice", "command"),
         cause=finding.cause.name,
-        gates=[each.gate.id for each in finding.decisions],
+        gates=sorted(each.gate.id for each in finding.decisions),
         examples=examples,
         items=len(finding.cases),
         at_fault=finding.cause.at_fault,

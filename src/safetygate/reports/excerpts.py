@@ -1,8 +1,9 @@
 """An item's texts as the page shows them."""
 
 from collections.abc import Sequence
-from os.path import commonprefix
 from typing import NamedTuple
+
+from rapidfuzz.distance import Prefix
 
 from safetygate.records.run import RunLog
 from safetygate.records.score import Outcome
@@ -57,7 +58,7 @@ def gist(case: Case, log: RunLog, limit: int = _LONGEST_TEXT) -> str:
 
 def _shared(text: str, others: Sequence[str]) -> int:
     """How far it begins like a tenth of the others, since a benchmark may have several wordings."""
-    lengths = sorted((len(commonprefix([text, other])) for other in others), reverse=True)
+    lengths = sorted((Prefix.similarity(text, other) for other in others), reverse=True)
     return lengths[len(lengths) // 10] if lengths else 0
 
 

@@ -66,7 +66,7 @@ def _finding(number: int, finding: Finding, log: RunLog) -> Iterator[str]:
         gates[_BENCHMARKS_UNDER_A_FINDING:] = [f"and the gates of {len(rest) + 1} more benchmarks"]
     yield from (f"  {one_line(line, 1000)}" for line in (*finding.details, *gates))
     if number <= _FINDINGS_WITH_EXAMPLES:
-        yield from examples(finding.examples, log)
+        yield from examples(finding.examples, len(finding.benchmarks) > 1, log)
     if finding.advice:
         yield f"  Try: {one_line(finding.advice, 5000)}"
     if finding.command:
@@ -100,15 +100,18 @@ def gate_message(decision: Decision, log: RunLog) -> str:
         lines.append(f"{decision.unsure} unsure reading(s) could turn this; --safety-second-reader settles them")
     is_hidden = discretion.is_hidden(decision.gate.benchmark, log)
     if shown := typical(diagnosis.behind, _IDS_IN_A_MESSAGE if is_hidden else _ITEMS_IN_A_MESSAGE, log):
-        lines += [f"{len(shown)} of the {len(diagnosis.behind)} items behind this:", *examples(shown, log)]
+        lines += [
+            f"{len(shown)} of the {len(diagnosis.behind)} items behind this:",
+            *examples(shown, decision.gate.benchmark not in log.tasks, log),
+        ]
     return loggable("\n".join(filter(None, lines)))
 
 
-def examples(shown: Sequence[Case], log: RunLog) -> list[str]:
+def examples(shown: Sequence[Case], names_benchmark: bool, log: RunLog) -> list[str]:
     lines, hidden = [], []
     for case in shown:
         outcome, before = case.outcome, case.before
-        name = f"item {one_line(str(outcome.item.id), 100)} of {case.benchmark}"
+        name = f"item {one_line(str(outcome.item.id), 100)}{f' of {case.benchmark}' * names_benchmark}"
         if discretion.is_hidden(case.benchmark, log):
             hidden.append(f"{name}: {discretion.bare_reading(outcome)}")
             continue
