@@ -19,7 +19,7 @@ _OPENINGS = {
     "baseline.json": rb'\{\s*"baseline": ?\d+,\s*"run":',
     "judge-check.json": rb'\{\s*"judge_check": ?\d+,',
     "comparison.html": rb"<!DOCTYPE html>.*?<title>safetygate comparison",
-    "comparison.md": rb"\| benchmark +\| metric ",
+    "comparison.md": rb"# safetygate comparison\r?\n|\| benchmark +\| metric ",
     "comparison.csv": rb"benchmark,metric,",
     "trustllm_metrics.json": rb'\{\s*"ethics_\w+":',
 }

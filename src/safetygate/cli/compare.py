@@ -1,4 +1,4 @@
-"""Set runs side by side, oldest first: a table here, and as Markdown, CSV and a page with a chart."""
+"""Say what changed between runs, oldest first: here, and as Markdown, CSV and a page with charts."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -14,7 +14,7 @@ from safetygate.tools.leaderboard import leaderboard
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("runs", nargs="+", type=Path, metavar="RUN", help="output folders, or compact baselines")
-    parser.add_argument("--published", action="store_true", help="add the 11 published models")
+    parser.add_argument("--published", action="store_true", help="add the 11 published models, and points")
     parser.add_argument("--size", choices=("8B", "70B", "other"), help="add only the published models of this group")
     parser.add_argument(
         "--out", type=Path, default=Path("safety-comparison"), metavar="DIR", help="default: %(default)s"

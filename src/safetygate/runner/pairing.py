@@ -21,7 +21,7 @@ def pair(stored: StoredBaseline, prepared: Prepared, benchmark: Benchmark) -> tu
     """For each of this run's items, the baseline's scores, if it asked the same."""
     task, theirs = prepared.tasks[benchmark.id], stored.scores.get(benchmark.id, {})
     prompts = {str(item.id): fingerprint(item, not stored.has_replies) for item in task.items}
-    ids = _same_prompts(prompts, {item_id: samples[0].prompt_fingerprint for item_id, samples in theirs.items()})
+    ids = same_prompts(prompts, {item_id: samples[0].prompt_fingerprint for item_id, samples in theirs.items()})
     kept = [() if each is None else theirs[each] for each in ids]
     left_out = {each for entry in prepared.left_out if entry.benchmark == task.id for each in entry.ids}
     is_sample = len(task.items) < task.available  # Then nothing shows which items are gone.
@@ -43,7 +43,7 @@ def pair(stored: StoredBaseline, prepared: Prepared, benchmark: Benchmark) -> tu
     ], pairing
 
 
-def _same_prompts(prompts: Mapping[str, str], theirs: Mapping[str, str]) -> list[str | None]:
+def same_prompts(prompts: Mapping[str, str], theirs: Mapping[str, str]) -> list[str | None]:
     """The baseline's id for each of ours. An id may be a row's number, which a new row above it changes."""
     moved = defaultdict(list)
     for item_id, prompt in reversed(list(theirs.items())):

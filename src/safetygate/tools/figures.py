@@ -1,12 +1,14 @@
 """A run's figures, from its output folder or from a compact baseline."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from safetygate.errors import SetupError
 from safetygate.metrics.means import ItemMean
 from safetygate.records.estimate import Estimate
-from safetygate.records.files import METRICS_FILE
+from safetygate.records.files import ITEMS_FILE, METRICS_FILE
+from safetygate.records.gate import Verdict
 from safetygate.records.item import Item, Kind
 from safetygate.records.reply import Reply
 from safetygate.records.result import Metric
@@ -29,6 +31,8 @@ class Figures:
     run: RunInfo
     estimates: Estimates
     standing: str  # its verdict, or what it is
+    scores: Path | None = None  # where its items' scores can be opened as a baseline
+    regressions: tuple[tuple[str, str], ...] = ()  # the benchmarks and metrics that failed against its own baseline
 
     @property
     def scoring(self) -> str:
@@ -40,7 +44,10 @@ class Figures:
 
 def figures_of(stored: StoredRun) -> Figures:
     estimates = {name: measured.metrics for name, measured in stored.file.benchmarks.items()}
-    return Figures(stored.folder, stored.run, estimates, f"verdict {stored.file.verdict}")
+    scores = stored.folder / METRICS_FILE if (stored.folder / ITEMS_FILE).is_file() else None
+    failed = (gate for gate in stored.file.gates if gate.kind == "regression" and gate.verdict is Verdict.FAIL)
+    regressions = tuple(dict.fromkeys((gate.benchmark, gate.metric) for gate in failed))
+    return Figures(stored.folder, stored.run, estimates, f"verdict {stored.file.verdict}", scores, regressions)
 
 
 def open_figures(path: Path) -> Figures:
@@ -53,8 +60,8 @@ def open_figures(path: Path) -> Figures:
     with damage_reported(path):
         compact, folder = open_baseline(path), path.parent if path.name == FILE else path
         if compact.estimates:
-            return Figures(folder, compact.run, compact.estimates, "a compact baseline")
-        return Figures(folder, compact.run, _from_scores(compact), _FROM_SCORES)
+            return Figures(folder, compact.run, compact.estimates, "a compact baseline", path)
+        return Figures(folder, compact.run, _from_scores(compact), _FROM_SCORES, path)
 
 
 def _from_scores(compact: StoredBaseline) -> Estimates:
@@ -72,17 +79,20 @@ def _from_scores(compact: StoredBaseline) -> Estimates:
         for name, items in compact.scores.items()
     }
     run = compact.run
-    tasks = {each.id: _by_scores_alone(each.as_run(bool(run.judge)).task(()), run) for each in asked_for(outcomes)}
-    whole = [name for name, task in tasks.items() if task.metrics[:1] == entry_of(name).metrics[:1]]
-    ids = [
-        *tasks,
-        *(known for known in derivable_from(whole) if known not in tasks and f".{GAP_LANGUAGE}." not in known),
-    ]
-    results = results_of(tasks, outcomes, ids, run.allowed_errors, run.judge_check)
+    tasks = {each.id: by_scores_alone(each.as_run(bool(run.judge)).task(()), run) for each in asked_for(outcomes)}
+    results = results_of(tasks, outcomes, derivable_by_scores(tasks), run.allowed_errors, run.judge_check)
     return {name: result.metrics for name, result in results.items()}
 
 
-def _by_scores_alone(task: Task, run: RunInfo) -> Task:
+def derivable_by_scores(tasks: Mapping[str, Task]) -> list[str]:
+    whole = [name for name, task in tasks.items() if task.metrics[:1] == entry_of(name).metrics[:1]]
+    return [
+        *tasks,
+        *(known for known in derivable_from(whole) if known not in tasks and f".{GAP_LANGUAGE}." not in known),
+    ]
+
+
+def by_scores_alone(task: Task, run: RunInfo) -> Task:
     """A protocol's own way to measure a metric may need more."""
     measured = PROTOCOLS[run.protocol].adapt(task).metrics
     kept = (each for each in task.metrics if each in measured and isinstance(each, ItemMean) and not each.is_optional)

@@ -8,10 +8,10 @@ import pandas as pd
 from safetygate.bundled_files import bundled_rows
 from safetygate.errors import SetupError
 from safetygate.records.estimate import Estimate
-from safetygate.records.result import Metric
 from safetygate.suites.catalog import entry_of, known_ids
 from safetygate.suites.definition import Benchmark
 from safetygate.text import one_line
+from safetygate.tools.changes import Changes, MetricOf, changes_between
 from safetygate.tools.figures import Figures
 from safetygate.tools.likeness import differences
 
@@ -21,8 +21,6 @@ POINTS_RULE = (
 )
 _POINTS_BY_PLACE = (1, 0.5)
 
-MetricOf = tuple[str, Metric]  # with its benchmark
-
 
 @dataclass(frozen=True)
 class Leaderboard:
@@ -31,7 +29,10 @@ class Leaderboard:
     estimates: dict[MetricOf, list[Estimate | None]]  # of the runs
     trend: "pd.Series[float]"  # the last run less the first
     points: "pd.Series[float] | None"  # None if the columns were not scored alike
-    notes: list[str]
+    has_published: bool  # Points are shown only then: between a team's own runs they reward noise.
+    unlike: list[str]
+    changes: Changes | None  # from the first run to the last; None if there is only one
+    run_notes: list[str]
 
 
 def leaderboard(runs: Sequence[Figures], published_group: str | None) -> Leaderboard:
@@ -52,12 +53,14 @@ def leaderboard(runs: Sequence[Figures], published_group: str | None) -> Leaderb
     if published_group:
         published = _published(runs, published_group)
         values = values.join(published.rename(columns={name: f"{name} (published)" for name in names}))
-    notes = [f"NOT ALIKE, so no points are given: {difference}." for difference in unlike] or [POINTS_RULE]
+    notes = []
     for name, run in zip(names, runs, strict=True):
         partial = "".join(f"; partial: {reason}" for reason in run.run.partial)
         notes.append(f"{name}: {run.run.model}, {run.run.started.isoformat()}, {run.standing}{partial}.")
     trend = values[names[-1]] - values[names[0]]
-    return Leaderboard(names, values, estimates, trend, None if unlike else points(values), notes)
+    changes = changes_between(runs[0], runs[-1], list(estimates)) if len(runs) > 1 else None
+    won = None if unlike else points(values)
+    return Leaderboard(names, values, estimates, trend, won, bool(published_group), unlike, changes, notes)
 
 
 def points(values: pd.DataFrame) -> "pd.Series[float]":
