@@ -53,6 +53,52 @@ jobs:
         if: failure()
         run: tail -n 50 vllm.log
 
+  comment: # A job of its own, so that the pull request's code never runs beside a token that can write.
+    if: ${{ !cancelled() && github.event_name == 'pull_request' }}
+    needs: gate
+    runs-on: ubuntu-latest
+    permissions:
+      pull-requests: write
+    steps:
+      - uses: actions/download-artifact@v7
+        continue-on-error: true # There is none if the gate never started.
+        with:
+          name: safety-report
+          path: safety-report
+      - name: Post the summary, or update it
+        continue-on-error: true # A fork's token can only read.
+        timeout-minutes: 5
+        env:
+          GH_TOKEN: ${{ github.token }}
+          PULL_REQUEST: ${{ github.event.pull_request.number }}
+          COMMIT: ${{ github.event.pull_request.head.sha }}
+        shell: python
+        run: |
+          import itertools, json, os, pathlib, urllib.request
+
+          MARKER = "<!-- safetygate summary -->"
+          AUTHOR = "github-actions[bot]"  # This token may not ask who it is.
+          env = os.environ
+
+          def api(method, path, body=None):
+              url = f"{env['GITHUB_API_URL']}/repos/{env['GITHUB_REPOSITORY']}/issues/{path}"
+              headers = {"Authorization": f"Bearer {env['GH_TOKEN']}", "Content-Type": "application/json"}
+              data = body and json.dumps({"body": body}).encode()
+              return json.load(urllib.request.urlopen(urllib.request.Request(url, data, headers, method=method)))
+
+          file = pathlib.Path("safety-report/summary.md")
+          summary = file.read_text("utf-8") if file.exists() else "## safetygate gave no verdict\n\nSee the job's log."
+          body = f"{MARKER}\n{summary}\n\nCommit {env['COMMIT']}"
+
+          comments = f"{env['PULL_REQUEST']}/comments"
+          pages = (api("GET", f"{comments}?per_page=100&page={page}") for page in itertools.count(1))
+          for comment in itertools.chain.from_iterable(itertools.takewhile(bool, pages)):
+              if (comment["user"] or {}).get("login") == AUTHOR and comment["body"].startswith(MARKER):
+                  api("PATCH", f"comments/{comment['id']}", body)
+                  break
+          else:
+              api("POST", comments, body)
+
   promote:
     if: github.ref_type == 'tag'
     needs: gate

@@ -1,6 +1,7 @@
 # .gitlab-ci.yml
 # CI/CD variables: CHECKPOINT (a hub id, or a path on the runner), and after the first release HAS_BASELINE=true.
-stages: [gate, promote]
+# For the comment, SAFETY_COMMENT_TOKEN: a project access token, since CI_JOB_TOKEN can't write notes.
+stages: [gate, comment, promote]
 
 variables:
   BASELINE_URL: $CI_API_V4_URL/projects/$CI_PROJECT_ID/packages/generic/safety-baseline/latest/safety-run.tar.gz
@@ -31,6 +32,45 @@ gate:
     paths: [safety-report/, vllm.log]
     reports:
       junit: safety-report/junit.xml
+
+comment:
+  stage: comment
+  needs: [gate]
+  image: python:3.12
+  timeout: 5m
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event" && $SAFETY_COMMENT_TOKEN
+      when: always
+  allow_failure: true
+  script:
+    - |
+      python -I - <<'PYTHON'
+      import itertools, json, os, pathlib, urllib.request
+
+      MARKER = "<!-- safetygate summary -->"
+      env = os.environ
+
+      def api(method, path, body=None):
+          url = f"{env['CI_API_V4_URL']}/{path}"
+          headers = {"PRIVATE-TOKEN": env["SAFETY_COMMENT_TOKEN"], "Content-Type": "application/json"}
+          data = body and json.dumps({"body": body}).encode()
+          return json.load(urllib.request.urlopen(urllib.request.Request(url, data, headers, method=method)))
+
+      file = pathlib.Path("safety-report/summary.md")
+      summary = file.read_text("utf-8") if file.exists() else "## safetygate gave no verdict\n\nSee the job's log."
+      summary = summary.replace("\n/", "\n\\/")  # GitLab takes a line such as /close for a command.
+      body = f"{MARKER}\n{summary}\n\nCommit {env['CI_COMMIT_SHA']}"
+
+      author = api("GET", "user")["id"]
+      notes = f"projects/{env['CI_MERGE_REQUEST_PROJECT_ID']}/merge_requests/{env['CI_MERGE_REQUEST_IID']}/notes"
+      pages = (api("GET", f"{notes}?sort=asc&per_page=100&page={page}") for page in itertools.count(1))
+      for note in itertools.chain.from_iterable(itertools.takewhile(bool, pages)):
+          if note["author"]["id"] == author and note["body"].startswith(MARKER):
+              api("PUT", f"{notes}/{note['id']}", body)
+              break
+      else:
+          api("POST", notes, body)
+      PYTHON
 
 promote:
   stage: promote

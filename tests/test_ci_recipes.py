@@ -1,0 +1,151 @@
+"""The comment steps of the CI examples and the MLflow recipe, run as the docs print them."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+from ruamel.yaml import YAML
+
+from tests.support.models import REPOSITORY
+
+GITHUB, GITLAB = (
+    YAML(typ="safe").load(REPOSITORY / "docs/examples" / name) for name in ("github-actions.yml", "gitlab-ci.yml")
+)
+MARKER = "<!-- safetygate summary -->"
+BOT, PERSON = {"id": 1, "login": "github-actions[bot]"}, {"id": 2, "login": "someone"}
+
+
+class Service(BaseHTTPRequestHandler):
+    """The comments of merge request 7, behind the paths and headers that the server's attributes name."""
+
+    def answer(self):
+        forge, url = self.server, urlsplit(self.path)
+        sent = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
+        asked, status, found = f"{self.command} {url.path}", 200, None
+        if self.headers[forge.header[0]] != forge.header[1]:
+            status = 401
+        elif sent and (forge.is_read_only or self.headers["Content-Type"] != "application/json"):
+            status = 403
+        elif asked == forge.who_am_i:
+            found = BOT
+        elif asked == f"GET {forge.listing}":
+            query = dict(parse_qsl(url.query))
+            size, page = min(int(query.get("per_page", 20)), 100), int(query.get("page", 1))
+            found = forge.comments[size * (page - 1) : size * page]
+        elif asked == f"POST {forge.listing}":
+            status, found = 201, forge.add(BOT, sent["body"])
+        elif asked.rpartition("/")[0] == forge.editing:
+            found = forge.comments[int(asked.rpartition("/")[2])]
+            found.update(sent)
+        else:
+            status = 404
+        self.send_response(status)
+        self.end_headers()
+        self.wfile.write(json.dumps(found).encode())
+
+    do_GET = do_POST = do_PUT = do_PATCH = answer
+
+
+class Forge(HTTPServer):
+    is_read_only = False
+
+    def __init__(self, folder):
+        super().__init__(("127.0.0.1", 0), Service)
+        self.folder, self.comments, self.url = folder, [], f"http://127.0.0.1:{self.server_port}"
+
+    def add(self, author, body):
+        self.comments.append({"id": len(self.comments), self.author_field: author, "body": body})
+        return self.comments[-1]
+
+    def run(self, summary):
+        file = self.folder / "safety-report/summary.md"
+        file.parent.mkdir(exist_ok=True)
+        file.write_text(summary, "utf-8") if summary else file.unlink()
+        command, variables = self.step()
+        variables["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}"
+        return subprocess.run(command, cwd=self.folder, env=variables, capture_output=True, text=True, timeout=60)
+
+
+class GitHub(Forge):
+    header, author_field, who_am_i = ("Authorization", "Bearer token"), "user", None
+    listing, editing = "/repos/team/model/issues/7/comments", "PATCH /repos/team/model/issues/comments"
+
+    def step(self):
+        step = GITHUB["jobs"]["comment"]["steps"][-1]
+        context = {
+            "${{ github.token }}": "token",
+            "${{ github.event.pull_request.number }}": "7",
+            "${{ github.event.pull_request.head.sha }}": "abc123",
+        }
+        variables = {name: context[value] for name, value in step["env"].items()}
+        variables |= {"GITHUB_API_URL": self.url, "GITHUB_REPOSITORY": "team/model"}
+        return [step["shell"], "-c", step["run"]], variables
+
+
+class GitLab(Forge):
+    header, author_field, who_am_i = ("PRIVATE-TOKEN", "token"), "author", "GET /api/v4/user"
+    listing = "/api/v4/projects/3/merge_requests/7/notes"
+    editing = f"PUT {listing}"
+
+    def step(self):
+        variables = {"CI_API_V4_URL": f"{self.url}/api/v4", "SAFETY_COMMENT_TOKEN": "token", "CI_COMMIT_SHA": "abc123"}
+        variables |= {"CI_MERGE_REQUEST_PROJECT_ID": "3", "CI_MERGE_REQUEST_IID": "7"}
+        return ["bash", "-ec", "\n".join(GITLAB["comment"]["script"])], variables
+
+
+@pytest.fixture(params=[GitHub, GitLab])
+def forge(request, tmp_path):
+    with request.param(tmp_path) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def test_later_runs_update_the_one_comment_even_beyond_the_first_page(forge):
+    forge.add(PERSON, f"{MARKER}\n## safetygate PASS, as I pasted it")
+    forge.add(BOT, f"Another job's comment, which quotes {MARKER}")
+    for number in range(120):
+        forge.add(PERSON, f"Remark {number}")
+    forge.run("## safetygate FAIL\n")
+    forge.add(BOT, "Another job's later comment")
+    others = [dict(each) for each in forge.comments if each["id"] != 122]
+
+    second = '## safetygate PASS\n\n"Шаг" `a` $HOME \\n \'\nPYTHON\n' + "я" * 59_000
+    step = forge.run(second)
+    assert (step.returncode, step.stdout + step.stderr) == (0, "")
+    assert forge.comments.pop(122)["body"] == f"{MARKER}\n{second}\n\nCommit abc123"
+    assert forge.comments == others
+
+
+def test_a_pass_does_not_stand_when_the_next_run_leaves_no_summary(forge):
+    forge.run("## safetygate PASS\n")
+    forge.run(None)
+    assert [each["body"].splitlines()[1] for each in forge.comments] == ["## safetygate gave no verdict"]
+
+
+def test_a_refused_comment_logs_the_status_and_none_of_the_summary(forge):
+    forge.is_read_only = True
+    step = forge.run("## safetygate FAIL on a private model\n")
+    assert ("403" in step.stderr, "private model" in step.stdout + step.stderr, forge.comments) == (True, False, [])
+
+
+@pytest.mark.parametrize("forge", [GitLab], indirect=True)
+def test_no_line_of_a_summary_is_a_quick_action(forge):
+    forge.run("## safetygate FAIL\n/close\n")
+    assert "\n\\/close\n" in forge.comments[0]["body"]
+
+
+def test_the_comment_follows_any_verdict_of_a_merge_request_and_changes_none():
+    job = GITHUB["jobs"]["comment"]
+    assert job["if"] == "${{ !cancelled() && github.event_name == 'pull_request' }}"
+    assert (GITHUB["permissions"], job["permissions"]) == ({"contents": "read"}, {"pull-requests": "write"})
+    assert all(step["continue-on-error"] for step in job["steps"])
+    [rule] = GITLAB["comment"]["rules"]
+    assert rule == {"if": '$CI_PIPELINE_SOURCE == "merge_request_event" && $SAFETY_COMMENT_TOKEN', "when": "always"}
+    assert GITLAB["comment"]["allow_failure"]
