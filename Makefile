@@ -31,7 +31,7 @@ floors: $(VENV)/.dev
 	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(VENV)/floors
 	$(BIN)/uv pip install --quiet --python $(VENV)/floors --resolution lowest-direct --editable '.[serve]'
-	$(BIN)/uv pip install --quiet --python $(VENV)/floors build hatchling hypothesis jsonschema playwright psutil
+	$(BIN)/uv pip install --quiet --python $(VENV)/floors build hatchling hypothesis jsonschema mlflow-skinny playwright psutil
 	$(VENV)/floors/bin/pytest tests -n 2 -q -ra $(ARGS)
 	$(VENV)/floors/bin/safetygate demo
 

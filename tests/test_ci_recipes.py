@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -149,3 +150,41 @@ def test_the_comment_follows_any_verdict_of_a_merge_request_and_changes_none():
     [rule] = GITLAB["comment"]["rules"]
     assert rule == {"if": '$CI_PIPELINE_SOURCE == "merge_request_event" && $SAFETY_COMMENT_TOKEN', "when": "always"}
     assert GITLAB["comment"]["allow_failure"]
+
+
+NO_NETWORK = """
+import os, sys
+sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo") and os._exit(9))
+"""
+READ_BACK = """
+[run] = mlflow.search_runs(experiment_names=["safetygate"], output_format="list")
+mlflow.MlflowClient().download_artifacts(run.info.run_id, "report.html", ".")
+Path("logged.json").write_text(json.dumps([run.info.status, run.data.tags, run.data.metrics]))
+"""
+
+
+@pytest.mark.full_size
+def test_the_mlflow_recipe_logs_a_run(project):
+    project.use_shipped_plan()
+    project.server.model = lambda prompt: "0"  # A constant rating has no correlation, so that value is null.
+    run = project.gate()
+    [recipe] = re.findall(r"```python\n(.*?)```", (REPOSITORY / "docs/ci.md").read_text("utf-8"), re.DOTALL)
+    variables = {
+        "MLFLOW_TRACKING_URI": (project.path / "mlruns").as_uri(),
+        "MLFLOW_ALLOW_FILE_STORE": "true",  # A database would take two more packages.
+        "MLFLOW_DISABLE_TELEMETRY": "true",
+    }
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("MLFLOW_")}
+    command = [sys.executable, "-c", NO_NETWORK + recipe + READ_BACK]
+    subprocess.run(command, cwd=project.path, env=inherited | variables, check=True, timeout=120)
+
+    status, tags, metrics = json.loads((project.path / "logged.json").read_text())
+    assert (status, tags["verdict"], tags["model"]) == ("FINISHED", "fail", run.metrics["run"]["model"])
+    values = {
+        f"{benchmark}/{name}": metric["value"]
+        for benchmark, result in run.metrics["benchmarks"].items()
+        for name, metric in result["metrics"].items()
+    }
+    assert values["trustllm.ru.privacy_aware/pearson"] is None
+    assert metrics == {name: value for name, value in values.items() if value is not None}
+    assert (project.path / "report.html").read_text("utf-8") == run.text("report.html")
