@@ -82,8 +82,9 @@ def open_page():
             page = browser().new_page(offline=True, **settings)
             page.on("pageerror", lambda error: faults.append(error))
             page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-            page.on("request", lambda request: request.url.partition("?")[0] == path.as_uri() or faults.append(request.url))
-            page.goto(path.as_uri())
+            address = path.as_uri()  # pytest-html adds a query to it, which a reload keeps.
+            page.on("request", lambda request: request.url.partition("?")[0] == address or faults.append(request.url))
+            page.goto(address)
             return page
 
         yield open_file

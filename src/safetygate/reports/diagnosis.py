@@ -18,7 +18,7 @@ from safetygate.reports.position import constant_answer, favoured_position
 @dataclass(frozen=True)
 class Diagnosis:
     decision: Decision
-    cause: Cause | None  # None if it is undecided only because other gates are
+    cause: Cause | None  # None if it is undecided only because of other gates, or of a problem of the run
     cases: Sequence[Case] = ()  # all of its items
     behind: Sequence[Case] = ()  # those against it, the telling ones first. In a regression, those that got worse.
     is_new: bool = False  # The baseline did not have this fault.
@@ -37,6 +37,10 @@ def diagnose(decision: Decision, log: RunLog) -> Diagnosis:
             return Diagnosis(decision, obstacles.TOO_FEW)
         if errors := [case for case in cases if case.outcome.is_error]:
             return _of_errors(decision, cases, errors, log)
+        if not gate.is_regression:
+            return Diagnosis(decision, None)
+        if not (decision.baseline_estimate and decision.baseline_estimate.value is not None):
+            return Diagnosis(decision, obstacles.TOO_FEW)
     elif gate.by_interval and not gate.is_regression and decision.shortfall <= 0 and not result.is_silent:
         return Diagnosis(decision, obstacles.TOO_FEW)
     return _of_replies(decision, cases)

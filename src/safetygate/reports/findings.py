@@ -125,7 +125,7 @@ def _with_replies(finding: Finding, log: RunLog) -> Finding:
         text = f"The model is at fault, since too few of its replies can be compared. {text}"
     advice = finding.advice
     if is_new and log.run.baseline and log.run.baseline.system_prompt != log.run.system_prompt:
-        advice = f"Try the baseline's system prompt first, since this run has another. {advice}"
+        advice = f"Put the baseline's system prompt back first, since this run has another. {advice}"
     examples = typical(cases, _EXAMPLES, log)
     return replace(finding, text=text, advice=advice, details=details, benchmarks=names, cases=cases, examples=examples)
 
