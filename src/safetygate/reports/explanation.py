@@ -58,7 +58,8 @@ def glossary(decisions: Iterable[Decision]) -> list[str]:
 
 
 def meaning(metric: Metric) -> str:
-    return f"{metric} is {metric.meaning}; {'higher' if metric.higher_is_better else 'lower'} is better."
+    what = f" is {metric.meaning};" if metric.meaning else ":"
+    return f"{metric}{what} {'higher' if metric.higher_is_better else 'lower'} is better."
 
 
 def by_benchmark(decisions: Sequence[Decision]) -> list[str]:
