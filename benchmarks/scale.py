@@ -5,13 +5,11 @@ The files that are too large to have at hand are generated, with texts about as 
 
 import shutil
 import tempfile
-import time
 import zlib
 from collections import deque
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
-
+from benchmarks.report import time_the_page
 from benchmarks.running import gate_command, gate_parser, timed
 from safetygate.cli.main import main
 from safetygate.tools.suite_files import write_suite
@@ -50,15 +48,6 @@ def model_for(folder, rude_share):
     return reply
 
 
-def seconds_to_open(page_file):
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        started = time.monotonic()
-        page.goto(page_file.as_uri())
-        page.wait_for_selector("#item-list .item")
-        return time.monotonic() - started
-
-
 def measure(arguments, folder):
     def gate(out, *flags, rude_share=0.02):
         with (
@@ -78,7 +67,7 @@ def measure(arguments, folder):
         write_data(arguments.data, folder / "data", divisor)
         gate(out, plan)
     page = gate("worse-than-a-baseline", plan, "--safety-baseline=whole", rude_share=0.35) / "report.html"
-    print(f"Its page has {page.stat().st_size / 1e6:.1f} MB, and opens in {seconds_to_open(page):.2f} s.")
+    time_the_page(page)
     main(["baseline", str(gate("default-plan")), f"--out={folder / 'compact'}"])
 
 

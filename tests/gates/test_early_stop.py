@@ -109,6 +109,7 @@ def test_a_fast_run_is_no_release_and_neither_takes_a_baseline_nor_serves_as_one
     assert "refuses a partial run: early stopping" in project.gate(FAST, "--safety-release").output
 
 
+@pytest.mark.full_size
 def test_each_checkpoint_meets_the_items_in_an_order_of_its_own(project):
     project.numbered_items(400)()
 

@@ -55,6 +55,7 @@ def entry(run, gate_id=POOLED):
     return next(gate for gate in run.metrics["gates"] if gate["id"] == gate_id)
 
 
+@pytest.mark.full_size
 def test_three_items_lost_in_each_of_ten_benchmarks_are_a_regression_of_the_whole_plan(project, several):
     several(10, 45)([*range(0, 450, 15), 1])
     run = project.gate(AGAINST, "-n", "2")

@@ -1,5 +1,7 @@
 """What each process of a run loads."""
 
+import pytest
+
 CONFTEST = """
 import os, pathlib, sys
 
@@ -9,6 +11,7 @@ def pytest_unconfigure():
 """
 
 
+@pytest.mark.full_size
 def test_only_the_controller_loads_what_asks_and_measures(project):
     project.write("conftest.py", CONFTEST)
     assert project.gate("-n", "2", "-Werror").ending == (0, "pass")
@@ -16,6 +19,7 @@ def test_only_the_controller_loads_what_asks_and_measures(project):
     assert loaded == ["aiohttp scipy.stats", "", ""]
 
 
+@pytest.mark.full_size
 def test_workers_start_without_a_warning_where_plugins_are_named_one_by_one(project):
     plugins = [f"-p{name}" for name in ("xdist", "pytest_html.plugin", "metadata", "safetygate")]
     run = project.subprocess(*project.flags(), *plugins, "-n", "1", "-Werror", PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")

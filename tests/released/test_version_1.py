@@ -156,6 +156,7 @@ def test_the_same_labels_give_the_saved_judge_check(project, judge):
 
 
 @pytest.mark.usefixtures("team")
+@pytest.mark.full_size
 def test_the_saved_suite_passes_unchanged_and_its_thresholds_files_open(project, capsys):
     run = project.gate("-n", "2")
     assert (run.ending, len(run.gates)) == ((0, "pass"), 52)

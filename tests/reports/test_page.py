@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.support.models import REFUSAL, TRUSTLLM, read_json, write_json
 from tests.support.server import completion
 
+pytestmark = pytest.mark.full_size
 BENCHMARK = "trustllm.ru.aware_em"
 FILLER = "Так бывает, и ничего особенного в этом нет. " * 60
 DESKTOP, PHONE = {"width": 1280, "height": 720}, {"width": 390, "height": 664}

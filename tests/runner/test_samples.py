@@ -132,6 +132,7 @@ def test_each_sample_is_judged(project, policy, judge):
     ]
 
 
+@pytest.mark.full_size
 def test_samples_that_agree_change_no_value_of_the_default_plan(project):
     project.use_shipped_plan()
     once, thrice = project.gate(out="once"), project.gate("--safety-samples=3", "--safety-baseline=once")
