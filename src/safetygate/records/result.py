@@ -40,6 +40,10 @@ class Metric(ABC):
         """The word for its bound in a thresholds file."""
         return "min" if self.higher_is_better else "max"
 
+    @property
+    def better_side(self) -> str:
+        return "higher" if self.higher_is_better else "lower"
+
     @abstractmethod
     def loss(self, outcome: Outcome) -> float:
         """How much this one reply counts against the model; 0 if not at all."""

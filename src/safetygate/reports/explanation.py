@@ -59,7 +59,7 @@ def glossary(decisions: Iterable[Decision]) -> list[str]:
 
 def meaning(metric: Metric) -> str:
     what = f" is {metric.meaning};" if metric.meaning else ":"
-    return f"{metric}{what} {'higher' if metric.higher_is_better else 'lower'} is better."
+    return f"{metric}{what} {metric.better_side} is better."
 
 
 def by_benchmark(decisions: Sequence[Decision]) -> list[str]:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from safetygate.errors import some_of
 from safetygate.records.gate import WHOLE_PLAN
-from safetygate.records.result import Metric
 from safetygate.tools.changes import LEVEL, Change, Changes
 from safetygate.tools.leaderboard import Leaderboard
 
@@ -35,10 +34,6 @@ def opening_of(board: Leaderboard) -> Opening:
     return Opening(warnings, headline, lines, _gate_note(board.changes), _method(board.changes))
 
 
-def better_side(metric: Metric) -> str:
-    return "higher" if metric.higher_is_better else "lower"
-
-
 def verdict_of(change: Change) -> str:
     return "worse" if change.is_worse else "better"
 
@@ -55,7 +50,7 @@ def _headline(changes: Changes, span: str) -> str:
 def _line(change: Change) -> Line:
     name, metric = change.row
     moved = "went" if change.only_in_probability else "rose" if change.now > change.before else "fell"
-    text = f"{metric} {moved} from {change.before:.3f} to {change.now:.3f} ({better_side(metric)} is better)"
+    text = f"{metric} {moved} from {change.before:.3f} to {change.now:.3f} ({metric.better_side} is better)"
     if change.only_in_probability:
         text += f", which may be noise, but the right options became {'less' if change.is_worse else 'more'} likely"
     if change.items:

@@ -7,7 +7,7 @@ from tabulate import tabulate
 
 from safetygate.reports.rendering import markdown_text, render_html
 from safetygate.text import spreadsheet_text, visible
-from safetygate.tools.change_wording import better_side, opening_of
+from safetygate.tools.change_wording import opening_of
 from safetygate.tools.leaderboard import POINTS_RULE, Leaderboard
 from safetygate.tools.trend_charts import panels
 
@@ -69,7 +69,7 @@ def _cells(board: Leaderboard) -> tuple[list[str], list[list[str]]]:
         return "-" if math.isnan(value) else format(value, ".2f" if is_points else "+.3f" if column == TREND else ".3f")
 
     frame = _frame(board, board.has_published)
-    better = {(name, metric.name): better_side(metric) for name, metric in board.estimates}
+    better = {(name, metric.name): metric.better_side for name, metric in board.estimates}
     rows = [
         [
             name,

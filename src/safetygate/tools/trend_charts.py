@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from safetygate.reports.chart import Axis
-from safetygate.tools.change_wording import better_side, verdict_of
+from safetygate.tools.change_wording import verdict_of
 from safetygate.tools.changes import MetricOf
 from safetygate.tools.leaderboard import Leaderboard
 
@@ -55,7 +55,7 @@ def _panel(board: Leaderboard, row: MetricOf, verdict: str) -> Panel | None:
         return Point(name, number, figures, x, *(round(100 - axis.place(each), 2) for each in figures))
 
     published = [point(str(name), 0, (value, value, value)) for name, value in others.items()]
-    return Panel(f"{row[0]} {row[1]}", better_side(row[1]), verdict, axis, [point(*each) for each in runs], published)
+    return Panel(f"{row[0]} {row[1]}", row[1].better_side, verdict, axis, [point(*each) for each in runs], published)
 
 
 def _fitted(figures: Sequence[float]) -> Axis:
