@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from safetygate.records.gate import Decision, Verdict
 from safetygate.records.run import RunLog
-from safetygate.records.score import Outcome
+from safetygate.records.score import Outcome, Status
 from safetygate.reports import causes, obstacles
 from safetygate.reports.cases import Case, cases_of, distinct
 from safetygate.reports.causes import Cause
@@ -48,7 +48,8 @@ def diagnose(decision: Decision, log: RunLog) -> Diagnosis:
 
 def _of_errors(decision: Decision, cases: Sequence[Case], errors: Sequence[Case], log: RunLog) -> Diagnosis:
     # In a gap between languages, it may be the English reply that was lost.
-    lost = [case.outcome if case.outcome.fault else case.outcome.counterpart or case.outcome for case in errors]
+    sides = (side for case in errors for side in (case.outcome, case.outcome.counterpart))
+    lost = [side for side in sides if side and side.status is Status.ERROR]
     cause = obstacles.obstacle_of(lost, log)
     [(fault, _)] = Counter(fault_of(each, log.is_harmful(decision.gate.benchmark)) for each in lost).most_common(1)
     return Diagnosis(
