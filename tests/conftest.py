@@ -40,6 +40,7 @@ def isolated(monkeypatch, tmp_path):
         if name.startswith(("SAFETYGATE_", "PYTEST_XDIST", "GITHUB_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("SAFETYGATE_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("CI", "true")  # pytest says more there, and that is where the gate runs.
 
 
 @pytest.fixture(scope="session")

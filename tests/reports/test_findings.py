@@ -47,7 +47,7 @@ def fallible(oracle, seed):
 
 @pytest.mark.full_size
 @pytest.mark.parametrize("flags", [[AGAINST], []])
-def test_two_faults_are_two_findings_on_the_first_screen(project, real_data, open_page, monkeypatch, flags):
+def test_two_faults_are_two_findings_on_the_first_screen(project, real_data, open_page, flags):
     data = with_full_size_safetybench(real_data / "upstream", project.path / "data", 0.01)
     project.use_shipped_plan()
     oracle, selection = Oracle(data), ("-m", "trustllm")
@@ -55,7 +55,6 @@ def test_two_faults_are_two_findings_on_the_first_screen(project, real_data, ope
         project.server.model = fallible(oracle, 1)
         assert project.gate(*selection, data=data, out="release").status == 0
     project.server.model = with_two_faults(fallible(oracle, 2), data)
-    monkeypatch.setenv("CI", "true")  # pytest says more there.
     run = project.gate("-n", "8", "--junitxml=junit.xml", *selection, *flags, data=data)
 
     assert (run.ending, told(run)) == ((1, "fail"), ["refusals", "unreadable"])
@@ -97,7 +96,8 @@ def test_a_finding_has_its_figure_its_gates_three_replies_advice_and_a_command(p
         assert re.search(r"(?i)before[^\n]*\(1\)", re.sub("<[^>]*>", "", text))
     assert "_____" not in run.output
     assert run.output.count("FAILED tests_safety") == 4
-    assert project.gate(AGAINST, "-v", data="data").output.count("items behind this") == 4
+    failures, _ = project.gate(AGAINST, "-v", data="data").output.split("short test summary info")
+    assert failures.count("items behind this") == 4
     assert project.pytest(*shlex.split(finding["command"])[1:], out="safety-report/again").gates == run.gates
 
 
