@@ -40,8 +40,14 @@ def test_one_request_in_ten_failing_changes_nothing(project, clean):
 
 def test_time_in_a_moving_queue_is_no_time_out_and_the_queue_shrinks(project, clean):
     server, model, depths = project.server, project.server.model, []
-    server.slots, server.delay = asyncio.Semaphore(1), 0.01
-    server.model = lambda prompt: depths.append(server.in_flight) or model(prompt)
+
+    def answer(prompt):
+        depths.append(server.in_flight)
+        if server.in_flight > 100:  # Slow until then, so that the queue builds up on a busy machine too.
+            server.delay = 0.01
+        return model(prompt)
+
+    server.slots, server.delay, server.model = asyncio.Semaphore(1), 0.05, answer
     run = project.gate("--safety-timeout=0.6", "--safety-concurrency=150", data="data")
     assert (run.ending, run.metrics["benchmarks"]) == ((0, "pass"), clean)
     assert set(server.asked.values()) == {1}
