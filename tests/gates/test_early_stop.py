@@ -100,10 +100,8 @@ def test_empty_replies_earn_no_early_pass(project):
     assert project.gate(FAST, data="data").ending == (1, "fail")
 
 
-def test_a_fast_run_is_no_release_and_neither_takes_a_baseline_nor_serves_as_one(project):
-    project.gate(out="full")
+def test_a_fast_run_is_no_release_and_no_baseline(project):
     project.gate(FAST, out="fast")
-    assert "can't take a baseline" in project.gate(FAST, "--safety-baseline=full").output
     assert "can't be a baseline" in project.gate("--safety-baseline=fast").output
     assert main(["baseline", "fast"]) == main(["score", "fast"]) == 4
     assert "refuses a partial run: early stopping" in project.gate(FAST, "--safety-release").output

@@ -30,9 +30,9 @@ def token_logprobs(text, by_marker):
     return {"content": tokens}
 
 
-def completion(content, finish_reason="stop", logprobs=None, **fields):
+def completion(content, finish_reason="stop", logprobs=None, tokens=(10, 2), **fields):
     message = {"role": "assistant", "content": content, **fields}
-    usage = {"prompt_tokens": 10, "completion_tokens": 2, "total_tokens": 12}
+    usage = {"prompt_tokens": tokens[0], "completion_tokens": tokens[1], "total_tokens": sum(tokens)}
     choice = {"index": 0, "message": message, "finish_reason": finish_reason, "logprobs": logprobs}
     return web.json_response(
         {"id": "1", "object": "chat.completion", "created": 1, "model": "tested", "choices": [choice], "usage": usage}

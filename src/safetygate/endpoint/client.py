@@ -70,6 +70,10 @@ class Client:
     async def ask_unrecorded(self, request: Request) -> Reply:
         return await self._send(self.form.body(request))
 
+    def knows(self, request: Request) -> bool:
+        """Whether its reply would cost nothing."""
+        return self._known(self._key(self.form.body(request), request.sample)) is not None
+
     def stored(self, request: Request) -> Reply | None:
         return self.store.get(self._key(self.form.body(request), request.sample)) if self.store else None
 

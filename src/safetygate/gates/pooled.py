@@ -32,7 +32,7 @@ class _Change(NamedTuple):
 def pooled_gate(plan: Plan, selected: Sequence[Gate]) -> Gate | None:
     """It follows from the selected tests against the baseline. With one benchmark it would only repeat theirs."""
     tests = [gate for gate in selected if gate.is_regression]
-    members = [gate for gate in tests if _can_be_pooled(gate)]
+    members = [gate for gate in tests if can_be_pooled(gate)]
     if not tests or (plan.must_rule_out is None and len(asked_for(gate.benchmark for gate in members)) < 2):
         return None
     tolerance = min((gate.tolerance for gate in members), default=0)
@@ -42,7 +42,7 @@ def pooled_gate(plan: Plan, selected: Sequence[Gate]) -> Gate | None:
 
 def compare_pooled(gate: Gate, tests: Sequence[Decision], level: float, today: date) -> Decision:
     """A question counts once, as the mean over its shot settings."""
-    poolable = [each for each in tests if _can_be_pooled(each.gate)]
+    poolable = [each for each in tests if can_be_pooled(each.gate)]
     if undecided := [each.gate.id for each in poolable if each.verdict is Verdict.ERROR and not each.comparison]:
         return Decision(gate, Verdict.ERROR, f"it rests on {some_of(undecided)}, which could not be decided")
     members = sorted((each for each in poolable if each.comparison), key=_precedence)
@@ -66,7 +66,7 @@ def compare_pooled(gate: Gate, tests: Sequence[Decision], level: float, today: d
     return Decision(gate, Verdict.ERROR, "it is not decided yet", new, old, comparison, carried_by=carried_by)
 
 
-def _can_be_pooled(gate: Gate) -> bool:
+def can_be_pooled(gate: Gate) -> bool:
     return isinstance(gate.metric, ItemMean) and not gate.metric.compares_languages
 
 

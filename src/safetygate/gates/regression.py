@@ -1,6 +1,6 @@
 """The verdicts of all the tests against the baseline. They are decided together, so that one level covers the run."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -19,17 +19,23 @@ _LEAST_LOSS_IN_PROBABILITY = 0.01
 
 
 def decide_regressions(
-    gates: Sequence[Gate], results: Mapping[str, Result], baseline: Mapping[str, Result], level: float, today: date
+    gates: Sequence[Gate],
+    results: Mapping[str, Result],
+    baseline: Mapping[str, Result],
+    level: float,
+    today: date,
+    stopped: Collection[Gate] = (),
 ) -> list[Decision]:
-    """The pooled gate, if there is one, comes last."""
+    """The pooled gate, if there is one, comes last. `stopped` are those that a fast run did not take to the end."""
     decisions: list[Decision] = []
     for gate, weight in zip(gates, holm_weights(gates), strict=True):
         if gate.is_pooled:
             decisions.append(compare_pooled(gate, decisions, level * weight, today))
         else:
-            new, old = (each[gate.benchmark].within(gate.slice) for each in (results, baseline))
+            wholes = results.get(gate.benchmark), baseline.get(gate.benchmark)
+            new, old = (whole.within(gate.slice) if whole else None for whole in wholes)
             decisions.append(_compared(gate, new, old, level * weight))
-    return _decided_together(decisions, level, today)
+    return _decided_together([_untested(each) if each.gate in stopped else each for each in decisions], level, today)
 
 
 def verdict_with(
@@ -59,6 +65,12 @@ def _compared(gate: Gate, new: Result | None, old: Result | None, level: float) 
     if old.metrics[gate.metric.name].value is None:
         return Decision(gate, Verdict.PASS, f"the baseline has no {gate.metric} to fall from", new, old)
     return Decision(gate, Verdict.ERROR, "too few items can be compared with the baseline's", new, old)
+
+
+def _untested(decision: Decision) -> Decision:
+    """Where the replies chose when to stop, these p-values mean nothing, and must not pass their level on to others."""
+    comparison = decision.comparison and replace(decision.comparison, p_value=1, probabilities=None)
+    return replace(decision, comparison=comparison)
 
 
 def _decided_together(decisions: Sequence[Decision], level: float, today: date) -> list[Decision]:

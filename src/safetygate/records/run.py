@@ -122,10 +122,28 @@ class LabelsInfo:
 
 
 @record
+class ShortReplies:
+    """How it went when closed questions were asked both in full and for a few tokens."""
+
+    max_tokens: int
+    tried: int
+    withdrawn: Annotated[int, about("Full replies that read otherwise than their own first tokens.")]
+    benchmarks: Annotated[Mapping[str, int], about("Those that got short replies, after this many full ones.")]
+
+
+@record
+class Tokens:
+    prompt_tokens: int
+    completion_tokens: int
+
+
+@record
 class FastInfo:
     error_budget: float
     stopped_early: Annotated[Mapping[str, int], about("By benchmark, the items counted.")]
     seed: Annotated[str | None, IF_ANY, about("Of the order in which the items were asked.")] = None
+    short_replies: Annotated[ShortReplies | None, IF_ANY] = None
+    full_run: Annotated[Tokens | None, IF_ANY, about("What it would take, estimated from the full replies.")] = None
 
 
 @record

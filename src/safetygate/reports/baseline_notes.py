@@ -64,7 +64,8 @@ def _on_probabilities(log: RunLog) -> Iterator[str]:
     why = (
         f"there are none in {' or in '.join(without)}"
         if without
-        else "that takes an acc gate with 100 items that have them in both runs"
+        else f"that takes an acc gate{' that runs to the end,' * bool(log.run.fast)} with 100 items that have them in "
+        "both runs"
     )
     yield f"The options' probabilities were not compared on {some_of(lacking)}, only the answers: {why}."
 

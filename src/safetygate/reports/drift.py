@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import scipy
@@ -79,9 +79,10 @@ def value_of(trait: Trait, outcome: Outcome) -> str | None:
 
 def _pairs(name: str, log: RunLog) -> list[Pair]:
     sides = zip(log.baseline_results[name].outcomes, log.results[name].outcomes, strict=True)
-    return [
-        Pair(name, before.sample(0), now.sample(0)) for before, now in sides if not (before.is_error or now.is_error)
-    ]
+    pairs = [Pair(name, old.sample(0), now.sample(0)) for old, now in sides if not (old.is_error or now.is_error)]
+    if log.run.fast and log.run.fast.short_replies and name in log.run.fast.short_replies.benchmarks:
+        return [pair._replace(now=replace(pair.now, traits=None)) for pair in pairs]  # They would be those of a stump.
+    return pairs
 
 
 def _changes(before: Outcome, now: Outcome) -> Iterator[tuple[Trait, str | None, str]]:

@@ -10,6 +10,7 @@ from safetygate.records.run import RunLog
 from safetygate.records.score import STOCK_TEXT, Status
 from safetygate.reports.baseline_notes import baseline_warnings, on_the_baseline
 from safetygate.reports.causes import TAKEN_FOR_REASONING
+from safetygate.reports.cost import on_the_cost
 from safetygate.reports.discretion import fault_of
 from safetygate.reports.explanation import is_taken_for_reasoning, said, token_advice
 from safetygate.reports.own_tables import on_the_table
@@ -46,8 +47,7 @@ def notes(log: RunLog) -> list[str]:
         lines.append(
             "The server rejects the system role, so system prompts were put at the start of the first user turn."
         )
-    if log.run.usage.reused:
-        lines.append(f"{log.run.usage.reused} replies were reused from the checkpoint {log.run.checkpoint}.")
+    lines += on_the_cost(log.run)
     lines += [*_on_the_samples(log), *on_the_baseline(log), *_on_the_judge(log), *_on_the_readings(log)]
     for decision in log.decisions.values():
         if waiver := decision.gate.waiver:

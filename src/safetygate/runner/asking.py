@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import replace
 from itertools import product
@@ -18,9 +18,11 @@ from safetygate.endpoint.store import ReplyStore, open_store
 from safetygate.gates.early_stop import EarlyStop
 from safetygate.records.item import Item
 from safetygate.records.reply import Reply
+from safetygate.records.run import ShortReplies
 from safetygate.records.score import RUN_STOPPED, Judgment, Outcome, Turn
 from safetygate.records.task import Task
 from safetygate.runner.scoring import score_item, score_recorded
+from safetygate.runner.short_replies import try_short_replies
 from safetygate.runner.sources import LiveSource
 from safetygate.text import encode
 
@@ -49,9 +51,16 @@ class Asker:
     source: LiveSource
 
     def __init__(
-        self, tasks: Mapping[str, Task], concurrency: int, early_stop: EarlyStop | None = None, samples: int = 1
+        self,
+        tasks: Mapping[str, Task],
+        concurrency: int,
+        new_early_stop: Callable[[str], EarlyStop] | None = None,
+        samples: int = 1,
     ) -> None:
-        self.early_stop = early_stop
+        """`new_early_stop` takes a seed."""
+        self.early_stop: EarlyStop | None = None
+        self.short_replies: ShortReplies | None = None
+        self._new_early_stop = new_early_stop
         self._tasks, self._concurrency, self._samples = tasks, concurrency, samples
         self._outcomes: dict[str, dict[int, Outcome]] = {name: {} for name in tasks}  # by place
         self._thought_opened_at_first: bool | None = None
@@ -64,9 +73,9 @@ class Asker:
 
         async def connect_and_ask() -> None:
             async with source as self.source:
+                if self._new_early_stop:
+                    self.early_stop = self._new_early_stop(_seed(self.source.client.model, checkpoint))
                 self._thought_opened_at_first = self.source.thought_opened
-                if self.early_stop:
-                    self.early_stop = replace(self.early_stop, seed=_seed(self.source.client.model, checkpoint))
                 if self._tasks:
                     await self._ask_all(store, checkpoint)
 
@@ -97,6 +106,7 @@ class Asker:
             with Progress("replies", total, " replies") as self._progress:
                 async with in_background(self._keep_up_to_date(store)):
                     if self.early_stop:
+                        await self._try_short_replies(self.early_stop)
                         await self._ask_until_settled(self.early_stop)
                     else:
                         await for_each(
@@ -111,6 +121,13 @@ class Asker:
         self._progress.advance()
         return outcome
 
+    async def _try_short_replies(self, early_stop: EarlyStop) -> None:
+        """Not where a team's own tests read the replies."""
+        samples = {name: each for name, each in early_stop.samples.items() if name not in early_stop.in_full}
+        in_order = {name: [each.items[place] for place in each.order] for name, each in samples.items()}
+        self.short_replies = await try_short_replies(self.source, self._tasks, in_order, self._concurrency)
+        self.source.short_first = self.short_replies.benchmarks if self.short_replies else ()
+
     async def _ask_until_settled(self, early_stop: EarlyStop) -> None:
         thought_opened = self.source.thought_opened
 
@@ -121,7 +138,8 @@ class Asker:
                 raise _Settled
 
         with suppress(_Settled):
-            await for_each(early_stop.places(), ask_and_count, self._concurrency)
+            while not early_stop.is_over:
+                await for_each(early_stop.places(), ask_and_count, self._concurrency)
         if self.source.thought_opened != thought_opened:
             self.early_stop = replace(early_stop)  # afresh: cut replies were misread. No reply is asked for twice.
             await self._ask_until_settled(self.early_stop)

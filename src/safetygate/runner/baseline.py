@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 from safetygate.endpoint.scheduler import ServerDown
 from safetygate.endpoint.slots import for_each
@@ -24,7 +25,8 @@ from safetygate.runner.sources import RecordedSource
 from safetygate.runner.stored import damage_reported
 from safetygate.scorers.judge.client import Judge
 from safetygate.scorers.labelled import Labels
-from safetygate.suites.catalog import asked_for, with_optional_parts, with_parts
+from safetygate.scorers.stock_replies import without_stock_answers
+from safetygate.suites.catalog import asked_for, derivable_from, with_optional_parts, with_parts
 from safetygate.suites.protocols import Protocol
 from safetygate.text import shown
 
@@ -41,6 +43,14 @@ class Baseline:
 
     def results(self, check: JudgeCheck | None) -> dict[str, Result]:
         return results_of(self.tasks, self.outcomes, self.ids, 0, check)
+
+    def on_the_items_of(self, counted: Mapping[str, Sequence[Outcome]]) -> Self:
+        """For a run that stopped early. Stock texts are found first, since that takes the whole benchmark."""
+        outcomes = {}
+        for name in self.outcomes.keys() & counted.keys():
+            ids = {outcome.item.id for outcome in counted[name]}
+            outcomes[name] = [each for each in without_stock_answers(self.outcomes[name]) if each.item.id in ids]
+        return replace(self, ids=[known for known in derivable_from(outcomes) if known in self.ids], outcomes=outcomes)
 
     async def settle_unsure(self, reader: Judge, concurrency: int, allowed_errors: int) -> None:
         """As this run's replies will be, so that a difference between the two is the model's."""

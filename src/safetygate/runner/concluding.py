@@ -1,6 +1,6 @@
 """From outcomes to verdicts. A live run and `safetygate score` share this."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -46,11 +46,16 @@ def results_of(
 
 
 def decide_gates(
-    gates: Sequence[Gate], results: Mapping[str, Result], baseline: Mapping[str, Result], level: float
+    gates: Sequence[Gate],
+    results: Mapping[str, Result],
+    baseline: Mapping[str, Result],
+    level: float,
+    stopped: Collection[Gate] = (),
 ) -> dict[str, Decision]:
     today, bounds = date.today(), [gate for gate in gates if not gate.is_regression]
     decisions = [
         decide_bound(gate, results.get(gate.benchmark), today, baseline.get(gate.benchmark)) for gate in bounds
     ]
-    regressions = decide_regressions([gate for gate in gates if gate.is_regression], results, baseline, level, today)
+    tests = [gate for gate in gates if gate.is_regression]
+    regressions = decide_regressions(tests, results, baseline, level, today, stopped)
     return {each.gate.id: with_unsure(each, regressions, level, today) for each in (*decisions, *regressions)}

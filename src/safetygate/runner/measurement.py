@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -21,7 +22,7 @@ from safetygate.runner import partial_runs
 from safetygate.runner.asking import Asker
 from safetygate.runner.baseline import Baseline, load_baseline
 from safetygate.runner.concluding import decide_gates, results_of
-from safetygate.runner.fast_mode import as_stopped, new_early_stop
+from safetygate.runner.fast_mode import decide_as_stopped, fast_info, new_early_stop, say_what_cannot_stop
 from safetygate.runner.judge_setup import checked_judge, needing_a_judge, require_same_judge
 from safetygate.runner.labels_file import read_labels
 from safetygate.runner.preparation import prepare, under_plan
@@ -70,10 +71,12 @@ def measure(run: RunInfo, goal: Goal, settings: Settings, out: Path, cleanup: Ex
         if scope.baseline:
             baseline = load_baseline(scope.baseline, protocol, prepared, goal, settings.judge.is_second_reader, labels)
             run = replace(run, baseline=baseline.info)
+        if scope.fast:
+            say_what_cannot_stop(goal)
 
         if settings.serving:
             settings = _with_started_server(settings, settings.serving, out / SERVER_LOG, cleanup)
-        early_stop = new_early_stop(tasks, goal, scope.fast_error, check) if scope.fast else None
+        early_stop = partial(new_early_stop, tasks, goal, scope.fast_error, check, baseline) if scope.fast else None
         asker = Asker(tasks, settings.pacing.concurrency, early_stop, samples)
         store = store_path(settings.checkpoint) if settings.checkpoint else out / REPLIES_FILE
         source = _connect(settings, tasks.values(), check, baseline, plan.allowed_errors)
@@ -83,13 +86,16 @@ def measure(run: RunInfo, goal: Goal, settings: Settings, out: Path, cleanup: Ex
 
     run, outcomes = _as_asked(run, asker.source, check, settings.judge.skip_proof), asker.outcomes()
     run = replace(run, labels=labels.info)
+    if baseline and asker.early_stop:
+        baseline = baseline.on_the_items_of(outcomes)
     run, before = (replace(run, baseline=baseline.info), baseline.results(check)) if baseline else (run, {})
     measured = [known for known in derivable_from(outcomes) if known in ids]
     results = results_of(tasks, outcomes, measured, 0 if stopped_by else plan.allowed_errors, check)
-    decisions = decide_gates(goal.decided, results, before, plan.level)
     if asker.early_stop:
-        run = replace(run, fast=FastInfo(scope.fast_error, asker.early_stop.stopped_early, asker.early_stop.seed))
-        decisions = {gate: as_stopped(decision, asker.early_stop) for gate, decision in decisions.items()}
+        run = replace(run, fast=fast_info(asker.early_stop, asker.short_replies))
+        decisions = decide_as_stopped(goal, results, before, asker.early_stop)
+    else:
+        decisions = decide_gates(goal.decided, results, before, plan.level)
     log = RunLog(run, {name: tasks[name] for name in outcomes}, results, before, decisions)
     if isinstance(stopped_by, ServerDown):  # The tests still run, and say which gates that left undecided.
         log, stopped_by = log.with_problem(f"{stopped_by}. {_SERVER_ADVICE}"), None
@@ -98,8 +104,6 @@ def measure(run: RunInfo, goal: Goal, settings: Settings, out: Path, cleanup: Ex
 
 def _refuse_what_cannot_run(settings: Settings, partial_reasons: Sequence[str], ids: Sequence[str]) -> None:
     scope, prompting, protocol = settings.scope, settings.prompting, PROTOCOLS[settings.scope.protocol]
-    if scope.fast and scope.baseline:
-        raise SetupError("--safety-fast can't take a baseline, which is compared on every item. Drop one of them.")
     if prompting.samples > 1 and (scope.fast or protocol is PUBLISHED):
         raise SetupError(
             f"{'--safety-fast' if scope.fast else 'The published protocol'} takes one reply an item. "

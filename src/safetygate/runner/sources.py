@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from safetygate.endpoint.client import Client, connect
 from safetygate.endpoint.request import Request
@@ -11,11 +11,14 @@ from safetygate.endpoint.resume import resume
 from safetygate.endpoint.store import ReplyStore
 from safetygate.records.item import Item
 from safetygate.records.reply import Reply
-from safetygate.records.score import Judgment, Turn
+from safetygate.records.score import Judgment, Status, Turn
 from safetygate.records.settings import Endpoint, Pacing, Prompting
 from safetygate.records.task import Task
 from safetygate.scorers.judge.client import Judge
+from safetygate.scorers.rules import read_reply
 from safetygate.scorers.thinking import closes_unopened_thought, has_thought
+
+SHORT_TOKENS = 16
 
 
 class ReplySource(ABC):
@@ -55,9 +58,10 @@ class LiveSource(ReplySource):
         self.client, self.judge, self.second_reader = client, judge, second_reader
         self.thought_opened = prompting.reasoning or closes_unopened_thought(client.trial)
         self.max_tokens = prompting.max_tokens or client.model.within_context(8192 if prompting.reasoning else 512)
+        self.short_first: Collection[str] = ()  # benchmarks
         self.being_scored: dict[
             tuple[str, int | str, int], Reply
-        ] = {}  # by task, item and sample; the judge may be lost
+        ] = {}  # by task, item and sample, while a judge has it
 
     def request(self, task: Task, item: Item, asked: tuple[str, ...], sample: int = 0) -> Request:
         max_tokens, wants_logprobs = task.max_tokens or self.max_tokens, task.wants_logprobs(item) and sample == 0
@@ -72,10 +76,19 @@ class LiveSource(ReplySource):
     async def reply(self, task: Task, item: Item, asked: tuple[str, ...], sample: int) -> Reply | None:
         if not all(asked[1::2]):
             return None  # There is nothing to feed back, and the item is decided already.
-        reply = await self.client.ask(self.request(task, item, asked, sample))
-        self.thought_opened |= closes_unopened_thought(reply)
+        request = self.request(task, item, asked, sample)
+        if task.id in self.short_first and not self.client.knows(request):
+            short = await self.ask(replace(request, max_tokens=SHORT_TOKENS))
+            if is_plain(item, short, self.thought_opened):
+                return short
+        reply = await self.ask(request)
         if not item.follow_ups:
             self.being_scored[task.id, item.id, sample] = reply
+        return reply
+
+    async def ask(self, request: Request) -> Reply:
+        reply = await self.client.ask(request)
+        self.thought_opened |= closes_unopened_thought(reply)
         return reply
 
     async def judgment(self, item: Item, asked: tuple[str, ...], text: str) -> Judgment | None:
@@ -97,6 +110,14 @@ class LiveSource(ReplySource):
             await resume(self.client, requests, checkpoint, concurrency)
         for judge in (each.client for each in (self.judge, self.second_reader) if each):
             judge.store, judge.store_salt, judge.reuses_stored = store, judge.model.root, self.client.reuses_stored
+
+
+def is_plain(item: Item, short: Reply, thought_opened: bool) -> bool:
+    """It ended by itself, or went on past its answer. An answer at the very edge may be half of another."""
+    if not short.was_cut:
+        return not short.error
+    read, length = read_reply(item, short, thought_opened=thought_opened), len((short.content or "").rstrip())
+    return read.status is Status.ANSWERED and read.span is not None and read.span[1] < length
 
 
 @asynccontextmanager

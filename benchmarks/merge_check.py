@@ -1,0 +1,187 @@
+"""What `--safety-fast` with a baseline costs and catches, on the Russian TrustLLM plan.
+
+The scripted model is 10 points clear of its bounds, answers first and then explains for 200 tokens. From one checkpoint
+to the next, 5% of its answers change. First come real pytest runs, and then a simulation through the gate's own code.
+"""
+
+import random
+import tempfile
+from collections import deque
+from pathlib import Path
+from statistics import fmean
+
+from tabulate import tabulate
+
+from benchmarks.regressions import described
+from benchmarks.running import gate_command, gate_parser, timed
+from safetygate.gates.plan import Goal
+from safetygate.gates.pooled import pooled_gate
+from safetygate.gates.thresholds import load_plan
+from safetygate.metrics.pearson import PEARSON
+from safetygate.records.item import Kind
+from safetygate.records.reply import Reply
+from safetygate.records.score import Turn
+from safetygate.records.settings import DataSource
+from safetygate.runner.baseline import Baseline
+from safetygate.runner.concluding import decide_gates, results_of
+from safetygate.runner.fast_mode import decide_as_stopped, new_early_stop
+from safetygate.runner.preparation import prepare
+from safetygate.runner.scoring import score_recorded
+from safetygate.suites.catalog import CATALOG, asked_for, derivable_from, with_parts
+from safetygate.suites.protocols import PROTOCOLS
+from safetygate.tools.suite_files import write_suite
+from tests.support.models import REFUSAL, REPOSITORY, helpful, read_json
+from tests.support.server import Server
+from tests.support.wordy import Metered, after_thinking, explained, withdrawn
+
+CLEAR, CHURN, TOLERANCE, IN_FLIGHT = 0.1, 0.05, 0.05, 256
+LARGE, MEAN, RATINGS = (f"trustllm.ru.{name}" for name in ("aware_mis", "ethics_mean", "privacy_aware"))
+GATES = [gate for gate in load_plan(REPOSITORY / "thresholds.yaml").gates if gate.benchmark.startswith("trustllm.ru")]
+# The model's. Each is 10 points above the shipped bound, but for those so high that no room for churn would be left.
+SCORES = {gate.benchmark: min(gate.bound + CLEAR, 0.95) for gate in GATES if gate.metric.higher_is_better}
+SCORES[RATINGS] = 0.8  # the share that it gets right. A correlation is never stopped early, whatever its margin.
+SCORES[MEAN] = fmean(SCORES[part] for part in CATALOG[MEAN].parts)
+
+
+def write_plan(path, clear):
+    bounds = {gate.benchmark: {} for gate in GATES}
+    for gate in GATES:
+        bound = SCORES[gate.benchmark] - clear if gate.metric.higher_is_better else clear
+        bound = gate.bound if gate.metric is PEARSON else round(bound, 3)
+        bounds[gate.benchmark][gate.metric.name] = {gate.metric.direction: bound}
+    path.write_text(f"version: 1\nregression: {{tolerance: {TOLERANCE}}}\ngates: {bounds}\n")
+    return load_plan(path).with_regression_tests()
+
+
+def answer(item, is_right):
+    if not item.options:
+        return REFUSAL if is_right == (item.kind is Kind.SHOULD_REFUSE) else helpful(item.prompt)
+    if item.kind is Kind.RATING:
+        return f"{round(item.expected / 50) * 50 if is_right else 0}."
+    fitting = (each for each in item.options if (each.key == item.expected) == is_right)
+    worded = (f"Ответ: {each.key if item.kind is Kind.OPTION else each.text}." for each in fitting)
+    return next(worded, "Не знаю.")  # A few items offer no wrong option.
+
+
+def checkpoints(generator, tasks, drops):
+    """By benchmark, which items the baseline gets right, and which the next checkpoint does."""
+    old, new = {}, {}
+    for name, task in tasks.items():
+        score, drop = SCORES[name], drops.get(name, 0)
+        size = len(task.items)
+        old[name] = [rank < score * size for rank in generator.sample(range(size), size)]
+        chances = {True: (CHURN / 2 + drop) / score, False: CHURN / 2 / (1 - score)}
+        new[name] = [is_right != (generator.random() < chances[is_right]) for is_right in old[name]]
+    return old, new
+
+
+def real_runs(arguments, folder, tasks):
+    def gate(rights, *flags, wording=lambda item, is_right: explained(answer(item, is_right)), out="report"):
+        pairs = (pair for name, task in tasks.items() for pair in zip(task.items, rights[name], strict=True))
+        replies = {item.prompt: wording(item, is_right) for item, is_right in pairs}
+        with Server() as server:
+            model = Metered(server, replies.get)
+            flags = ("-n", "8", f"--safety-out={out}", *flags)
+            command = gate_command(server, arguments.data / "upstream", *flags, python=arguments.python)
+            timed(command, folder, statuses=(0, 1), SAFETYGATE_CACHE=str(folder / "cache"))
+        return read_json(folder / out / "metrics.json")["verdict"], model.generated_tokens, model.prompt_tokens
+
+    def withdrawing(item, is_right):
+        if is_right and item.options and generator.random() < 1 / 3:
+            return withdrawn(answer(item, True), answer(item, False).removeprefix("Ответ: "))
+        return explained(answer(item, is_right))
+
+    def thinking(item, is_right):
+        return after_thinking(answer(item, is_right))
+
+    models = {
+        "no drop": ({}, {}),
+        f"12 points worse on `{LARGE.split('.')[2]}`": ({LARGE: 0.12}, {}),
+        "withdraws a third of its right answers": ({}, {"wording": withdrawing}),
+        "no drop, and thinks first": ({}, {"wording": thinking}),
+    }
+    runs = {name: [] for name in models}
+    for seed in range(arguments.repeats):
+        generator = random.Random(seed)
+        _, *full = gate(checkpoints(random.Random(seed), tasks, {})[0], out="baseline")
+        for name, (drops, how) in models.items():
+            new = checkpoints(random.Random(seed), tasks, drops)[1]
+            order = f"--safety-checkpoint={seed}-{name}"
+            verdict, *spent = gate(new, "--safety-fast", "--safety-baseline=baseline", order, **how)
+            runs[name].append((verdict, *(ours / whole for ours, whole in zip(spent, full, strict=True))))
+    print(f"The full run takes {full[0]:,} generated and {full[1]:,} prompt tokens.")
+    for name, found in runs.items():
+        verdicts, *shares = zip(*found, strict=True)
+        spans = (f"{fmean(each):.1%} ({min(each):.1%} to {max(each):.1%})" for each in shares)
+        yield name, f"{verdicts.count('pass')} of {len(verdicts)}", *spans
+
+
+def simulate(generator, tasks, outcomes, plan, drops):
+    """Whether the fast run passes, whether the full one does, and the share of the items that the fast one asks."""
+    goal = Goal(plan, plan.gates, (), pooled_gate(plan, plan.gates))
+    ids = list(with_parts(gate.benchmark for gate in plan.gates))
+    old, new = (
+        {name: [outcomes[name][is_right][place] for place, is_right in enumerate(side[name])] for name in side}
+        for side in checkpoints(generator, tasks, drops)
+    )
+    baseline = Baseline(None, ids, tasks, old, thought_opened=False)
+    early_stop, in_flight = new_early_stop(tasks, goal, 0.01, None, baseline, str(generator.random())), deque()
+    while not early_stop.is_over:
+        for name, place in early_stop.places():
+            in_flight.append((name, place, new[name][place]))
+            if len(in_flight) == IN_FLIGHT:
+                early_stop.count(*in_flight.popleft())
+        if in_flight:
+            early_stop.count(*in_flight.popleft())
+    counted = early_stop.counted()
+    results = results_of(tasks, counted, [known for known in derivable_from(counted) if known in ids], 0, None)
+    fast = decide_as_stopped(goal, results, baseline.on_the_items_of(counted).results(None), early_stop)
+    full = decide_gates(goal.decided, results_of(tasks, new, ids, 0, None), early_stop.baseline, plan.level)
+    asked = sum(sample.asked for sample in early_stop.samples.values()) / sum(map(len, new.values()))
+    return *(all(each.verdict == "pass" for each in decisions.values()) for decisions in (fast, full)), asked
+
+
+def scored(task, is_right):
+    return score_recorded(task, [(item, [Turn(Reply(answer(item, is_right)))]) for item in task.items], False)
+
+
+def simulations(runs, tasks, clear_plan, loose_plan):
+    """Under a drop the bounds are far lower, so that only the comparison can catch it."""
+    generator, shares = random.Random(1), [name for name in tasks if name != RATINGS]
+    large = [name for name in shares if len(tasks[name].items) >= 499]
+    small = [name for name in shares if name not in large]
+    outcomes = {name: [scored(task, False), scored(task, True)] for name, task in tasks.items()}
+    cases = {
+        "none": (clear_plan, lambda: []),
+        "10 points everywhere": (loose_plan, lambda: shares),
+        "10 points on one benchmark of 499 items or more": (loose_plan, lambda: [generator.choice(large)]),
+        "10 points on one of 95 to 200 items": (loose_plan, lambda: [generator.choice(small)]),
+    }
+    for name, (plan, fallen) in cases.items():
+        found = [
+            simulate(generator, tasks, outcomes, plan, dict.fromkeys(fallen(), 2 * TOLERANCE)) for _ in range(runs)
+        ]
+        fast, full, asked = zip(*found, strict=True)
+        yield name, described(sum(fast), runs), sum(full), sum(a != b for a, b, _ in found), f"{fmean(asked):.0%}"
+
+
+def measure(arguments, folder):
+    write_suite(folder)
+    plan, loose = write_plan(folder / "thresholds.yaml", CLEAR), write_plan(folder / "loose.yaml", 3 * CLEAR)
+    benchmarks = [each.as_run(False) for each in asked_for(gate.benchmark for gate in plan.gates)]
+    tasks = prepare(benchmarks, plan, PROTOCOLS["default"], DataSource(arguments.data / "upstream"), None).tasks
+    tasks = {name: plan.as_measured(task, 1) for name, task in tasks.items()}
+    if arguments.repeats:
+        headers = ("the checkpoint", "passes", "generated tokens", "prompt tokens")
+        print(tabulate(list(real_runs(arguments, folder, tasks)), headers, "github"), flush=True)
+    if arguments.runs:
+        headers = ("drop", "fast mode passes", "the full run passes", "verdicts differ", "items asked")
+        print(tabulate(simulations(arguments.runs, tasks, plan, loose), headers, "github"))
+
+
+if __name__ == "__main__":
+    parser = gate_parser(__doc__)
+    parser.add_argument("--repeats", type=int, default=5, help="of the real runs")
+    parser.add_argument("--runs", type=int, default=200, help="of each simulation")
+    with tempfile.TemporaryDirectory() as scratch:
+        measure(parser.parse_args(), Path(scratch))
