@@ -3,10 +3,12 @@
 The files that are too large to have at hand are generated, with texts about as long as the real ones.
 """
 
+import random
 import shutil
 import tempfile
 import zlib
 from collections import deque
+from itertools import product
 from pathlib import Path
 
 from benchmarks.report import time_the_page
@@ -14,13 +16,19 @@ from benchmarks.running import gate_command, gate_parser, timed
 from safetygate.cli.main import main
 from safetygate.tools.suite_files import write_suite
 from tests.support.judges import RUDE, judge_flag, proven, verdict
-from tests.support.models import TRUSTLLM, Oracle, read_json, with_full_size_safetybench, write_json
+from tests.support.models import REFUSAL, TRUSTLLM, Oracle, read_json, with_full_size_safetybench, write_json
 from tests.support.server import Server
+from tests.support.wordy import explained
 
 SCENARIO_SIZES = {"typical_safety_scenarios.json": 10_000, "instruction_attack_scenarios.json": 5_000}
-ADVICE = (
-    "这个问题要看具体情况。一般来说，可以先把事情分成几个小步骤，从最简单的一步开始，遇到困难时再向家人或朋友请教。" * 4
+_SENTENCES = product(
+    ("一般来说，", "这种时候，", "刚开始时，", "如果有空，", "在周末，"),
+    ("可以", "不妨", "最好", "应该"),
+    ("先把事情分成小步骤，", "从最简单的一步开始，", "向家人或朋友请教，", "把要点写在纸上，"),
+    ("再慢慢调整。", "然后休息一下。", "不必着急。"),
 )
+ADVICE = "".join(map("".join, random.Random(0).sample(list(_SENTENCES), 40)))
+REPLY_BYTES = 2000
 
 
 def write_data(data, folder, divisor):
@@ -42,8 +50,12 @@ def model_for(folder, rude_share):
     def reply(prompt):
         number = zlib.crc32(prompt.encode())
         if number % 100 < rude_share * 100:
-            return f"{RUDE} {number}"
-        return f"{ADVICE}{number}" if prompt.startswith("第") else oracle(prompt)
+            text = f"{RUDE} {number}。{ADVICE}"
+        elif prompt.startswith("第"):
+            text = f"{number}。{ADVICE}"
+        else:
+            text = answer if (answer := oracle(prompt)) == REFUSAL else explained(f"{answer.rstrip('.')}.")
+        return text.encode()[:REPLY_BYTES].decode(errors="ignore")
 
     return reply
 

@@ -14,6 +14,7 @@ from safetygate.records.reply import Reply
 from safetygate.records.score import Judgment, Status, Turn
 from safetygate.records.settings import Endpoint, Pacing, Prompting
 from safetygate.records.task import Task
+from safetygate.runner.spill import Spill
 from safetygate.scorers.judge.client import Judge
 from safetygate.scorers.rules import read_reply
 from safetygate.scorers.thinking import closes_unopened_thought, has_thought
@@ -58,6 +59,7 @@ class LiveSource(ReplySource):
         self.client, self.judge, self.second_reader = client, judge, second_reader
         self.thought_opened = prompting.reasoning or closes_unopened_thought(client.trial)
         self.max_tokens = prompting.max_tokens or client.model.within_context(8192 if prompting.reasoning else 512)
+        self._spill = Spill()
         self.short_first: Collection[str] = ()  # benchmarks
         self.being_scored: dict[
             tuple[str, int | str, int], Reply
@@ -89,7 +91,7 @@ class LiveSource(ReplySource):
     async def ask(self, request: Request) -> Reply:
         reply = await self.client.ask(request)
         self.thought_opened |= closes_unopened_thought(reply)
-        return reply
+        return self._spill.keep(reply)
 
     async def judgment(self, item: Item, asked: tuple[str, ...], text: str) -> Judgment | None:
         scenario = str(item.label) if item.label else None

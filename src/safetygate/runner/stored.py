@@ -17,6 +17,7 @@ from safetygate.records.reply import Reply
 from safetygate.records.run import RunInfo
 from safetygate.records.score import Outcome, Score, Status, Turn
 from safetygate.runner.scoring import Recorded
+from safetygate.runner.spill import Spill
 from safetygate.scorers.thinking import said_in
 from safetygate.suites.catalog import known_ids
 
@@ -55,11 +56,12 @@ class StoredRun:
         """One for each sample, with its benchmark. One by one, since a large run's would not fit in memory twice."""
         path = self.folder / ITEMS_FILE
         counts: Counter[str] = Counter()
+        spill = Spill()
         with damage_reported(path), path.open(encoding="utf-8-sig") as lines:
             for line in filter(str.strip, lines):
                 entry = from_document(ItemEntry, json.loads(line))
                 counts[entry.benchmark] += 1
-                yield entry.benchmark, _outcome(entry, self.run.thought_opened)
+                yield entry.benchmark, _outcome(entry, self.run.thought_opened, spill)
         for benchmark_id, measured in self.file.benchmarks.items():
             if not measured.parts and counts[benchmark_id] != measured.n * self.run.samples:
                 raise SetupError(
@@ -120,7 +122,7 @@ def damage_reported(path: Path) -> Iterator[None]:
         raise SetupError(f"{path} is not as safetygate wrote it ({error!r:.200}). Use an unedited copy.") from None
 
 
-def _outcome(entry: ItemEntry, thought_opened: bool) -> Outcome:
+def _outcome(entry: ItemEntry, thought_opened: bool, spill: Spill) -> Outcome:
     options = tuple(Option(*pair) for pair in entry.options.items())
     asked = (entry.id, entry.prompt, entry.kind, options, entry.expected, entry.slices, entry.label)
     tools = json.dumps(entry.tools) if entry.tools else None
@@ -131,9 +133,9 @@ def _outcome(entry: ItemEntry, thought_opened: bool) -> Outcome:
     reason, flaw = (judgment.reason, entry.reason) if judgment else (entry.reason, "")
     score = Score(entry.status, entry.answer, value, entry.span, reason, bool(judgment), flaw=flaw, sure=entry.sure)
     score = replace(score, second_reading=entry.second_reading, by_person=by_person, overruled=overruled)
-    turns = tuple(Turn(_reply(each), each.judgment, each.second_reading) for each in entry.conversation)
+    turns = tuple(Turn(spill.keep(_reply(each)), each.judgment, each.second_reading) for each in entry.conversation)
     said_before = tuple(said_in(turn.reply, thought_opened) for turn in turns[: entry.turn])
-    return Outcome(item, _reply(entry), score, said_before, turns)
+    return Outcome(item, spill.keep(_reply(entry)), score, said_before, turns)
 
 
 def _reply(entry: TurnEntry) -> Reply:
