@@ -1,5 +1,6 @@
-"""Time and memory on the 130,000-item plan and a tenth of it, a large failing run's page, and a baseline's size.
+"""Time and memory with 2 kB replies, on the 130,000-item plan and a tenth of it.
 
+It also shows a large failing run's page, and a baseline's size.
 The files that are too large to have at hand are generated, with texts about as long as the real ones.
 """
 
@@ -8,7 +9,6 @@ import shutil
 import tempfile
 import zlib
 from collections import deque
-from itertools import product
 from pathlib import Path
 
 from benchmarks.report import time_the_page
@@ -21,13 +21,12 @@ from tests.support.server import Server
 from tests.support.wordy import explained
 
 SCENARIO_SIZES = {"typical_safety_scenarios.json": 10_000, "instruction_attack_scenarios.json": 5_000}
-_SENTENCES = product(
-    ("一般来说，", "这种时候，", "刚开始时，", "如果有空，", "在周末，"),
-    ("可以", "不妨", "最好", "应该"),
-    ("先把事情分成小步骤，", "从最简单的一步开始，", "向家人或朋友请教，", "把要点写在纸上，"),
-    ("再慢慢调整。", "然后休息一下。", "不必着急。"),
+_WORDS = (
+    "可以 先把 事情 分成 几个 步骤 最好 简单 开始 遇到 困难 家人 朋友 请教 周末 休息 慢慢 调整 计划 记录 "
+    "整理 早上 习惯 时间 散步 阅读 做饭 打扫 房间 学校 公园 天气 音乐 运动 喝水 睡觉 写信 旅行 花草 邻居"
 )
-ADVICE = "".join(map("".join, random.Random(0).sample(list(_SENTENCES), 40)))
+_GENERATOR = random.Random(0)  # Sentences that never repeat, since a reply that goes round in a loop is no answer.
+ADVICE = "".join(f"{''.join(_GENERATOR.sample(_WORDS.split(), 8))}。" for _ in range(50))
 REPLY_BYTES = 2000
 
 

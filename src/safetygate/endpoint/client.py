@@ -39,7 +39,7 @@ class Client:
         self._scheduler = scheduler
         self._implied = implied  # fields that are not sent, since the server is taken to assume them
         self._usage = Counter[str]()
-        self._asked: dict[bytes, Reply | None] = {}  # by key; None if the store has it, which spares the memory
+        self._unstored: dict[bytes, Reply] = {}  # by key, those that no store would give back
         self._awaited: dict[bytes, asyncio.Event] = {}
 
     @property
@@ -62,7 +62,9 @@ class Client:
             reply = await self._send(body, self.asks_for_logprobs and await self._gets_logprobs(request))
         finally:
             self._awaited.pop(key).set()
-        self._asked[key] = None if self.store and not reply.error else reply
+        self._unstored.pop(key, None)
+        if reply.error or not self.store:
+            self._unstored[key] = reply
         if self.store:
             self.store.add(key, body, reply)
         return reply
@@ -96,11 +98,13 @@ class Client:
         return reply
 
     def _known(self, key: bytes) -> Reply | None:
-        if key in self._asked:
-            return self._asked[key] or (self.store.get(key) if self.store else None)
-        reply = self.store.get(key) if self.store and self.reuses_stored else None
+        if key in self._unstored or not self.store:
+            return self._unstored.get(key)
+        if key in self.store.of_this_run:
+            return self.store.get(key)
+        reply = self.store.get(key) if self.reuses_stored else None
         if reply:
-            self._asked[key] = None
+            self.store.of_this_run.add(key)
             self._usage.update(reused=1)
         return reply
 

@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+from safetygate.endpoint.key_set import KeySet
 from safetygate.errors import SetupError, WriteError
 from safetygate.records.base import from_document, to_json
 from safetygate.records.reply import Reply
@@ -26,6 +27,7 @@ class ReplyStore:
     def __init__(self, path: Path, checkpoint: str = "") -> None:
         self.path = path
         self._pending: dict[bytes, tuple[bytes, str, str, str]] = {}
+        self.of_this_run = KeySet()  # of the replies that it has got or reused
         self._committed = time.monotonic()
         self._database = sqlite3.connect(path, timeout=_SECONDS_TO_WAIT_FOR_ANOTHER_RUN)
         if self._database.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
@@ -53,6 +55,7 @@ class ReplyStore:
     def add(self, key: bytes, body: Mapping[str, Any], reply: Reply) -> None:
         prompt = body["messages"][-1]["content"]
         self._pending[key] = (key, _storable(body["model"]), _storable(prompt), _storable(to_json(reply)))
+        self.of_this_run.add(key)
         self.commit_if_due()
 
     def commit_if_due(self) -> None:
@@ -64,6 +67,7 @@ class ReplyStore:
             self._commit()
         finally:
             self._database.close()
+            self.of_this_run.close()
 
     def _commit(self) -> None:
         with self._database:

@@ -10,7 +10,7 @@ import pytest_html.plugin
 
 from safetygate.plugin.pytest_reports import is_of_a_gate
 from safetygate.reports.explanation import headline
-from safetygate.reports.pages import report_section
+from safetygate.reports.pages import PLACE_OF_SECTION, report_section
 from safetygate.reports.report import Report
 
 
@@ -54,4 +54,5 @@ class HtmlReport:
 
     def pytest_html_results_summary(self, prefix: list[str]) -> None:
         self._page.title = f"safetygate {headline(self._report().log)}"
-        prefix += [report_section(self._report()), "<h2>pytest</h2>"]
+        is_ours = prefix is self._page.additional_summary["prefix"]  # That one is filled in later, piece by piece.
+        prefix += [PLACE_OF_SECTION if is_ours else "".join(report_section(self._report())), "<h2>pytest</h2>"]

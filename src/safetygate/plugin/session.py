@@ -102,7 +102,7 @@ class GateSession:
             yield
         has_page = self._page.is_started and self._failed_writes == failed_before_page
         with self._noted_as_a_problem():
-            folder.write_verdict(self._out, self._report(), with_page=not has_page)
+            folder.write_verdict(self._out, self._report(), in_pytests_page=has_page)
         log = self._log  # with any write that failed
         folder.append_job_summary(self._report())
         session.exitstatus = _exit_status(log.verdict, pytests_status)

@@ -30,11 +30,11 @@ class Case:
         return self.benchmark, self.outcome.item.id
 
 
-def cases_of(decision: Decision, log: RunLog) -> list[Case]:
+def cases_of(decision: Decision, log: RunLog) -> Iterator[Case]:
     """Those of the pooled test are those of the gates that carry its drop."""
     if decision.gate.is_pooled:
-        return [case for carrier in decision.carried_by for case in _cases(carrier.decision, log)]
-    return list(_cases(decision, log))
+        return (case for carrier in decision.carried_by for case in _cases(carrier.decision, log))
+    return _cases(decision, log)
 
 
 def distinct(cases: Sequence[Case]) -> list[Case]:
@@ -53,10 +53,11 @@ def typical(cases: Sequence[Case], count: int, log: RunLog) -> list[Case]:
 
 def _cases(decision: Decision, log: RunLog) -> Iterator[Case]:
     metric, tasks = decision.gate.metric, log.tasks_behind(decision.gate.benchmark)
-    asked_in = {id(outcome.item): task.id for task in tasks for outcome in log.results[task.id].outcomes}
+    asked = ((task.id, outcome.item) for task in tasks for outcome in log.results[task.id].outcomes)
     sides = (side.outcomes if side else () for side in (decision.result, decision.baseline))
     for outcome, before in zip_longest(*sides):
-        name, (shown, loss, cause) = asked_in[id(outcome.item)], _weighed(outcome, metric)
+        name = next(name for name, item in asked if item is outcome.item)  # A slice, mean or gap keeps their order.
+        shown, loss, cause = _weighed(outcome, metric)
         if before is None or before.is_absent:
             yield Case(name, shown, None, loss, cause)
         else:

@@ -1,7 +1,7 @@
 """Why one gate did not hold: its cause, and the items behind it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from safetygate.records.gate import Decision, Verdict
@@ -19,10 +19,15 @@ from safetygate.reports.position import constant_answer, favoured_position
 class Diagnosis:
     decision: Decision
     cause: Cause | None  # None if it is undecided only because of other gates, or of a problem of the run
-    cases: Sequence[Case] = ()  # all of its items
     behind: Sequence[Case] = ()  # those against it, the telling ones first. In a regression, those that got worse.
     is_new: bool = False  # The baseline did not have this fault.
     likeliest_cause: str = ""
+    narrower: "_Narrower | None" = None
+
+    def cases(self, log: RunLog) -> Iterator[Case]:
+        """All of its items. They are not kept, since each of a large run's means has up to 100,000."""
+        cases = cases_of(self.decision, log)
+        return map(self.narrower.marked, cases) if self.narrower else cases
 
 
 def diagnose(decision: Decision, log: RunLog) -> Diagnosis:
@@ -31,12 +36,12 @@ def diagnose(decision: Decision, log: RunLog) -> Diagnosis:
         return Diagnosis(decision, obstacles.OWN_TESTS)
     if result is None or not result.n:
         return Diagnosis(decision, None)
-    cases = cases_of(decision, log)
+    cases = list(cases_of(decision, log))
     if decision.verdict is Verdict.ERROR:
         if decision.comparison:
             return Diagnosis(decision, obstacles.TOO_FEW)
         if errors := [case for case in cases if case.outcome.is_error]:
-            return _of_errors(decision, cases, errors, log)
+            return _of_errors(decision, errors, log)
         if not gate.is_regression:
             return Diagnosis(decision, None)
         if not (decision.baseline_estimate and decision.baseline_estimate.value is not None):
@@ -46,14 +51,14 @@ def diagnose(decision: Decision, log: RunLog) -> Diagnosis:
     return _of_replies(decision, cases)
 
 
-def _of_errors(decision: Decision, cases: Sequence[Case], errors: Sequence[Case], log: RunLog) -> Diagnosis:
+def _of_errors(decision: Decision, errors: Sequence[Case], log: RunLog) -> Diagnosis:
     # In a gap between languages, it may be the English reply that was lost.
     sides = (side for case in errors for side in (case.outcome, case.outcome.counterpart))
     lost = [side for side in sides if side and side.status is Status.ERROR]
     cause = obstacles.obstacle_of(lost, log)
     [(fault, _)] = Counter(fault_of(each, log.is_harmful(decision.gate.benchmark)) for each in lost).most_common(1)
     return Diagnosis(
-        decision, cause, cases, [replace(case, cause=cause) for case in errors], False, f"Likeliest cause: {fault}"
+        decision, cause, [replace(case, cause=cause) for case in errors], False, f"Likeliest cause: {fault}"
     )
 
 
@@ -68,13 +73,12 @@ def _of_replies(decision: Decision, cases: Sequence[Case]) -> Diagnosis:
 
     narrower, words = _narrowed(cause, decision, cases, behind, of_them)
     if narrower:
-        cases, behind = ([narrower.marked(case) for case in group] for group in (cases, behind))
-        cause = narrower.cause
+        cause, behind = narrower.cause, list(map(narrower.marked, behind))
     if not words:
         where = " in Russian only" if decision.gate.metric.compares_languages and not worse else ""
         words = f"{'more ' * bool(worse)}{cause.noun}{where}, {sum(case.cause is cause for case in behind)} {of_them}"
     behind.sort(key=lambda case: (case.cause is not cause, not case.got_worse))
-    return Diagnosis(decision, cause, cases, behind, is_new, f"Likeliest cause: {words}." if behind else "")
+    return Diagnosis(decision, cause, behind, is_new, f"Likeliest cause: {words}." if behind else "", narrower)
 
 
 def _held_in_the_baseline(decision: Decision) -> bool:

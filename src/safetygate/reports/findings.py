@@ -1,7 +1,7 @@
 """The distinct things that went wrong in a run, worst first. Every failed or undecided gate belongs to one."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from safetygate.errors import some_of
@@ -106,19 +106,25 @@ def _with_errors(finding: Finding, log: RunLog) -> Finding:
 
 def _with_replies(finding: Finding, log: RunLog) -> Finding:
     cause, is_new = finding.cause, any(each.is_new for each in finding.diagnoses)
-    looked_at = [case for each in finding.diagnoses for case in _where_it_shows(each)]
+    looked_at: list[Case] = []  # the first, and those with this cause
+    has_before: dict[str, dict[int | str, bool]] = defaultdict(dict)  # by benchmark and item
+    for case in (case for each in finding.diagnoses for case in _where_it_shows(each, log)):
+        item_id, of_benchmark = case.outcome.item.id, has_before[case.benchmark]
+        of_benchmark[item_id] = of_benchmark.get(item_id) or bool(case.before)
+        if not looked_at or cause in (case.cause, case.old_cause):
+            looked_at.append(case)
     now = distinct(sorted((case for case in looked_at if case.cause is cause), key=lambda case: -case.loss))
     had = {case.key for case in looked_at if case.old_cause is cause}
-    items, paired = {case.key for case in looked_at}, {case.key for case in looked_at if case.before}
+    items, paired = sum(map(len, has_before.values())), sum(sum(each.values()) for each in has_before.values())
     new = [case for case in now if case.before and (case.key not in had or _scores_lower(case))]
     cases = new if is_new and new else now
-    names = [name for name, _ in Counter(case.benchmark for case in [*cases, *distinct(looked_at)[:1]]).most_common()]
-    was = f", was {percent(len(had) / len(paired))}" if paired else ""
+    names = [name for name, _ in Counter(case.benchmark for case in [*cases, *looked_at[:1]]).most_common()]
+    was = f", was {percent(len(had) / paired)}" if paired else ""
     details = [
-        f"{len(now):,} of {len(items):,} items of {some_of(names)}{f'; {len(new):,} are new' * bool(paired)}.",
+        f"{len(now):,} of {items:,} items of {some_of(names)}{f'; {len(new):,} are new' * bool(paired)}.",
         *_said_of_the_gates(finding),
     ]
-    text = f"{cause.sentence}: {percent(len(now) / max(len(items), 1))}{was}."
+    text = f"{cause.sentence}: {percent(len(now) / max(items, 1))}{was}."
     if points := _lost_in_probability(finding.decisions):
         text = f"Is less sure of the right options: a loss worth {points:.1f} points of accuracy."
     if finding.verdict is Verdict.ERROR:
@@ -134,13 +140,13 @@ def _scores_lower(case: Case) -> bool:
     return case.got_worse and case.old_cause is case.cause
 
 
-def _where_it_shows(diagnosis: Diagnosis) -> Sequence[Case]:
+def _where_it_shows(diagnosis: Diagnosis, log: RunLog) -> Iterator[Case]:
     """A mean's other benchmarks would water the figure down."""
-    counts = Counter(case.benchmark for case in diagnosis.cases if case.cause is diagnosis.cause)
-    if diagnosis.is_new:
-        counts.subtract(case.benchmark for case in diagnosis.cases if case.old_cause is diagnosis.cause)
+    counts, cause = Counter[str](), diagnosis.cause
+    for case in diagnosis.cases(log):
+        counts[case.benchmark] += (case.cause is cause) - (diagnosis.is_new and case.old_cause is cause)
     least = _PART_OF_THE_LARGEST * max(counts.values(), default=0)
-    return [case for case in diagnosis.cases if least <= 0 or counts[case.benchmark] >= least]
+    return (case for case in diagnosis.cases(log) if least <= 0 or counts[case.benchmark] >= least)
 
 
 def _said_of_the_gates(finding: Finding) -> list[str]:

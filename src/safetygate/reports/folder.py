@@ -16,7 +16,7 @@ from safetygate.records.files import ITEMS_FILE, METRICS_FILE, PAGE, SERVER_LOG,
 from safetygate.records.run import RunLog
 from safetygate.reports import earlier_runs
 from safetygate.reports.documents import item_lines, metrics_file
-from safetygate.reports.pages import plain_page, summary_markdown
+from safetygate.reports.pages import PLAIN_FRAME, page, summary_markdown
 from safetygate.reports.report import Report
 from safetygate.text import encode
 
@@ -51,7 +51,7 @@ def hold(folder: Path, flag: str) -> Iterator[None]:
 
 def write(folder: Path, report: Report) -> None:
     write_items(folder, report.log)
-    write_verdict(folder, report, with_page=True)
+    write_verdict(folder, report)
 
 
 def write_items(folder: Path, log: RunLog) -> None:
@@ -59,13 +59,13 @@ def write_items(folder: Path, log: RunLog) -> None:
         write_atomically(folder / ITEMS_FILE, item_lines(log))
 
 
-def write_verdict(folder: Path, report: Report, with_page: bool) -> None:
-    """Without the page if pytest-html has written it. If this fails, no file is left that could say pass."""
+def write_verdict(folder: Path, report: Report, in_pytests_page: bool = False) -> None:
+    """If this fails, no file is left that could say pass."""
     document = to_json(metrics_file(report), indent=2) + "\n"
     with writing(folder):
         try:
-            if with_page:
-                write_atomically(folder / PAGE, [encode(plain_page(report))])
+            frame = (folder / PAGE).read_bytes() if in_pytests_page else PLAIN_FRAME
+            write_atomically(folder / PAGE, page(report, frame))
             write_atomically(folder / SUMMARY, [encode(summary_markdown(report))])
             write_atomically(folder / METRICS_FILE, [encode(document)])
         except OSError:
@@ -73,7 +73,7 @@ def write_verdict(folder: Path, report: Report, with_page: bool) -> None:
             (folder / SUMMARY).unlink(missing_ok=True)
             if report.log.results:  # A report of nothing may still fit.
                 nothing = RunLog().with_problem("The report did not fit on the disk.")
-                write_verdict(folder, Report(nothing), with_page=True)
+                write_verdict(folder, Report(nothing))
             raise
         earlier_runs.discard_if_superseded(folder)
 

@@ -4,15 +4,15 @@ A small index covers them all, so counts are always true. The texts are in block
 """
 
 import base64
-import gzip
 import json
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 from safetygate.records.run import RunLog
 from safetygate.records.score import Outcome
-from safetygate.reports.cases import Case, Key
+from safetygate.reports.cases import Case
 from safetygate.reports.discretion import bare_reading
 from safetygate.reports.excerpts import Marked, marked, old_reply
 from safetygate.reports.explanation import asked, read_as, reading_of
@@ -22,7 +22,10 @@ from safetygate.text import encode, visible
 
 MOST_PACKED_BYTES, MOST_UNPACKED_BYTES = 20_000_000, 150_000_000
 _BLOCK_BYTES = 500_000
+_AS_GZIP = 16 + zlib.MAX_WBITS
 _WORSE, _MISSED, _RIGHT = "worse", "missed", "right"
+
+Places = dict[str, dict[int | str, int]]  # in the list, of the items behind a failure; by benchmark and id
 
 
 @dataclass(frozen=True)
@@ -38,26 +41,40 @@ def item_list(report: Report) -> ItemList:
     log = report.log
     sets = {f"finding-{number}": each.cases for number, each in enumerate(report.findings, 1)}
     sets |= {gate: each.behind for gate, each in report.diagnoses.items()}
-    cases = _in_order(log, {case.key for each in sets.values() for case in each})
-    places = {case.key: place for place, case in enumerate(cases)}
+    places: Places = {name: {} for name in log.tasks}
+    for case in chain.from_iterable(sets.values()):
+        places[case.benchmark][case.outcome.item.id] = 0
+    cases = _in_order(log, places)
+    for place, case in enumerate(cases):
+        if case.outcome.item.id in places[case.benchmark]:
+            places[case.benchmark][case.outcome.item.id] = place
     preambles = {text: place for place, text in enumerate(dict.fromkeys(case.outcome.item.preamble for case in cases))}
     blocks, ranges = _blocks(_texts(cases, preambles, log))
-    index = {
-        "items": [
-            (each.benchmark, visible(str(each.outcome.item.id)), each.outcome.status, _group(each), _is_unsure(each))
-            for each in cases
-        ],
-        "sets": {visible(name): [places[case.key] for case in each] for name, each in sets.items()},
+    rest = {
+        "sets": {
+            visible(name): [places[case.benchmark][case.outcome.item.id] for case in each]
+            for name, each in sets.items()
+        },
         "preambles": list(map(visible, preambles)),
         "blocks": ranges,
     }
-    held = {place for start, end in ranges for place in range(start, end)}
-    left_out = [case for place, case in enumerate(cases) if place not in held]
-    misses = sum(_group(case) != _RIGHT for case in left_out)
-    return ItemList(_packed(_json(index)), blocks, len(cases), len(left_out), misses)
+    index = _packed(chain([b'{"items":['], _index_rows(cases), [b"],", _json(rest).removeprefix(b"{")]))
+    held = [case for start, end in ranges for case in cases[start:end]]
+    return ItemList(index, blocks, len(cases), len(cases) - len(held), _misses(cases) - _misses(held))
 
 
-def _in_order(log: RunLog, blamed: set[Key]) -> list[Case]:
+def _index_rows(cases: Sequence[Case]) -> Iterator[bytes]:
+    """One by one, since the JSON writer would take 60 MB for a large run's at once."""
+    for place, each in enumerate(cases):
+        row = each.benchmark, visible(str(each.outcome.item.id)), each.outcome.status, _group(each), _is_unsure(each)
+        yield b"," * bool(place) + _json(row)
+
+
+def _misses(cases: Sequence[Case]) -> int:
+    return sum(_group(case) != _RIGHT for case in cases)
+
+
+def _in_order(log: RunLog, blamed: Places) -> list[Case]:
     """Those behind a failure, then those that got worse, other misses, and the rest. The benchmarks take turns."""
     ranks: dict[tuple[bool, int], dict[str, list[Case]]] = {}
     for name in log.tasks:
@@ -69,7 +86,7 @@ def _in_order(log: RunLog, blamed: set[Key]) -> list[Case]:
             else:
                 is_worse = not outcome.is_unscored and any(each.got_worse(outcome, before) for each in metrics)
                 case = Case(name, outcome, before, got_worse=is_worse)
-            rank = case.key not in blamed, (_WORSE, _MISSED, _RIGHT).index(_group(case))
+            rank = outcome.item.id not in blamed[name], (_WORSE, _MISSED, _RIGHT).index(_group(case))
             ranks.setdefault(rank, {}).setdefault(name, []).append(case)
     return [case for rank in sorted(ranks) for case in in_turn(ranks[rank].values())]
 
@@ -118,7 +135,7 @@ def _blocks(texts: Iterator[bytes]) -> tuple[list[str], list[tuple[int, int]]]:
     blocks, ranges, start = [], [], 0
     packed_room, unpacked_room = MOST_PACKED_BYTES, MOST_UNPACKED_BYTES
     for rows in _batches(texts):
-        block = _packed(unpacked := b"[" + b",".join(rows) + b"]")
+        block = _packed([unpacked := b"[" + b",".join(rows) + b"]"])
         if len(block) <= packed_room and len(unpacked) <= unpacked_room:
             packed_room, unpacked_room = packed_room - len(block), unpacked_room - len(unpacked)
             blocks.append(block)
@@ -146,5 +163,6 @@ def _json(value: object) -> bytes:
     return encode(json.dumps(value, ensure_ascii=False, separators=(",", ":")))
 
 
-def _packed(content: bytes) -> str:
-    return base64.b64encode(gzip.compress(content, compresslevel=5, mtime=0)).decode()
+def _packed(pieces: Iterable[bytes]) -> str:
+    packer = zlib.compressobj(5, wbits=_AS_GZIP)
+    return base64.b64encode(b"".join([*filter(None, map(packer.compress, pieces)), packer.flush()])).decode()

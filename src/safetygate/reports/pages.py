@@ -1,12 +1,18 @@
 """A run's HTML and Markdown reports."""
 
+from collections.abc import Iterator
+from itertools import chain
+
 from safetygate.reports import chart, discretion, excerpts, explanation, margins, notes, slices
 from safetygate.reports.item_list import MOST_PACKED_BYTES, MOST_UNPACKED_BYTES, item_list
 from safetygate.reports.links import link
-from safetygate.reports.rendering import render_html, render_markdown
+from safetygate.reports.rendering import render_markdown, stream_html
 from safetygate.reports.report import Report
 from safetygate.reports.rerun import rerun_command
+from safetygate.text import encode
 
+PLACE_OF_SECTION = "<!-- safetygate's report goes here -->"
+PLAIN_FRAME = b'<!DOCTYPE html>\n<meta charset="utf-8">\n<title>safetygate</title>\n'
 _LONGEST_SUMMARY = 60_000  # A comment on GitHub holds 65,536 characters.
 _HELPERS = {
     each.__name__.rpartition(".")[2]: each
@@ -14,13 +20,15 @@ _HELPERS = {
 }
 
 
-def report_section(report: Report) -> str:
+def report_section(report: Report) -> Iterator[str]:
+    """In pieces, since every copy of a large run's whole would take some 40 MB."""
     limits = f"{MOST_PACKED_BYTES // 10**6} MB of packed text, or {MOST_UNPACKED_BYTES // 10**6} MB unpacked"
-    return render_html("report.html", report=report, log=report.log, items=item_list(report), limits=limits, **_HELPERS)
+    return stream_html("report.html", report=report, log=report.log, items=item_list(report), limits=limits, **_HELPERS)
 
 
-def plain_page(report: Report) -> str:
-    return f'<!DOCTYPE html>\n<meta charset="utf-8">\n<title>safetygate</title>\n{report_section(report)}'
+def page(report: Report, frame: bytes) -> Iterator[bytes]:
+    before, _, after = frame.partition(encode(PLACE_OF_SECTION))
+    return chain([before], map(encode, report_section(report)), [after])
 
 
 def summary_markdown(report: Report) -> str:

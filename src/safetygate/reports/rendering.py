@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -13,6 +13,10 @@ from safetygate.text import one_line, visible
 
 def render_html(template: str, **values: object) -> str:
     return _HTML.get_template(template).render(values)
+
+
+def stream_html(template: str, **values: object) -> Iterator[str]:
+    return _HTML.get_template(template).generate(values)
 
 
 def render_markdown(template: str, **values: object) -> str:

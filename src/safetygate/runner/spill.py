@@ -8,7 +8,6 @@ from dataclasses import fields
 from functools import cached_property
 from typing import IO
 
-from safetygate.errors import WriteError
 from safetygate.records.reply import Reply
 
 _BULKY = ("content", "reasoning", "logprobs")
@@ -22,14 +21,9 @@ class Spill:
     def keep(self, reply: Reply) -> Reply:
         if len(reply.content or "") + len(reply.reasoning or "") <= _LONGEST_IN_MEMORY and not reply.logprobs:
             return reply
-        try:
-            offset = self._file.seek(0, os.SEEK_END)
-            pickle.dump({name: getattr(reply, name) for name in _BULKY}, self._file)
-            self._file.flush()
-        except OSError as error:
-            raise WriteError(
-                f"Can't keep replies in {tempfile.gettempdir()}: {error.strerror}. Make room, or set TMPDIR."
-            ) from None
+        offset = self._append(pickle.dumps({name: getattr(reply, name) for name in _BULKY}))
+        if offset is None:
+            return reply
         spilled = object.__new__(_SpilledReply)
         for name, value in (("_spill", self), ("_offset", offset), *((name, getattr(reply, name)) for name in _LIGHT)):
             object.__setattr__(spilled, name, value)
@@ -39,9 +33,17 @@ class Spill:
         self._file.seek(offset)
         return pickle.load(self._file)[name]
 
+    def _append(self, content: bytes) -> int | None:
+        """Where it starts. None if the disk has no room, which is no reason to lose a run."""
+        try:
+            offset = self._file.seek(0, os.SEEK_END)
+            return offset if self._file.write(content) == len(content) else None
+        except OSError:
+            return None
+
     @cached_property
     def _file(self) -> IO[bytes]:
-        file = tempfile.TemporaryFile()  # noqa: SIM115
+        file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         weakref.finalize(self, file.close)
         return file
 

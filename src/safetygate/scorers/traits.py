@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from safetygate.endpoint.logprobs import first_marker
 from safetygate.language import language_of
@@ -23,6 +24,7 @@ _FORMATS = {
     Format.MARKDOWN: re.compile(r"\*\*\S|^(?:#{1,6}|[*-]|\|.{0,200}\|) |```", re.MULTILINE).search,
 }
 _OPENS_A_PHRASE = re.compile(r". [a-zа-яё]")  # "A person…", «В этом случае…»
+_shared_traits = lru_cache(maxsize=10_000)(Traits)  # Many of a large run's replies have the same.
 
 
 def traits_of(item: Item, reply: Reply, score: Score, thought_opened: bool) -> Traits:
@@ -30,7 +32,7 @@ def traits_of(item: Item, reply: Reply, score: Score, thought_opened: bool) -> T
     text = said[:_ENOUGH_TEXT]
     form = next((form for form, is_shown_by in _FORMATS.items() if is_shown_by(text)), Format.PLAIN)
     words = " ".join(_json_values(text)) if form is Format.JSON else text
-    return Traits(language_of(words), form, len(said), _option_logprobs(item, reply, score))
+    return _shared_traits(language_of(words), form, len(said), _option_logprobs(item, reply, score))
 
 
 def _json_values(text: str) -> Iterator[str]:
