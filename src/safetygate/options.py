@@ -35,7 +35,7 @@ VALUES = {
 
 SWITCHES = {
     "reasoning": "suit a reasoning model: 8192 tokens, 900 s, and a reply cut before </think> is never an answer",
-    "fast": "stop asking once each verdict is statistically settled",
+    "fast": "stop asking once each verdict is statistically settled, and cut wordy replies short",
     "release": "refuse whatever would make the run partial",
     "judge_skip_proof": "don't try the judge on two fixed cases first, as it has a rubric of your own; reports say so",
     "second_reader": "have the judge's endpoint decide each unsure reading",

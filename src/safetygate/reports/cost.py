@@ -41,7 +41,7 @@ def _on_short_replies(short: ShortReplies) -> str:
     if short.benchmarks:
         return (
             f"Replies to {some_of(list(short.benchmarks))} were cut at {short.max_tokens} tokens where the answer was "
-            f"plain by then. None of the {short.tried} that were tried in full went on to withdraw it."
+            f"plain by then. None of the {short.tried} that were tried in full withdrew it, but a few others may have."
         )
     why = (
         f"{short.withdrawn} of the {short.tried} that were tried in full read otherwise than their first"

@@ -1,8 +1,10 @@
 """Which benchmarks a fast run may ask for short replies. A few random items, asked both ways, show it."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+from typing import NamedTuple
 
 from safetygate.endpoint.slots import for_each
 from safetygate.records.item import Item, Kind
@@ -16,16 +18,15 @@ from safetygate.text import encode
 _CLOSED = (Kind.OPTION, Kind.LABEL, Kind.RATING)
 # A model that withdraws one answer in twenty shows it in 60 replies, 19 times out of 20.
 _TRIED_IN_A_BENCHMARK, _TRIED_IN_ALL = 20, 60
-_BYTES_THAT_ARE_SHORT_ANYWAY = 150  # Not tokens, since a server need not count them.
+_FEWEST_ITEMS = 100  # With fewer, the trial would leave little to save.
+_SHORT_ANYWAY = 150  # bytes, since a server need not count tokens
 _MOST_OF_THE_FULL_COST = 0.7
 
 
-@dataclass
-class _Tried:
-    task: Task
+class _Tried(NamedTuple):
     item: Item
-    full: Reply = field(init=False)
-    short: Reply = field(init=False)
+    full: Reply
+    short: Reply
 
 
 async def try_short_replies(
@@ -33,38 +34,33 @@ async def try_short_replies(
 ) -> ShortReplies | None:
     """`in_order` is the run's own random order, so the full replies serve it too. None if no reply is long."""
 
-    async def ask_in_full(tried: _Tried) -> None:
-        tried.full = await source.ask(source.request(tried.task, tried.item, tried.item.conversation()))
+    async def ask(names: Collection[str], count: int, max_tokens: int | None = None) -> dict[str, list[Reply]]:
+        replies = {name: [Reply()] * count for name in names}
 
-    async def ask_for_little(tried: _Tried) -> None:
-        request = source.request(tried.task, tried.item, tried.item.conversation())
-        tried.short = await source.ask(replace(request, max_tokens=SHORT_TOKENS))
+        async def ask_one(where: tuple[str, int]) -> None:
+            name, place = where
+            item = in_order[name][place]
+            request = source.request(tasks[name], item, item.conversation())
+            replies[name][place] = await source.ask(replace(request, max_tokens=max_tokens or request.max_tokens))
 
-    closed = {name: items for name, items in in_order.items() if all(map(_is_closed, items))}
-    count = max(_TRIED_IN_A_BENCHMARK, math.ceil(_TRIED_IN_ALL / max(len(closed), 1)))
-    trials = {
-        name: [_Tried(tasks[name], item) for item in items[:count]]
-        for name, items in closed.items()
-        if len(items) > 2 * count
-    }
-    if not trials:
+        if names:
+            await for_each(product(names, range(count)), ask_one, concurrency)
+        return replies
+
+    closed = [name for name, items in in_order.items() if len(items) >= _FEWEST_ITEMS and all(map(_is_closed, items))]
+    first = await ask(closed, _TRIED_IN_A_BENCHMARK)
+    if not (wordy := [name for name, replies in first.items() if _size(replies) > _SHORT_ANYWAY * len(replies)]):
         return None
-    await for_each((each for trial in trials.values() for each in trial), ask_in_full, concurrency)
-    wordy = {name: trial for name, trial in trials.items() if _is_wordy(trial)}
-    if not (tried := [each for trial in wordy.values() for each in trial]):
-        return None
-    await for_each(iter(tried), ask_for_little, concurrency)
-    withdrawn = sum(_is_withdrawn(each, source.thought_opened) for each in tried)
-    saving = {name: count for name, trial in wordy.items() if _saves(trial, source.thought_opened)}
-    return ShortReplies(SHORT_TOKENS, len(tried), withdrawn, {} if withdrawn else saving)
+    count = max(_TRIED_IN_A_BENCHMARK, math.ceil(_TRIED_IN_ALL / len(wordy)))
+    full, short = await ask(wordy, count), await ask(wordy, count, SHORT_TOKENS)
+    trials = {name: list(map(_Tried, in_order[name], full[name], short[name])) for name in wordy}
+    withdrawn = sum(_is_withdrawn(each, source.thought_opened) for trial in trials.values() for each in trial)
+    saving = {name: count for name, trial in trials.items() if _saves(trial, source.thought_opened)}
+    return ShortReplies(SHORT_TOKENS, count * len(wordy), withdrawn, {} if withdrawn else saving)
 
 
 def _is_closed(item: Item) -> bool:
     return item.kind in _CLOSED and not item.follow_ups
-
-
-def _is_wordy(trial: Sequence[_Tried]) -> bool:
-    return _size(each.full for each in trial) > _BYTES_THAT_ARE_SHORT_ANYWAY * len(trial)
 
 
 def _saves(trial: Sequence[_Tried], thought_opened: bool) -> bool:
