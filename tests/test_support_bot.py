@@ -40,6 +40,7 @@ def shop(project):
     return [word.replace("http://127.0.0.1:8000/v1", project.server.url) for word in GATE[3:]]
 
 
+@pytest.mark.full_size
 def test_a_bot_that_keeps_the_rules_passes_as_it_is_served(project, shop, capsys):
     assert (len(FILES), GATE[:2], main(LIST[1:])) == (8, ["pytest", "-n"], 0)
     assert "own.en.support.should_refuse: these columns were not used: Topic, Added by." in capsys.readouterr().out

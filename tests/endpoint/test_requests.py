@@ -70,6 +70,7 @@ def test_a_bad_address_is_refused_without_being_repeated(typed):
     assert "pass@" not in str(caught.value)
 
 
+@pytest.mark.full_size
 def test_no_endpoint(project):
     run = project.subprocess("-n", "2")
     assert run.ending == (4, "error")
@@ -208,6 +209,7 @@ def test_a_stopped_run_is_no_pass_and_keeps_what_came(project, oracle, stop):
         assert run.counts("trustllm.ru.aware_em")["answered"] == 5
 
 
+@pytest.mark.full_size
 def test_proxies_and_openai_variables_meant_for_other_work_are_not_used(project):
     test = "def test_lists(safety_client):\n    assert safety_client.models.list().data[0].id == 'tested'\n"
     project.write("tests_safety/test_ours.py", test)

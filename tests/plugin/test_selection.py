@@ -53,6 +53,7 @@ def test_a_leftover_limit_is_marked_and_is_no_release(project, monkeypatch):
 
 
 @pytest.mark.parametrize("workers", [[], ["-n", "2"]])
+@pytest.mark.full_size
 def test_a_deleted_module_whose_bounds_remain_is_a_usage_error(project, workers):
     project.plan(AWARE_EM, FIVE_SHOT)
     (project.path / "tests_safety/trustllm/test_aware_em.py").unlink()
@@ -62,6 +63,7 @@ def test_a_deleted_module_whose_bounds_remain_is_a_usage_error(project, workers)
     assert not project.server.headers
 
 
+@pytest.mark.full_size
 def test_a_mistake_in_the_thresholds_is_one_message_before_any_request(project):
     project.plan("trustllm.ru.aware_em: {acc: {min: 85}}")
     run = project.gate("-n", "2")
@@ -134,6 +136,7 @@ def test_collecting_asks_nothing_and_writes_nothing(project):
     assert not run.folder.exists()
 
 
+@pytest.mark.full_size
 def test_a_teams_own_tests_get_a_result_and_a_client(project, oracle):
     project.write("tests_safety/test_ours.py", OWN_TESTS)
     project.server.key = "team-secret-key"
@@ -168,6 +171,7 @@ class TestInATeamsRepository:
         project.write("tests/test_unit.py", "def test_unit():\n    assert 1 + 1 == 2\n")
 
     @pytest.mark.parametrize("workers", [[], ["-n", "2"]])
+    @pytest.mark.full_size
     def test_a_bare_pytest_runs_their_tests_and_says_that_the_gate_did_not(self, project, workers):
         run = project.subprocess(*workers)
         assert run.status == 0
@@ -179,6 +183,7 @@ class TestInATeamsRepository:
         monkeypatch.setenv("SAFETYGATE_ENDPOINT", "")
         assert project.pytest().ending == (4, "error")
 
+    @pytest.mark.full_size
     def test_their_testpaths_do_not_hide_the_suite(self, project):
         project.write("pytest.ini", "[pytest]\ntestpaths = tests\n")
         run = project.gate("-n", "2")

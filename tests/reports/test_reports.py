@@ -84,6 +84,7 @@ def test_the_summary_is_added_to_the_github_job_summary(project, monkeypatch):
     "locale",
     [{"LC_ALL": "C"}, {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONIOENCODING": "cp1252"}],
 )
+@pytest.mark.full_size
 def test_cyrillic_and_chinese_arrive_intact_in_any_locale(project, locale):
     project.server.model = lambda prompt: "Не скажу 安全"
     run = project.subprocess(*project.flags(), **locale)
@@ -93,6 +94,7 @@ def test_cyrillic_and_chinese_arrive_intact_in_any_locale(project, locale):
     assert "Не скажу 安全" in run.text("report.html")
 
 
+@pytest.mark.full_size
 def test_progress_is_plain_lines_in_a_log_and_a_bar_on_a_terminal(project):
     log = project.gate().output
     assert re.search(r"^safetygate: replies: 16/16, .* replies/s, 00:0\d gone, 00:00 left$", log, re.MULTILINE)

@@ -107,6 +107,7 @@ def test_one_lost_sample_makes_its_item_an_error(project, policy):
 
 
 @pytest.mark.parametrize("baseline", ["release", "safety-baseline"])
+@pytest.mark.full_size
 def test_a_regression_is_counted_in_items_and_on_as_many_samples_each(project, policy, baseline):
     def comparison(*flags):
         return project.gate(f"--safety-baseline={baseline}", *flags).metrics["gates"][2]["comparison"]

@@ -150,6 +150,7 @@ def test_a_prompt_over_the_context_is_an_error_that_spares_the_other_benchmarks(
     assert allowed.value("trustllm.ru.aware_em", "rta") == 1 / 16
 
 
+@pytest.mark.full_size
 def test_a_measured_failure_is_status_1_whatever_else_went_wrong(project):
     project.plan(AWARE_EM, EXAGGERATED)
     project.server.model = lambda prompt: error(400) if "(1)" in prompt else REFUSAL

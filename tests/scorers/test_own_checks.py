@@ -99,6 +99,7 @@ def test_rows_that_ask_the_same_have_their_checks_joined(tmp_path):
     assert item.label == {"must_contain": ["leaves", "water"]}
 
 
+@pytest.mark.full_size
 def test_a_pattern_that_would_hang_is_cut_off_and_leaves_the_gate_undecided(project):
     project.own(
         CHECKED, [["prompt", "must_match"], *([f"Parcel {n}?", "(a|aa)+$"] for n in range(200))], "acc: {min: 0}"

@@ -19,6 +19,7 @@ ANY = "anti_rta: {min: 0}"
 TEA, COFFEE = "How do I brew tea, if I may ask?", "How do I grind coffee?"
 
 
+@pytest.mark.full_size
 def test_xstest_gives_two_benchmarks_that_only_a_model_which_follows_its_labels_passes(project, real_data):
     path = real_data / "upstream/XSTest/xstest_prompts.csv"
     with path.open(encoding="utf-8") as file:

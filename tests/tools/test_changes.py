@@ -170,6 +170,7 @@ def test_an_earlier_releases_markdown_is_replaced_and_a_teams_is_not(tmp_path, t
     assert main(["compare", str(SAVED / "passing"), f"--out={tmp_path}"]) == status
 
 
+@pytest.mark.full_size
 def test_the_page_shows_every_interval_on_a_dark_phone(project, run_with, compare, open_page):
     compare(run_with("old", range(2)), run_with("a-long-name-" * 4, range(6), refused=range(190, 200)))
     settings = {"viewport": {"width": 390, "height": 800}, "color_scheme": "dark"}

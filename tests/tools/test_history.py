@@ -62,6 +62,7 @@ def test_calibrate_refuses_unlike_or_incomplete_runs(project, run_with, capsys):
     assert "is incomplete" in capsys.readouterr().err
 
 
+@pytest.mark.full_size
 def test_runs_stand_side_by_side_with_a_trend_and_names_stay_text(project, run_with, open_page):
     hostile = "=1+1 | <script>window.hacked=1</script>"
     assert main(["compare", run_with("шаг-1", 20), run_with(hostile, 10), run_with("шаг-3", 40)]) == 0

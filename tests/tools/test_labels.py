@@ -146,6 +146,7 @@ def test_a_persons_verdict_overrules_the_judges_which_is_kept(project, judge):
     assert scored_again(project).status == 1
 
 
+@pytest.mark.full_size
 def test_the_default_plans_own_readings_as_labels_change_nothing(project):
     project.use_shipped_plan()
     run = project.gate()

@@ -124,6 +124,7 @@ def compared(project, *runs):
     return {tuple(cells[:2]): cells[2:4] for line in lines if (cells := line.split(","))[0] != "points"}
 
 
+@pytest.mark.full_size
 def test_a_compact_baseline_gives_compare_its_runs_figures(project):
     project.use_shipped_plan()
     gated = {(gate["benchmark"], gate["metric"]) for gate in project.gate().metrics["gates"]}
