@@ -8,19 +8,23 @@ from statistics import fmean
 
 from tabulate import tabulate
 
-from benchmarks.regressions import ITEM, OUTCOMES, SIZES
+from benchmarks.regressions import SCORES, SIZES
 from safetygate.gates.early_stop import EarlyStop
 from safetygate.gates.thresholds import load_plan
 from safetygate.metrics.estimates import mean_of_parts, share
 from safetygate.metrics.pearson import PEARSON
 from safetygate.metrics.shares import ANTI_RTA
 from safetygate.records.gate import Verdict
+from safetygate.records.item import Item, Kind
+from safetygate.records.reply import Reply
+from safetygate.records.score import Outcome
 from safetygate.suites.catalog import CATALOG, asked_for
 from tests.support.models import REPOSITORY
 
 SHIPPED = load_plan(REPOSITORY / "thresholds/judged_zh.yaml").gates
 BENCHMARKS = asked_for(gate.benchmark for gate in SHIPPED)
-RIGHT, WRONG, UNUSABLE = OUTCOMES
+ITEM = Item(0, "question", Kind.OPTION, expected="A")
+RIGHT, WRONG, UNUSABLE = (Outcome(ITEM, Reply(), score) for score in SCORES)
 IN_FLIGHT, UNUSABLE_SHARE = 256, 0.005
 
 
