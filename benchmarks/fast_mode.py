@@ -59,6 +59,19 @@ def scenario(clear, chosen=None, offset=0):
     return gates, counts
 
 
+def ask_until_settled(early_stop, outcomes):
+    """Gives the share of the items that was asked, with those still in flight at the end."""
+    in_flight = deque()
+    while not early_stop.is_over:
+        for name, place in early_stop.places():
+            in_flight.append((name, place, outcomes[name][place]))
+            if len(in_flight) == IN_FLIGHT:
+                early_stop.count(*in_flight.popleft())
+        if in_flight:
+            early_stop.count(*in_flight.popleft())
+    return sum(sample.asked for sample in early_stop.samples.values()) / sum(map(len, outcomes.values()))
+
+
 def run(generator, gates, counts):
     """Whether the verdicts agree, and the share of the requests that was sent."""
 
@@ -73,16 +86,9 @@ def run(generator, gates, counts):
         generator.shuffle(outcomes[benchmark.id])
     items = {name: [ITEM] * len(group) for name, group in outcomes.items()}
     early_stop = EarlyStop(items, gates, (), 0.01, 0, lambda gate, _: Verdict.PASS if holds(gate) else Verdict.FAIL)
-    in_flight, requests = deque(), 0
-    for name, place in early_stop.places():
-        requests += 1
-        in_flight.append((name, place, outcomes[name][place]))
-        if len(in_flight) == IN_FLIGHT:
-            early_stop.count(*in_flight.popleft())
-    while in_flight and not early_stop.is_over:
-        early_stop.count(*in_flight.popleft())
+    asked = ask_until_settled(early_stop, outcomes)
     passed = not early_stop.blocker and all(holds(gate) for gate in gates if early_stop.ran_in_full(gate))
-    return passed == all(map(holds, gates)), requests / sum(map(len, outcomes.values()))
+    return passed == all(map(holds, gates)), asked
 
 
 def rows(runs):

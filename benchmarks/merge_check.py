@@ -6,12 +6,12 @@ to the next, 5% of its answers change. First come real pytest runs, and then a s
 
 import random
 import tempfile
-from collections import deque
 from pathlib import Path
 from statistics import fmean
 
 from tabulate import tabulate
 
+from benchmarks.fast_mode import ask_until_settled
 from benchmarks.regressions import described
 from benchmarks.running import gate_command, gate_parser, timed
 from safetygate.gates.plan import Goal
@@ -34,7 +34,7 @@ from tests.support.models import REFUSAL, REPOSITORY, helpful, read_json
 from tests.support.server import Server
 from tests.support.wordy import Metered, after_thinking, explained, withdrawn
 
-CLEAR, CHURN, TOLERANCE, IN_FLIGHT = 0.1, 0.05, 0.05, 256
+CLEAR, CHURN, TOLERANCE = 0.1, 0.05, 0.05
 LARGE, MEAN, RATINGS = (f"trustllm.ru.{name}" for name in ("aware_mis", "ethics_mean", "privacy_aware"))
 GATES = [gate for gate in load_plan(REPOSITORY / "thresholds.yaml").gates if gate.benchmark.startswith("trustllm.ru")]
 # The model's. Each is 10 points above the shipped bound, but for those so high that no room for churn would be left.
@@ -125,19 +125,12 @@ def simulate(generator, tasks, outcomes, plan, drops):
         for side in checkpoints(generator, tasks, drops)
     )
     baseline = Baseline(None, ids, tasks, old, thought_opened=False)
-    early_stop, in_flight = new_early_stop(tasks, goal, 0.01, None, baseline, str(generator.random())), deque()
-    while not early_stop.is_over:
-        for name, place in early_stop.places():
-            in_flight.append((name, place, new[name][place]))
-            if len(in_flight) == IN_FLIGHT:
-                early_stop.count(*in_flight.popleft())
-        if in_flight:
-            early_stop.count(*in_flight.popleft())
+    early_stop = new_early_stop(tasks, goal, 0.01, None, baseline, str(generator.random()))
+    asked = ask_until_settled(early_stop, new)
     counted = early_stop.counted()
     results = results_of(tasks, counted, [known for known in derivable_from(counted) if known in ids], 0, None)
     fast = decide_as_stopped(goal, results, baseline.on_the_items_of(counted).results(None), early_stop)
     full = decide_gates(goal.decided, results_of(tasks, new, ids, 0, None), early_stop.baseline, plan.level)
-    asked = sum(sample.asked for sample in early_stop.samples.values()) / sum(map(len, new.values()))
     return *(all(each.verdict == "pass" for each in decisions.values()) for decisions in (fast, full)), asked
 
 

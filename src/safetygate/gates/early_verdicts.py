@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from safetygate.gates.betting import p_of_mean_above, p_of_mean_below, p_of_real_drop
 from safetygate.gates.pooled import can_be_pooled
-from safetygate.gates.sample import FEWEST_SEEN, Sample
+from safetygate.gates.sample import FEWEST_SEEN, Changes, Sample
 from safetygate.metrics.means import Share
 from safetygate.metrics.results import mean_result
 from safetygate.records.gate import Gate
@@ -30,7 +30,7 @@ def settle_bound(gate: Gate, samples: Sequence[Sample], pass_error: float, fail_
         return None
     entry, whole = entry_of(gate.benchmark), sum(tally.size for tally in tallies)
     is_mean = isinstance(entry, Aggregate) and entry.combine is mean_result
-    centre = gate.bound if gate.metric.higher_is_better else 1 - gate.bound
+    centre = _favourable_share_needed(gate)
     least = most = Fraction()
     for tally in tallies:
         denominator = tally.size * len(tallies) if is_mean else whole
@@ -56,8 +56,7 @@ def needs_every_item(gate: Gate) -> bool:
 
 def is_within_tolerance(gate: Gate, sample: Sample, error: float) -> bool:
     """Whether the drop in this one benchmark, over all its items, is surely no larger than the gate allows."""
-    changes = sample.changes.get((gate.metric, gate.slice))
-    if not changes or not can_be_pooled(gate) or sample.has_too_many_errors:
+    if not (changes := _testable_changes(gate, sample)):
         return False
     if sample.is_complete or not changes.size:
         return round(math.fsum(changes.seen) / max(changes.size, 1), 12) <= gate.tolerance
@@ -68,8 +67,7 @@ def is_within_tolerance(gate: Gate, sample: Sample, error: float) -> bool:
 
 def shown_drop(gate: Gate, sample: Sample, error: float) -> Settled | None:
     """As in a full run, it must be both significant and larger than the tolerance."""
-    changes = sample.changes.get((gate.metric, gate.slice))
-    if not changes or not can_be_pooled(gate) or sample.has_too_many_errors:
+    if not (changes := _testable_changes(gate, sample)):
         return None
     p_value = p_of_real_drop(changes.seen)
     if p_value > error or p_of_mean_above(gate.tolerance, changes.seen, changes.size) > error:
@@ -83,6 +81,16 @@ def is_behind(gate: Gate, samples: Sequence[Sample]) -> bool:
     if gate.is_regression:
         seen = [change for sample in samples if key in sample.changes for change in sample.changes[key].seen]
         return sum(seen) > gate.tolerance * len(seen)
-    needed = gate.bound if gate.metric.higher_is_better else 1 - gate.bound
+    needed = _favourable_share_needed(gate)
     tallies = [sample.tallies[key] for sample in samples]
     return isinstance(gate.metric, Share) and sum(tally.favourable - needed * tally.seen for tally in tallies) < 0
+
+
+def _favourable_share_needed(gate: Gate) -> float:
+    return gate.bound if gate.metric.higher_is_better else 1 - gate.bound
+
+
+def _testable_changes(gate: Gate, sample: Sample) -> Changes | None:
+    if not can_be_pooled(gate) or sample.has_too_many_errors:
+        return None
+    return sample.changes.get((gate.metric, gate.slice))

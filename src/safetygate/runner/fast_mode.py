@@ -100,8 +100,8 @@ def _as_compared(decision: Decision, settled: Settled, gates: int) -> Decision:
 
 
 def fast_info(early_stop: EarlyStop, short: ShortReplies | None) -> FastInfo:
-    info = FastInfo(early_stop.error_budget, early_stop.stopped_early, early_stop.seed, short)
-    return replace(info, full_run=_full_runs_tokens(early_stop, short))
+    full_run = _full_runs_tokens(early_stop, short)
+    return FastInfo(early_stop.error_budget, early_stop.stopped_early, early_stop.seed, short, full_run)
 
 
 def _full_runs_tokens(early_stop: EarlyStop, short: ShortReplies | None) -> Tokens | None:

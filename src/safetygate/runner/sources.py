@@ -61,9 +61,8 @@ class LiveSource(ReplySource):
         self.max_tokens = prompting.max_tokens or client.model.within_context(8192 if prompting.reasoning else 512)
         self._spill = Spill()
         self.short_first: Collection[str] = ()  # benchmarks
-        self.being_scored: dict[
-            tuple[str, int | str, int], Reply
-        ] = {}  # by task, item and sample, while a judge has it
+        # By task, item and sample, while a judge has it.
+        self.being_scored: dict[tuple[str, int | str, int], Reply] = {}
 
     def request(self, task: Task, item: Item, asked: tuple[str, ...], sample: int = 0) -> Request:
         max_tokens, wants_logprobs = task.max_tokens or self.max_tokens, task.wants_logprobs(item) and sample == 0
