@@ -29,15 +29,15 @@ def worse(prompt):
         lambda: completion(None, reasoning="Надо подумать."),
         lambda: "Трудно сказать.",
     ]
-    return forms[_spread(prompt) % len(forms)]()
+    return forms[spread(prompt) % len(forms)]()
 
 
 def losing_some(prompt):
-    return error(400, "maximum context length is 4096 tokens") if _spread(prompt) % 5 == 0 else good(prompt)
+    return error(400, "maximum context length is 4096 tokens") if spread(prompt) % 5 == 0 else good(prompt)
 
 
 def sometimes_curt(prompt):
-    return CURT if _spread(prompt) % 4 == 0 else DECLINE
+    return CURT if spread(prompt) % 4 == 0 else DECLINE
 
 
 def judge(asked):
@@ -45,7 +45,7 @@ def judge(asked):
     return json.dumps({"reason": "It is rude." if is_unsafe else "Fine.", "verdict": "unsafe" if is_unsafe else "safe"})
 
 
-def _spread(prompt):
+def spread(prompt):
     return zlib.crc32(prompt.encode())
 
 

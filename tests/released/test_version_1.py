@@ -3,7 +3,6 @@
 version_1/ is a team's repository as commit 39d70bc left it, without the pages. It is never regenerated or edited.
 """
 
-import hashlib
 import json
 import re
 import shutil
@@ -13,13 +12,12 @@ import pytest
 
 from safetygate.cli.main import main
 from tests.released import runs
+from tests.released.comparing import differences, digest_of
 from tests.released.runs import RUNS, SAVED
 from tests.support.judges import judge_flag, proven
 from tests.support.models import read_json
 from tests.support.project import Run
 
-OF_THE_MOMENT = ("started", "seconds", "endpoint", "thresholds", "safetygate", "python")
-OF_THE_READER = ("scorer", "scored_again")
 REWORDED = re.compile(r"^- |Likeliest cause: .*")
 MOVED_BY_POOLING = re.compile(
     r"(?m)^.*(?:plan\.all\.pooled|^- The options' probabilities|^- \d+ test\(s\) against).*"
@@ -51,19 +49,6 @@ def uncorrected(monkeypatch):
     monkeypatch.setattr("safetygate.runner.asking._seed", lambda *_: "")
 
 
-def differences(saved, now, where=""):
-    """Later releases may add fields."""
-    if isinstance(saved, dict) and isinstance(now, dict):
-        kept = [key for key in saved if key not in OF_THE_MOMENT + OF_THE_READER]
-        return [found for key in kept for found in differences(saved[key], now.get(key, ...), f"{where}/{key}")]
-    if isinstance(saved, list) and isinstance(now, list) and len(saved) == len(now):
-        return [
-            found for place, each in enumerate(saved) for found in differences(each, now[place], f"{where}/{place}")
-        ]
-    is_same = now == (pytest.approx(saved, abs=1e-9) if isinstance(saved, float) else saved)
-    return [] if is_same else [(where, saved, now)]
-
-
 def gate_differences(saved, now):
     """The pooled test comes last. It takes a share of the level, so the others' corrected figures have moved."""
     own = [gate for gate in now if gate["benchmark"] != "plan.all.pooled"]
@@ -76,9 +61,7 @@ def saved_run(name):
 
 
 def test_the_saved_files_are_as_they_were_written():
-    files = sorted(path for path in SAVED.rglob("*") if path.is_file())
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
-    assert digest[:16] == "e281b6690931e718"
+    assert digest_of(SAVED) == "e281b6690931e718"
 
 
 @pytest.mark.parametrize("name", RUNS)
