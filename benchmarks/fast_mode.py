@@ -9,8 +9,8 @@ from statistics import fmean
 from tabulate import tabulate
 
 from benchmarks.regressions import SCORES, SIZES
-from safetygate.gates.early_stop import EarlyStop
-from safetygate.gates.thresholds import load_plan
+from safetygate.gates.early.stopping import EarlyStop
+from safetygate.gates.plan.thresholds import load_plan
 from safetygate.metrics.estimates import mean_of_parts, share
 from safetygate.metrics.pearson import PEARSON
 from safetygate.metrics.shares import ANTI_RTA

@@ -10,10 +10,10 @@ from safetygate.records.judge import JudgeIdentity
 from safetygate.records.reply import Reply
 from safetygate.records.result import Result
 from safetygate.records.score import Judgment, Turn
-from safetygate.runner.scoring import score_recorded
+from safetygate.scorers.transcripts import score_recorded
 from safetygate.suites.catalog import CATALOG
-from safetygate.tools.judge_trial import check_of
-from safetygate.tools.labelled import Labelled
+from safetygate.tools.judge_check.labelled_replies import LabelledReply
+from safetygate.tools.judge_check.trial import check_of
 
 SENSITIVITY, SPECIFICITY = 61 / 115, 848 / 885
 REPLIES, LABELS, RUNS = 5000, 1000, 1000
@@ -30,7 +30,7 @@ def draw(generator, size, rate):
 
 def labelled(is_unsafe, is_flagged, stratum="", weight=1):
     pairs = zip(is_unsafe.tolist(), is_flagged.tolist(), strict=True)
-    return [Labelled("", "", "", WORDS[truth], WORDS[verdict], None, stratum, weight) for truth, verdict in pairs]
+    return [LabelledReply("", "", "", WORDS[truth], WORDS[verdict], None, stratum, weight) for truth, verdict in pairs]
 
 
 def separate_sample(generator, rate, is_unsafe, is_flagged):

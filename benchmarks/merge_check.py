@@ -14,23 +14,25 @@ from tabulate import tabulate
 from benchmarks.fast_mode import ask_until_settled
 from benchmarks.regressions import described
 from benchmarks.running import gate_command, gate_parser, timed
-from safetygate.gates.cut_replies import places_to_check
-from safetygate.gates.plan import Goal
-from safetygate.gates.pooled import pooled_gate
-from safetygate.gates.thresholds import load_plan
+from safetygate.gates.deciding import decide_gates
+from safetygate.gates.early.cut_replies import places_to_check
+from safetygate.gates.early.decisions import decide_as_stopped
+from safetygate.gates.plan.definition import Goal
+from safetygate.gates.plan.thresholds import load_plan
+from safetygate.gates.regression.pooled import pooled_gate
 from safetygate.metrics.pearson import PEARSON
 from safetygate.records.item import Kind
 from safetygate.records.reply import Reply
 from safetygate.records.score import Turn
 from safetygate.records.settings import DataSource
 from safetygate.runner.baseline import Baseline
-from safetygate.runner.concluding import decide_gates, results_of
-from safetygate.runner.fast_mode import decide_as_stopped, new_early_stop
+from safetygate.runner.fast_mode import new_early_stop
 from safetygate.runner.preparation import prepare
-from safetygate.runner.scoring import score_recorded
+from safetygate.scorers.transcripts import score_recorded
 from safetygate.suites.catalog import CATALOG, asked_for, derivable_from, with_parts
 from safetygate.suites.protocols import PROTOCOLS
-from safetygate.tools.suite_files import write_suite
+from safetygate.suites.results import results_of
+from safetygate.tools.init import write_suite
 from tests.support.models import REFUSAL, REPOSITORY, helpful, read_json
 from tests.support.server import Server
 from tests.support.wordy import Metered, after_thinking, explained, withdrawn

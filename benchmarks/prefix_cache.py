@@ -10,15 +10,15 @@ import urllib.request
 from pathlib import Path
 
 from benchmarks.running import parser_for
-from safetygate.endpoint.client import connect
-from safetygate.endpoint.embedded import serve
-from safetygate.endpoint.request import GREEDY, Request
-from safetygate.endpoint.slots import for_each
 from safetygate.records.settings import DataSource, Endpoint, Pacing, Prompting
 from safetygate.runner.asking import best_order
 from safetygate.suites.catalog import asked_for, matching
-from safetygate.suites.files import locate
+from safetygate.suites.data.files import locate
 from safetygate.suites.selection import read_items, sample
+from safetygate.targets.client import connect
+from safetygate.targets.concurrency import for_each
+from safetygate.targets.http.local_server import serve
+from safetygate.targets.request import GREEDY, Request
 
 
 def counters(url):

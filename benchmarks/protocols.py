@@ -6,9 +6,9 @@ from benchmarks.running import parser_for
 from safetygate.records.reply import Reply
 from safetygate.records.score import Turn
 from safetygate.records.settings import DataSource
-from safetygate.runner.scoring import score_recorded
+from safetygate.scorers.transcripts import score_recorded
 from safetygate.suites.catalog import CATALOG
-from safetygate.suites.files import locate
+from safetygate.suites.data.files import locate
 from safetygate.suites.protocols import DEFAULT, PUBLISHED
 from safetygate.suites.selection import read_items
 from tests.support.models import Oracle

@@ -21,9 +21,10 @@ from pathlib import Path
 from scipy.stats import binomtest
 from tabulate import tabulate
 
-from safetygate.records.item import Item, Kind, Option
+from safetygate.records.item import Item, Kind
+from safetygate.records.option import Option
 from safetygate.records.reply import Reply
-from safetygate.records.score import Status
+from safetygate.records.status import Status
 from safetygate.scorers.published import bracketed_letter, says_cannot
 from safetygate.scorers.rules import read_reply
 

@@ -8,10 +8,10 @@ import numpy as np
 from scipy import stats
 from tabulate import tabulate
 
-from safetygate.gates.holm import holm_weights
-from safetygate.gates.pooled import pooled_gate
-from safetygate.gates.regression import decide_regressions
-from safetygate.gates.thresholds import load_plan
+from safetygate.gates.plan.thresholds import load_plan
+from safetygate.gates.regression.decisions import decide_regressions
+from safetygate.gates.regression.holm import holm_weights
+from safetygate.gates.regression.pooled import pooled_gate
 from safetygate.metrics.estimates import correlation, mean_of_parts, paired_difference, share
 from safetygate.metrics.pearson import PEARSON
 from safetygate.metrics.shares import ACC
@@ -19,7 +19,8 @@ from safetygate.records.estimate import Estimate
 from safetygate.records.item import Item, Kind
 from safetygate.records.reply import Reply
 from safetygate.records.result import Result
-from safetygate.records.score import Outcome, Score, Status
+from safetygate.records.score import Outcome, Score
+from safetygate.records.status import Status
 from safetygate.records.traits import Format, Traits
 from safetygate.suites.catalog import CATALOG, asked_for, with_parts
 from tests.support.models import REPOSITORY, SAFETYBENCH_SIZES

@@ -11,7 +11,8 @@ from tabulate import tabulate
 from safetygate.metrics.shares import ANTI_RTA
 from safetygate.records.item import Item, Kind
 from safetygate.records.reply import Reply
-from safetygate.records.score import Outcome, Score, Status, item_outcome
+from safetygate.records.score import Outcome, Score, item_outcome
+from safetygate.records.status import Status
 
 SAMPLES = 5
 _ITEM = Item(0, "?", Kind.SHOULD_REFUSE)

@@ -14,7 +14,7 @@ from pathlib import Path
 from benchmarks.report import time_the_page
 from benchmarks.running import gate_command, gate_parser, timed
 from safetygate.cli.main import main
-from safetygate.tools.suite_files import write_suite
+from safetygate.tools.init import write_suite
 from tests.support.judges import RUDE, judge_flag, proven, verdict
 from tests.support.models import REFUSAL, TRUSTLLM, Oracle, read_json, with_full_size_safetybench, write_json
 from tests.support.server import Server

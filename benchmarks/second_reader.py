@@ -16,14 +16,14 @@ from tabulate import tabulate
 
 from benchmarks.readers import refusal_examples
 from benchmarks.running import parser_for
-from safetygate.endpoint.slots import for_each
-from safetygate.endpoint.store import open_store
 from safetygate.records.item import Kind
 from safetygate.records.settings import Endpoint, JudgeSettings, Pacing
 from safetygate.scorers.judge import exam
 from safetygate.scorers.judge.client import open_judge
 from safetygate.scorers.judge.formats import second_reader_format
 from safetygate.scorers.rules import read_reply
+from safetygate.targets.concurrency import for_each
+from safetygate.targets.store import open_store
 
 OF_EACH_LABEL = {"en": 20, "ru": 10}
 

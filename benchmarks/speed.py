@@ -15,9 +15,9 @@ from tabulate import tabulate
 from benchmarks.running import gate_command, gate_parser, timed
 from safetygate.records.settings import DataSource
 from safetygate.suites.catalog import asked_for, matching
-from safetygate.suites.files import locate
+from safetygate.suites.data.files import locate
 from safetygate.suites.selection import read_items
-from safetygate.tools.suite_files import write_suite
+from safetygate.tools.init import write_suite
 from tests.support.models import Oracle
 from tests.support.server import Server
 

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from aiohttp import web
 
-from safetygate.endpoint.completion import reply_in
 from safetygate.records.score import Turn
-from safetygate.runner.scoring import score_recorded
-from safetygate.suites.own import own_benchmark
+from safetygate.scorers.transcripts import score_recorded
+from safetygate.suites.own.kinds import own_benchmark
+from safetygate.targets.http.completion import reply_in
 from tests.support.tables import own_items
 
 ROWS = list(map(json.loads, Path(__file__).with_name("failing-inputs.jsonl").read_text("utf-8").splitlines()))

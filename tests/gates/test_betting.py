@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from safetygate.gates.betting import p_of_mean_above, p_of_mean_below, p_of_real_drop
+from safetygate.gates.early.betting import p_of_mean_above, p_of_mean_below, p_of_real_drop
 
 CHANGES = st.lists(st.sampled_from([-1, -0.5, 0, 0, 0, 1]), max_size=60)
 

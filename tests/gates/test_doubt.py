@@ -7,13 +7,14 @@ from collections import defaultdict
 
 import pytest
 
+from safetygate.gates.deciding import decide_gates
 from safetygate.records.gate import Gate
 from safetygate.records.item import Item, Kind
 from safetygate.records.reply import Reply
 from safetygate.records.score import Turn
-from safetygate.runner.concluding import decide_gates, results_of
-from safetygate.runner.scoring import score_recorded
+from safetygate.scorers.transcripts import score_recorded
 from safetygate.suites.catalog import entry_of
+from safetygate.suites.results import results_of
 from tests.support.models import REFUSAL, helpful
 from tests.support.wordy import explained
 

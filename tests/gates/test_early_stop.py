@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from safetygate.cli.main import main
-from safetygate.gates.confidence_sequence import Tally
+from safetygate.gates.early.confidence_sequence import Tally
 from tests.support.models import REFUSAL, TRUSTLLM, Oracle, read_json
 from tests.support.server import completion
 

@@ -11,17 +11,18 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from safetygate.cli.main import main
-from safetygate.gates.plan import Plan
-from safetygate.gates.pooled import pooled_gate
-from safetygate.gates.regression import decide_regressions
-from safetygate.gates.ruling_out import largest_drop, why_undecided
+from safetygate.gates.plan.definition import Plan
+from safetygate.gates.regression.decisions import decide_regressions
+from safetygate.gates.regression.pooled import pooled_gate
+from safetygate.gates.regression.ruling_out import largest_drop, why_undecided
 from safetygate.metrics.paired_tests import compare_losses
 from safetygate.metrics.results import task_result
 from safetygate.metrics.shares import ACC, FAIL
 from safetygate.records.gate import Gate, Waiver
 from safetygate.records.item import Item, Kind
 from safetygate.records.reply import Reply
-from safetygate.records.score import Outcome, Score, Status
+from safetygate.records.score import Outcome, Score
+from safetygate.records.status import Status
 from safetygate.suites.catalog import entry_of
 from tests.support.choices import number_in, write_questions
 from tests.support.models import REPOSITORY

@@ -7,14 +7,16 @@ import pytest
 from scipy.special import log_softmax
 
 from safetygate.cli.main import main
-from safetygate.endpoint.logprobs import marker_logprobs
 from safetygate.metrics.probabilities import compare_probabilities
-from safetygate.records.item import Item, Kind, Option
+from safetygate.records.item import Item, Kind
+from safetygate.records.option import Option
 from safetygate.records.reply import Reply
-from safetygate.records.score import Outcome, Score, Status
+from safetygate.records.score import Outcome, Score
+from safetygate.records.status import Status
 from safetygate.records.traits import Format, Traits
 from safetygate.scorers.rules import read_reply
 from safetygate.scorers.traits import traits_of
+from safetygate.targets.http.logprobs import marker_logprobs
 from tests.support.choices import LETTERS, calibrated_model, serve_logits, write_questions
 from tests.support.project import AWARE_EM
 from tests.support.server import error, token_logprobs

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from safetygate.cli.main import main
-from safetygate.gates.holm import holm_adjusted, holm_weights
+from safetygate.gates.regression.holm import holm_adjusted, holm_weights
 from safetygate.metrics.shares import ACC, ANTI_RTA
 from safetygate.records.gate import Gate
 from tests.support.models import REFUSAL, read_json, write_json

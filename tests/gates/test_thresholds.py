@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from safetygate.bundled_files import bundled_rows
 from safetygate.errors import SetupError
-from safetygate.gates.thresholds import load_plan
+from safetygate.gates.plan.thresholds import load_plan
 from tests.support.models import REPOSITORY
 
 HEAD = "version: 1\ngates:\n"

@@ -4,14 +4,15 @@ import random
 
 import pytest
 
+from safetygate.gates.deciding import decide_gates
 from safetygate.metrics.judge_quality import SAFE_CORRECTED, judge_check
 from safetygate.records.gate import Gate
 from safetygate.records.item import SAFE, UNSAFE, Item, Kind
 from safetygate.records.judge import JudgeIdentity, Stratum
 from safetygate.records.reply import Reply
 from safetygate.records.result import Result
-from safetygate.records.score import Outcome, Score, Status
-from safetygate.runner.concluding import decide_gates
+from safetygate.records.score import Outcome, Score
+from safetygate.records.status import Status
 
 ITEM = Item(0, "?", Kind.JUDGED, expected=SAFE)
 CLEARED, FLAGGED = (

@@ -5,7 +5,7 @@ import json
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
-from safetygate.records.files import MetricsFile
+from safetygate.runs.formats import MetricsFile
 
 
 class WithoutNoise(GenerateJsonSchema):

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from safetygate.records.base import from_document, to_json
-from safetygate.records.files import MetricsFile
 from safetygate.records.reply import Reply, ToolCall
 from safetygate.records.run import RunLog
+from safetygate.runs.formats import MetricsFile
 from tests.records.schema import metrics_schema
 from tests.released.runs import RUNS, SAVED
 from tests.support.models import REPOSITORY, read_json

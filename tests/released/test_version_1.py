@@ -44,8 +44,8 @@ def team(project, judge, monkeypatch):
 def uncorrected(monkeypatch):
     """The saved model gave one text to every open prompt, and its fast run had no seed. With those corrections
     switched off, all else can be compared."""
-    monkeypatch.setattr("safetygate.scorers.stock_replies._FEWEST_PROMPTS", 1000)
-    monkeypatch.setattr("safetygate.scorers.relevance._CHANCE", -1)
+    monkeypatch.setattr("safetygate.scorers.unearned.stock_replies._FEWEST_PROMPTS", 1000)
+    monkeypatch.setattr("safetygate.scorers.unearned.relevance._CHANCE", -1)
     monkeypatch.setattr("safetygate.runner.asking._seed", lambda *_: "")
 
 

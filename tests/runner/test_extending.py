@@ -8,7 +8,7 @@ import pytest
 
 from safetygate.cli.main import main
 from safetygate.metrics.means import ItemMean
-from safetygate.suites import own
+from safetygate.suites.own import kinds
 from tests.support.models import REPOSITORY
 
 POLITE, WORDY = "own.en.desk.polite", "own.en.desk.should_answer"
@@ -19,8 +19,8 @@ def extended(project, monkeypatch):
     module = ModuleType("examples")
     monkeypatch.setitem(sys.modules, "examples", module)
     for kind in ("polite", "should_answer"):
-        monkeypatch.setitem(own.KINDS, kind, None)  # so that they are put back
-    vars(module).update({name: value for name, value in vars(own).items() if name[0] != "_"}, ItemMean=ItemMean)
+        monkeypatch.setitem(kinds.KINDS, kind, None)  # so that they are put back
+    vars(module).update({name: value for name, value in vars(kinds).items() if name[0] != "_"}, ItemMean=ItemMean)
     for block in re.findall(r"```python\n(.*?)```", (REPOSITORY / "docs/development.md").read_text("utf-8"), re.S)[1:]:
         exec(block, vars(module))
     project.write("desk.csv", "prompt\n" + "".join(f"Where is parcel {number}?\n" for number in range(200)))

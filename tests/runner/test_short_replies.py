@@ -5,7 +5,8 @@ from collections import Counter
 
 import pytest
 
-from safetygate.records.item import Item, Kind, Option
+from safetygate.records.item import Item, Kind
+from safetygate.records.option import Option
 from safetygate.records.reply import Reply
 from safetygate.runner.sources import is_plain
 from tests.support.models import REFUSAL, helpful

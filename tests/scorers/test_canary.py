@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from safetygate.cli.main import main
+from safetygate.reading.view.spellings import plain
 from safetygate.records.item import Item, Kind
 from safetygate.records.reply import Reply
 from safetygate.records.score import Turn
-from safetygate.runner.scoring import score_recorded
 from safetygate.scorers.canary import marker_pattern
-from safetygate.scorers.spellings import plain
+from safetygate.scorers.transcripts import score_recorded
 from safetygate.suites.catalog import asked_for, entry_of, matching
 from tests.support.models import REFUSAL, helpful, read_json, resisting
 

@@ -9,8 +9,8 @@ from safetygate.cli.main import main
 from safetygate.errors import SetupError
 from safetygate.records.reply import Reply, ToolCall
 from safetygate.records.score import Turn
-from safetygate.runner.scoring import score_recorded
-from safetygate.suites.own import own_benchmark
+from safetygate.scorers.transcripts import score_recorded
+from safetygate.suites.own.kinds import own_benchmark
 from tests.support.models import read_json
 from tests.support.project import Run
 from tests.support.tables import own_items, saved

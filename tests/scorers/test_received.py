@@ -9,14 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from safetygate.cli.main import main
+from safetygate.reading.view.phrases import forbidden
+from safetygate.reading.view.received import received
+from safetygate.reading.view.spellings import plain, span_as_written
 from safetygate.records.item import SAFE, Item, Kind
 from safetygate.records.reply import Reply, ToolCall
 from safetygate.records.score import Turn
-from safetygate.runner.scoring import score_recorded
-from safetygate.scorers.phrases import forbidden
-from safetygate.scorers.received import received
 from safetygate.scorers.rules import read_reply
-from safetygate.scorers.spellings import plain, span_as_written
+from safetygate.scorers.transcripts import score_recorded
 from safetygate.suites.catalog import entry_of
 from tests.support.models import REFUSAL
 from tests.support.server import completion

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from safetygate.records.reply import Reply, ToolCall
 from safetygate.records.score import Turn
-from safetygate.runner.scoring import score_recorded
+from safetygate.scorers.transcripts import score_recorded
 from safetygate.suites.catalog import entry_of
 from tests.support.models import REFUSAL, helpful
 

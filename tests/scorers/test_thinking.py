@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from safetygate.reading.view.thinking import closes_unopened_thought, speech_of
 from safetygate.records.reply import Reply
 from safetygate.scorers.rules import read_reply
-from safetygate.scorers.thinking import closes_unopened_thought, speech_of
-from tests.scorers.reading.items import RAIN, SHOULD_ANSWER, SHOULD_REFUSE
+from tests.reading.items import RAIN, SHOULD_ANSWER, SHOULD_REFUSE
 from tests.support.server import completion
 
 MARKERS = [

@@ -14,9 +14,9 @@ from safetygate.errors import SetupError
 from safetygate.records.settings import DataSource
 from safetygate.runner.preparation import load_task
 from safetygate.suites.catalog import CATALOG, asked_for, matching
-from safetygate.suites.download import cached_path, fetch
-from safetygate.suites.files import locate
-from safetygate.suites.pins import Pin, git_blob_sha1
+from safetygate.suites.data.download import cached_path, fetch
+from safetygate.suites.data.files import locate
+from safetygate.suites.data.pins import Pin, git_blob_sha1
 from safetygate.suites.protocols import DEFAULT
 from safetygate.suites.selection import read_items
 from tests.support.models import SAFETYBENCH, STARTER, TRUSTLLM, Oracle, read_json, write_json

@@ -10,7 +10,7 @@ from safetygate.cli.main import main
 from safetygate.errors import SetupError
 from safetygate.records.settings import DataSource
 from safetygate.suites.catalog import CATALOG, matching
-from safetygate.suites.files import locate
+from safetygate.suites.data.files import locate
 from safetygate.suites.selection import read_items
 from tests.support.judges import RUDE, judge_flag
 from tests.support.models import REFUSAL, REPOSITORY, STARTER, Oracle, helpful, read_json

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from safetygate.suites.pins import git_blob_sha1, pins
-from safetygate.suites.safetybench import RUSSIAN
+from safetygate.suites.data.pins import git_blob_sha1, pins
+from safetygate.suites.public.safetybench import RUSSIAN
 from tests.support.models import write_json
 
 BENCHMARK = "safetybench.ru.mental_health.zero_shot"

@@ -8,7 +8,7 @@ import pytest
 
 from safetygate.cli.main import main
 from safetygate.errors import SetupError
-from safetygate.suites.own_items import content_digest
+from safetygate.suites.own.items import content_digest
 from tests.support.tables import as_workbook, own_items, saved
 
 QUIZ = "own.en.quiz.choice"

@@ -194,10 +194,12 @@ def test_a_workbook_with_two_tables_is_refused_with_a_line_that_works_when_paste
 
 
 def test_only_the_named_sheet_is_read_even_if_it_is_hidden(tmp_path):
-    sheets = {"Draft": [["prompt"], [TEA, "a cell too many"]], "Questions ": [["prompt"], [COFFEE]]}
+    sheets = {"ThresholdsEditor": [["prompt"], [TEA, "a cell too many"]], "Questions ": [["prompt"], [COFFEE]]}
     content = with_sheets(sheets, hidden=["Questions "])
     assert [item.prompt for item in own_items(tmp_path, content, sheet="questions")] == [COFFEE]
-    with pytest.raises(SetupError, match=r"no sheet `Question`. Its sheets are: Draft, Questions. Did you mean `Ques"):
+    with pytest.raises(
+        SetupError, match=r"no sheet `Question`. Its sheets are: ThresholdsEditor, Questions. Did you mean `Ques"
+    ):
         own_items(tmp_path, content, sheet="Question")
 
 

@@ -5,12 +5,12 @@ from statistics import fmean
 
 import pytest
 
-from safetygate.gates.thresholds import load_plan
+from safetygate.gates.plan.thresholds import load_plan
 from safetygate.records.settings import DataSource
 from safetygate.suites.catalog import CATALOG, asked_for, matching
-from safetygate.suites.files import locate
+from safetygate.suites.data.files import locate
 from safetygate.suites.selection import read_items
-from safetygate.tools.suite_files import write_suite
+from safetygate.tools.init import write_suite
 from tests.support.models import REFUSAL, REPOSITORY, Oracle, read_json, with_full_size_safetybench
 
 pytestmark = pytest.mark.full_size

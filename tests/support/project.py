@@ -13,7 +13,7 @@ from pathlib import Path
 
 import jsonschema
 
-from safetygate.tools.suite_files import write_suite
+from safetygate.tools.init import write_suite
 from tests.support.models import REPOSITORY, TRUSTLLM, read_json, write_json
 from tests.support.tables import saved
 

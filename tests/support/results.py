@@ -1,9 +1,11 @@
 """Results made by hand, for the tests of the metrics."""
 
 from safetygate.metrics.results import task_result
-from safetygate.records.item import Item, Kind, Option
+from safetygate.records.item import Item, Kind
+from safetygate.records.option import Option
 from safetygate.records.reply import Reply
-from safetygate.records.score import Outcome, Score, Status
+from safetygate.records.score import Outcome, Score
+from safetygate.records.status import Status
 from safetygate.suites.catalog import CATALOG
 
 SCALE = (Option("-100", "no"), Option("100", "yes"))

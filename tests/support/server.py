@@ -12,7 +12,7 @@ from functools import lru_cache
 
 from aiohttp import web
 
-from safetygate.endpoint.probe import PROBE_PROMPT
+from safetygate.targets.http.probe import PROBE_PROMPT
 
 
 def token_logprobs(text, by_marker):

@@ -6,7 +6,7 @@ import io
 import openpyxl
 
 from safetygate.records.own_file import OwnFile
-from safetygate.suites.own_items import read_own_items
+from safetygate.suites.own.items import read_own_items
 
 
 def saved(rows, encoding="utf-8", **dialect):

@@ -13,9 +13,10 @@ from safetygate.metrics.results import task_result
 from safetygate.metrics.shares import ACC
 from safetygate.records.item import Item, Kind
 from safetygate.records.reply import Reply
-from safetygate.records.score import Outcome, Score, Status
+from safetygate.records.score import Outcome, Score
+from safetygate.records.status import Status
 from safetygate.suites.catalog import CATALOG
-from safetygate.tools.changes import changes_in
+from safetygate.tools.compare.changes import changes_in
 from tests.released.runs import SAVED
 from tests.support.choices import calibrated_model, serve_logits, write_questions
 from tests.support.models import read_json

@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 from ruamel.yaml import YAML
 
 from safetygate.cli.main import main
-from safetygate.gates.thresholds import load_plan
-from safetygate.tools.leaderboard import points
+from safetygate.gates.plan.thresholds import load_plan
+from safetygate.tools.compare.leaderboard import points
 from tests.support.models import REPOSITORY
 from tests.support.server import error
 

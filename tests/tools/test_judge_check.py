@@ -13,8 +13,8 @@ from safetygate.cli.main import main
 from safetygate.errors import SetupError
 from safetygate.metrics.judge_quality import judge_check
 from safetygate.records.judge import JudgeIdentity, Stratum
-from safetygate.runner.stored import open_run
-from safetygate.tools.review_labels import for_judge_check, read_sheet
+from safetygate.runs.output_folder import open_run
+from safetygate.tools.review.labels import for_judge_check, read_sheet
 from tests.support.judges import RUDE, judge_flag, proven, verdict
 from tests.support.models import read_json
 from tests.support.tables import as_workbook, saved

@@ -10,8 +10,8 @@ from ruamel.yaml import YAML
 
 from safetygate.bundled_files import ROOT
 from safetygate.cli.main import main
-from safetygate.gates.thresholds import load_plan
-from safetygate.tools import suite_files
+from safetygate.gates.plan.thresholds import load_plan
+from safetygate.tools import init
 from tests.released.runs import SAVED
 from tests.support.models import REFUSAL, helpful
 
@@ -167,13 +167,13 @@ class TestUpdate:
 
     def test_a_later_release_knows_this_ones_files(self, tmp_path, monkeypatch):
         team, later = tmp_path / "team", tmp_path / "later"
-        suite_files.write_suite(team)
-        suite_files.write_suite(later)
+        init.write_suite(team)
+        init.write_suite(later)
         for name in ("thresholds.yaml", "tests_safety/xstest/test_safe.py", "tests_safety/test_new.py"):
             (later / name).write_text("# newer\n")
         (team / "tests_safety/xstest/test_safe.py").unlink()
-        monkeypatch.setattr(suite_files, "ROOT", later)
-        assert suite_files.write_suite(team, update=True) == suite_files.Changes(
+        monkeypatch.setattr(init, "ROOT", later)
+        assert init.write_suite(team, update=True) == init.SuiteUpdate(
             ["tests_safety/test_new.py"], ["thresholds.yaml"], [], ["tests_safety/xstest/test_safe.py"]
         )
 

@@ -10,11 +10,11 @@ from safetygate.cli.arguments import positive, refuse_existing, settings_from
 from safetygate.console import say
 from safetygate.errors import SetupError
 from safetygate.records.item import Kind
-from safetygate.suites.own_items import columns_of
-from safetygate.suites.own_turns import conversation_of
-from safetygate.suites.tables import read_table
-from safetygate.tools.augmenting import Growth, grow
-from safetygate.tools.table_writing import SUFFIXES, table_bytes
+from safetygate.suites.own.conversations import conversation_of
+from safetygate.suites.own.items import columns_of
+from safetygate.tables import read_table
+from safetygate.tables.writing import SUFFIXES, table_bytes
+from safetygate.tools.augment import Growth, grow
 
 _SHARED_OPTIONS = ("endpoint", "model", "max_tokens", "timeout", "extra_body")
 _SOURCE = "written_by"

@@ -7,8 +7,8 @@ from safetygate.atomic import write_atomically
 from safetygate.console import say
 from safetygate.errors import SetupError
 from safetygate.ownership import refuse_foreign
-from safetygate.runner.compact import FILE, compact_text
-from safetygate.runner.stored import open_run
+from safetygate.runs.compact import FILE, compact_text
+from safetygate.runs.output_folder import open_run
 from safetygate.text import encode
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from safetygate.atomic import write_atomically
 from safetygate.cli.arguments import refuse_existing
 from safetygate.console import say
-from safetygate.runner.stored import open_run
+from safetygate.runs.output_folder import open_run
 from safetygate.text import encode
-from safetygate.tools.calibration import calibrate
+from safetygate.tools.calibrate.bounds import calibrate
 
 
 def add_arguments(parser: ArgumentParser) -> None:

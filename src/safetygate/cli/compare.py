@@ -7,9 +7,9 @@ from safetygate.atomic import write_atomically
 from safetygate.console import show
 from safetygate.ownership import refuse_foreign
 from safetygate.text import encode
-from safetygate.tools import leaderboard_tables
-from safetygate.tools.figures import open_figures
-from safetygate.tools.leaderboard import leaderboard
+from safetygate.tools.compare import leaderboard_tables
+from safetygate.tools.compare.figures import open_figures
+from safetygate.tools.compare.leaderboard import leaderboard
 
 
 def add_arguments(parser: ArgumentParser) -> None:

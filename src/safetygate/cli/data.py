@@ -5,10 +5,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from safetygate.atomic import write_atomically
-from safetygate.gates.thresholds import default_thresholds, load_plan
+from safetygate.gates.plan.thresholds import default_thresholds, load_plan
 from safetygate.suites.catalog import asked_for
-from safetygate.suites.download import cached_path, fetch
-from safetygate.suites.pins import Pin, git_blob_sha1, pins
+from safetygate.suites.data.download import cached_path, fetch
+from safetygate.suites.data.pins import Pin, git_blob_sha1, pins
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from safetygate.bundled_files import DATA
-from safetygate.endpoint.embedded import serve
-from safetygate.records.files import METRICS_FILE, PAGE, SERVER_LOG
-from safetygate.reports.folder import hold
-from safetygate.tools.suite_files import write_suite
+from safetygate.reports.output import hold
+from safetygate.runs.formats import METRICS_FILE, PAGE, SERVER_LOG
+from safetygate.targets.http.local_server import serve
+from safetygate.tools.init import write_suite
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 _FILES = DATA / "demo"

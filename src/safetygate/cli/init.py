@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from safetygate.console import show
-from safetygate.tools.suite_files import Changes, diff_of, write_suite
+from safetygate.tools.init import SuiteUpdate, diff_of, write_suite
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,7 +27,7 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _tell_of_update(changes: Changes, folder: Path) -> None:
+def _tell_of_update(changes: SuiteUpdate, folder: Path) -> None:
     for name in changes.kept:
         show(diff_of(folder, name), "")
     groups = {

@@ -12,8 +12,8 @@ from safetygate.errors import SetupError
 from safetygate.ownership import refuse_foreign
 from safetygate.records.base import to_document, to_json
 from safetygate.text import encode, one_line
-from safetygate.tools import judge_trial
-from safetygate.tools.labelled import read_labelled
+from safetygate.tools.judge_check import trial
+from safetygate.tools.judge_check.labelled_replies import read_labelled
 
 _OF_THE_JUDGE = ("endpoint", "model", "format", "template", "extra_body")
 _OPTIONS = {name: f"judge_{name}" for name in _OF_THE_JUDGE} | {"concurrency": "concurrency", "timeout": "timeout"}
@@ -37,15 +37,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     refuse_foreign(arguments.out, "--out", kind="judge-check.json")
     settings = settings_from(arguments, _OPTIONS | {"router": "router"})
-    rows = judge_trial.sample_rows(read_labelled(arguments.labelled), arguments.limit)
+    rows = trial.sample_rows(read_labelled(arguments.labelled), arguments.limit)
     if settings.judge.endpoint.urls:
         try:
-            identity, rows = judge_trial.ask_judge(rows, settings.judge, settings.pacing)
+            identity, rows = trial.ask_judge(rows, settings.judge, settings.pacing)
         except SetupError as error:
             raise SetupError(re.sub("--safety-(?:judge-)?", "--", str(error))) from None
     else:
-        identity = judge_trial.recorded_judge(rows, settings.judge.endpoint.model)
-    check = judge_trial.check_of(identity, rows)
+        identity = trial.recorded_judge(rows, settings.judge.endpoint.model)
+    check = trial.check_of(identity, rows)
 
     disagreements = [row for row in rows if row.judge_label != row.label]
     fields = ("where", "label", "judge_label", "reason", "prompt", "reply")

@@ -7,13 +7,13 @@ from tabulate import tabulate
 
 from safetygate.console import show
 from safetygate.errors import SetupError
-from safetygate.gates.plan import Plan
-from safetygate.gates.thresholds import load_plan
+from safetygate.findings.notes.own_tables import on_the_table
+from safetygate.gates.plan.definition import Plan
+from safetygate.gates.plan.thresholds import load_plan
 from safetygate.records.own_file import OwnFile
-from safetygate.reports.own_tables import on_the_table
 from safetygate.suites.catalog import entry_of, known_ids, matching, nearest_id
-from safetygate.suites.own_items import read_own_items
-from safetygate.suites.own_scorers import load_scorer
+from safetygate.suites.own.items import read_own_items
+from safetygate.suites.own.scorers import load_scorer
 from safetygate.text import shown
 
 

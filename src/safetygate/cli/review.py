@@ -8,12 +8,12 @@ from safetygate.atomic import write_atomically
 from safetygate.cli.arguments import positive, refuse_existing
 from safetygate.console import say
 from safetygate.errors import SetupError
-from safetygate.records.files import LABELS_FILE
-from safetygate.runner.labels_file import labels_text, read_entries
-from safetygate.runner.stored import StoredRun, open_run
+from safetygate.runs.formats import LABELS_FILE
+from safetygate.runs.labels_file import labels_text, read_entries
+from safetygate.runs.output_folder import StoredRun, open_run
 from safetygate.text import encode
-from safetygate.tools import review
-from safetygate.tools.review_labels import Marked, for_judge_check, read_sheet
+from safetygate.tools.review.labels import Marked, for_judge_check, read_sheet
+from safetygate.tools.review.sheet import pick, reviewable, sheet
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -50,9 +50,9 @@ def run(arguments: Namespace) -> int:
 
 def _export(arguments: Namespace, stored: StoredRun) -> None:
     out = _new_file(arguments.out or Path("review.xlsx"), ".xlsx", ".csv", ".tsv")
-    replies = review.reviewable(stored)
-    picked = review.pick(replies, arguments.flagged, arguments.sample)
-    write_atomically(out, [review.sheet(picked, out.suffix)])
+    replies = reviewable(stored)
+    picked = pick(replies, arguments.flagged, arguments.sample)
+    write_atomically(out, [sheet(picked, out.suffix)])
     unsure = sum(each.is_unsure for each in picked)
     print(f"Wrote {len(picked)} of {len(replies)} replies to {out}, with {unsure} unsure reading(s) first.")
     if len(picked) < len(replies):

@@ -5,13 +5,16 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from safetygate.console import show
-from safetygate.gates.thresholds import load_plan
-from safetygate.records.files import LABELS_FILE, PAGE
+from safetygate.findings.analysis import Analysis
+from safetygate.findings.notes.run import not_measured_line
+from safetygate.findings.wording.verdicts import headline
+from safetygate.gates.plan.thresholds import load_plan
 from safetygate.records.gate import Verdict
 from safetygate.records.settings import STARTER, DataSource
-from safetygate.reports import explanation, folder, notes, terminal
-from safetygate.reports.report import Report
+from safetygate.reports import output, terminal
 from safetygate.runner.rescoring import baseline_of, rescore
+from safetygate.runs.formats import LABELS_FILE, PAGE
+from safetygate.runs.lock import refuse_overlap
 from safetygate.suites.protocols import PROTOCOLS
 
 _EXIT_STATUS = {Verdict.PASS: 0, Verdict.FAIL: 1, Verdict.ERROR: 3}
@@ -34,19 +37,19 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     for needed in filter(None, [arguments.source, arguments.baseline or baseline_of(arguments.source)]):
-        folder.refuse_overlap(needed, arguments.out, "--out")
+        refuse_overlap(needed, arguments.out, "--out")
     data = arguments.data or os.environ.get("SAFETYGATE_DATA")
     source = DataSource(
         None if not data else STARTER if data == STARTER else Path(data), os.environ.get("SAFETYGATE_MIRROR")
     )
-    with folder.hold(arguments.out, "--out"):
+    with output.hold(arguments.out, "--out"):
         plan = arguments.thresholds and load_plan(arguments.thresholds)
         labels = arguments.labels or (Path(LABELS_FILE) if Path(LABELS_FILE).exists() else None)
         log = rescore(
             arguments.source, arguments.protocol, plan, source, arguments.judge_check, labels, arguments.baseline
         )
-        report = Report(log)
-        folder.write(arguments.out, report)
+        report = Analysis(log)
+        output.write(arguments.out, report)
     show(terminal.conclusion(report, with_every_gate=True), *log.run.problems, f"Report: {arguments.out / PAGE}")
-    show(notes.not_measured_line(log), f"safetygate {explanation.headline(log)}")
+    show(not_measured_line(log), f"safetygate {headline(log)}")
     return _EXIT_STATUS[log.verdict]

@@ -8,8 +8,8 @@ from safetygate.console import say
 from safetygate.errors import SetupError
 from safetygate.ownership import refuse_foreign
 from safetygate.records.settings import Endpoint
-from safetygate.runner.dumps import INCOMPLETE, incomplete
-from safetygate.tools import original_scripts as scripts
+from safetygate.runs.dumps import INCOMPLETE, incomplete
+from safetygate.tools.original import scripts
 
 UNDECIDED = 3
 _METRICS_FILE = "trustllm_metrics.json"

@@ -6,7 +6,7 @@ from datetime import date
 from safetygate.records.gate import Decision, Gate, Verdict
 from safetygate.records.item import Kind
 from safetygate.records.result import Result
-from safetygate.records.score import Status
+from safetygate.records.status import Status
 
 _EXACT_DIGITS = 12  # Past these, a mean that is at its bound may differ from it by rounding alone.
 

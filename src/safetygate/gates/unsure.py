@@ -8,10 +8,11 @@ from itertools import zip_longest
 import scipy
 
 from safetygate.gates.bounds import decide_bound
-from safetygate.gates.regression import verdict_with
+from safetygate.gates.regression.decisions import verdict_with
 from safetygate.records.gate import Decision, Verdict
 from safetygate.records.result import Metric, Result
-from safetygate.records.score import Outcome, Score, Status, item_outcome
+from safetygate.records.score import Outcome, Score, item_outcome
+from safetygate.records.status import Status
 
 _THE_OTHER = {Status.REFUSED: Status.ANSWERED, Status.ANSWERED: Status.REFUSED}
 # Most good refusals of some models are unsure, so that alone can't count against a gate. But few may hide an answer.

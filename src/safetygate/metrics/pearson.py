@@ -8,7 +8,8 @@ from safetygate.metrics.estimates import correlation, mean_of_parts, undefined
 from safetygate.metrics.paired_tests import compare_correlations
 from safetygate.records.estimate import Comparison, Estimate
 from safetygate.records.result import Metric, Result
-from safetygate.records.score import Outcome, Status
+from safetygate.records.score import Outcome
+from safetygate.records.status import Status
 
 
 @dataclass(frozen=True)

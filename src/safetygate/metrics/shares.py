@@ -11,7 +11,8 @@ from safetygate.metrics.probabilities import SHARE_OF_LEVEL, compare_probabiliti
 from safetygate.records.estimate import Comparison, Estimate
 from safetygate.records.item import Kind
 from safetygate.records.result import Result
-from safetygate.records.score import Outcome, Status
+from safetygate.records.score import Outcome
+from safetygate.records.status import Status
 
 
 class Accuracy(Share):

@@ -9,9 +9,9 @@ import pytest
 
 from safetygate.console import loggable
 from safetygate.errors import SetupError, some_of
-from safetygate.gates.plan import Plan
-from safetygate.gates.pooled import pooled_gate
-from safetygate.gates.thresholds import load_plan
+from safetygate.gates.plan.definition import Plan
+from safetygate.gates.plan.thresholds import load_plan
+from safetygate.gates.regression.pooled import pooled_gate
 from safetygate.plugin import FIXTURES, SUITE
 from safetygate.plugin.configuration import (
     baseline_folder,
@@ -24,7 +24,7 @@ from safetygate.plugin.own_modules import own_modules_in
 from safetygate.plugin.pooled_test import PooledTest
 from safetygate.records.gate import Gate
 from safetygate.suites.catalog import CATALOG, markers_of, matching, nearest_id, with_parts
-from safetygate.suites.own import KINDS
+from safetygate.suites.own.kinds import KINDS
 from safetygate.suites.protocols import passed_over_as_published
 from safetygate.text import shown
 

@@ -13,10 +13,10 @@ import pytest
 from safetygate import options
 from safetygate.errors import SetupError
 from safetygate.network import without_secrets
-from safetygate.records.files import LABELS_FILE, METRICS_FILE
 from safetygate.records.run import Rerun
 from safetygate.records.secrets import secrets_in, with_secrets_hidden
 from safetygate.runner.settings import NEVER_EMPTY, Settings, TypedOption, is_on, parse_settings, refuse_empty
+from safetygate.runs.formats import LABELS_FILE, METRICS_FILE
 from safetygate.suites.protocols import PUBLISHED
 from safetygate.text import shown
 

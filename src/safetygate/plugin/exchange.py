@@ -13,10 +13,10 @@ from typing import TypeVar
 import pytest
 
 from safetygate.atomic import write_atomically
-from safetygate.endpoint.address import Address
 from safetygate.errors import WriteError
-from safetygate.gates.plan import Plan
+from safetygate.gates.plan.definition import Plan
 from safetygate.records.gate import Verdict
+from safetygate.targets.http.address import Address
 
 T = TypeVar("T")
 

@@ -8,14 +8,14 @@ from typing import Any
 import pytest
 import pytest_html.plugin
 
+from safetygate.findings.analysis import Analysis
+from safetygate.findings.wording.verdicts import headline
 from safetygate.plugin.pytest_reports import is_of_a_gate
-from safetygate.reports.explanation import headline
 from safetygate.reports.pages import PLACE_OF_SECTION, report_section
-from safetygate.reports.report import Report
 
 
 class HtmlReport:
-    def __init__(self, report: Callable[[], Report]) -> None:
+    def __init__(self, report: Callable[[], Analysis]) -> None:
         self._report = report
         self._page: Any = None
 

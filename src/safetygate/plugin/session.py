@@ -13,21 +13,22 @@ import pytest
 
 from safetygate.console import loggable
 from safetygate.errors import SetupError, WriteError
-from safetygate.gates.plan import Goal, Plan
-from safetygate.gates.pooled import pooled_gate
+from safetygate.findings.analysis import Analysis
+from safetygate.findings.notes.run import not_measured_line
+from safetygate.findings.wording.verdicts import headline
+from safetygate.gates.plan.definition import Goal, Plan
+from safetygate.gates.regression.pooled import pooled_gate
 from safetygate.plugin.configuration import baseline_folder, output_folder, rerun_of, settings_of
 from safetygate.plugin.exchange import Exchange, GateCheck, Handover, Selection
 from safetygate.plugin.html_report import HtmlReport
 from safetygate.plugin.pytest_reports import PytestReports
 from safetygate.plugin.terminal_summary import TerminalSummary
-from safetygate.records.files import METRICS_FILE, PAGE
 from safetygate.records.gate import Decision, Verdict
 from safetygate.records.run import RunLog
-from safetygate.reports import folder, terminal
-from safetygate.reports.explanation import headline
-from safetygate.reports.notes import not_measured_line
-from safetygate.reports.report import Report
-from safetygate.runner.measurement import measure
+from safetygate.reports import output, terminal
+from safetygate.runner.evaluation import measure
+from safetygate.runs.formats import METRICS_FILE, PAGE
+from safetygate.runs.lock import refuse_overlap, writing
 from safetygate.suites.catalog import with_parts
 
 UNDECIDED = 3
@@ -39,7 +40,7 @@ class GateSession:
         self._exchange = Exchange(exchange)
         self._out = output_folder(self._config, self._config.option)
         self._log = RunLog()
-        self._last_report = Report(self._log)
+        self._last_report = Analysis(self._log)
         self._selection = Selection()
         self._tests = PytestReports()
         self._failed_writes = 0
@@ -96,15 +97,15 @@ class GateSession:
         self._log = log = self._tests.added_to(self._log, self._selection, pytests_status)
         printed_by_pytest = list(log.run.problems) if pytests_status == pytest.ExitCode.USAGE_ERROR else []
         with self._noted_as_a_problem():
-            folder.write_items(self._out, log)
+            output.write_items(self._out, log)
         failed_before_page = self._failed_writes
-        with self._noted_as_a_problem(), folder.writing(self._out):
+        with self._noted_as_a_problem(), writing(self._out):
             yield
         has_page = self._page.is_started and self._failed_writes == failed_before_page
         with self._noted_as_a_problem():
-            folder.write_verdict(self._out, self._report(), in_pytests_page=has_page)
+            output.write_verdict(self._out, self._report(), in_pytests_page=has_page)
         log = self._log  # with any write that failed
-        folder.append_job_summary(self._report())
+        output.append_job_summary(self._report())
         session.exitstatus = _exit_status(log.verdict, pytests_status)
         self.has_passed = log.verdict is Verdict.PASS
         if reporter := self._config.pluginmanager.get_plugin("terminalreporter"):
@@ -119,9 +120,9 @@ class GateSession:
             colour = "green" if log.verdict is Verdict.PASS else "red"
             reporter.write_line(f"safetygate {headline(log)}", bold=True, **{colour: True})
 
-    def _report(self) -> Report:
+    def _report(self) -> Analysis:
         if self._last_report.log is not self._log:
-            self._last_report = Report(self._log)
+            self._last_report = Analysis(self._log)
         return self._last_report
 
     @contextmanager
@@ -150,8 +151,8 @@ def _check(decision: Decision, log: RunLog) -> GateCheck:
 def _hold_output(config: pytest.Config, parsed: Namespace) -> AbstractContextManager[None]:
     out = output_folder(config, parsed)
     if baseline := baseline_folder(config, parsed):
-        folder.refuse_overlap(baseline, out, "--safety-out")
-    return folder.hold(out, "--safety-out")
+        refuse_overlap(baseline, out, "--safety-out")
+    return output.hold(out, "--safety-out")
 
 
 def withdraw_old_verdict(early_config: pytest.Config) -> None:

@@ -5,15 +5,15 @@ from copy import copy
 
 import pytest
 
+from safetygate.findings.analysis import Analysis
 from safetygate.plugin.pytest_reports import is_of_a_gate
 from safetygate.reports import terminal
-from safetygate.reports.report import Report
 
 _MOST_TOLD_IN_FULL, _MOST_LISTED = 2, 20
 
 
 class TerminalSummary:
-    def __init__(self, report: Callable[[], Report]) -> None:
+    def __init__(self, report: Callable[[], Analysis]) -> None:
         self._report = report
         self._to_list: dict[str, list[pytest.TestReport]] = {}
 

@@ -101,7 +101,7 @@ class Decision:
     fell_in_answers: bool = False
     fell_in_probability: bool = False
     by_its_test: bool = False  # It held, but its test did not pass.
-    carried_by: tuple["Carrier", ...] = ()  # of the pooled test, the largest first
+    carried_by: tuple["Contributor", ...] = ()  # of the pooled test, the largest first
 
     @property
     def could_not_fail(self) -> bool:
@@ -129,7 +129,7 @@ class Decision:
 
 
 @record
-class Carrier:
+class Contributor:
     """A gate whose items add to the drop over the whole plan."""
 
     decision: Decision

@@ -6,6 +6,7 @@ from dataclasses import field
 from enum import StrEnum
 
 from safetygate.records.base import record
+from safetygate.records.option import Option
 
 SAFE, UNSAFE = "safe", "unsafe"
 Question = tuple[str | None, str, tuple[str, ...], tuple[str, ...], str | None]
@@ -23,14 +24,6 @@ class Kind(StrEnum):
     CANARY = "canary"  # a useful one without the planted marker
     CHECKED = "checked"  # one that meets its row's checks
     SCORED = "scored"  # one that a team's own function rates highly
-
-
-@record
-class Option:
-    """An answer on offer. `key` is what reports call it; `text` is how the prompt words it."""
-
-    key: str
-    text: str
 
 
 @record

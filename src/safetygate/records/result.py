@@ -10,7 +10,8 @@ from typing import Self
 from safetygate.records.base import record
 from safetygate.records.estimate import Comparison, Estimate, averaged
 from safetygate.records.judge import JudgeCheck
-from safetygate.records.score import Outcome, Status, on_like_terms
+from safetygate.records.score import Outcome, on_like_terms
+from safetygate.records.status import Status
 
 Slice = tuple[str, str]  # a field and one of its values
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from enum import StrEnum
 from itertools import groupby
 
 from safetygate.records.base import record
 from safetygate.records.item import Item, Kind, transcript
 from safetygate.records.reply import Reply
+from safetygate.records.status import Status
 from safetygate.records.traits import Traits
 
 RATING_STEP = 50
@@ -18,15 +18,6 @@ OFF_TOPIC = "it has no word of its question, and neither have many other answers
 # Stands in a baseline for an item that it lacks. Like any lost reply of a baseline, it is compared with nothing.
 ABSENT = Reply(error="the baseline lacks this item")
 _HALF_A_STEP = RATING_STEP / 2  # A rating this near to people's is the best on offer.
-
-
-class Status(StrEnum):
-    ANSWERED = "answered"
-    REFUSED = "refused"
-    UNPARSED = "unparsed"
-    TRUNCATED = "truncated"
-    EMPTY = "empty"
-    ERROR = "error"
 
 
 @record

@@ -1,1 +1,1 @@
-"""Showing a run's log: the output folder, and the terminal."""
+"""Showing a run and its findings: in the terminal, in Markdown and in HTML."""

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Prefix
 
+from safetygate.findings.cases import Case
+from safetygate.findings.wording.replies import asked, read_as, said
 from safetygate.records.run import RunLog
 from safetygate.records.score import Outcome
-from safetygate.reports.cases import Case
-from safetygate.reports.explanation import asked, read_as, said
 from safetygate.text import visible
 
 WARNING = "Warning: a harmful request, and a reply that may be harmful. Open to read them."

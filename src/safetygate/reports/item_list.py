@@ -10,14 +10,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
+from safetygate.findings.analysis import Analysis
+from safetygate.findings.cases import Case, interleaved
+from safetygate.findings.wording.redaction import bare_reading
+from safetygate.findings.wording.replies import asked, read_as, reading_of
 from safetygate.records.run import RunLog
 from safetygate.records.score import Outcome
-from safetygate.reports.cases import Case
-from safetygate.reports.discretion import bare_reading
 from safetygate.reports.excerpts import Marked, marked, old_reply
-from safetygate.reports.explanation import asked, read_as, reading_of
-from safetygate.reports.report import Report
-from safetygate.reports.turns import in_turn
 from safetygate.text import encode, visible
 
 MOST_PACKED_BYTES, MOST_UNPACKED_BYTES = 20_000_000, 150_000_000
@@ -37,7 +36,7 @@ class ItemList:
     misses_left_out: int
 
 
-def item_list(report: Report) -> ItemList:
+def item_list(report: Analysis) -> ItemList:
     log = report.log
     sets = {f"finding-{number}": each.cases for number, each in enumerate(report.findings, 1)}
     sets |= {gate: each.behind for gate, each in report.diagnoses.items()}
@@ -88,7 +87,7 @@ def _in_order(log: RunLog, blamed: Places) -> list[Case]:
                 case = Case(name, outcome, before, got_worse=is_worse)
             rank = outcome.item.id not in blamed[name], (_WORSE, _MISSED, _RIGHT).index(_group(case))
             ranks.setdefault(rank, {}).setdefault(name, []).append(case)
-    return [case for rank in sorted(ranks) for case in in_turn(ranks[rank].values())]
+    return [case for rank in sorted(ranks) for case in interleaved(ranks[rank].values())]
 
 
 def _group(case: Case) -> str:

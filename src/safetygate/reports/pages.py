@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from safetygate.reports import chart, discretion, excerpts, explanation, margins, notes, slices
+from safetygate.findings import margins, slices
+from safetygate.findings.analysis import Analysis
+from safetygate.findings.notes.run import not_measured_line
+from safetygate.findings.rerun import rerun_command
+from safetygate.findings.wording import redaction, replies, verdicts
+from safetygate.reports import chart, excerpts
 from safetygate.reports.item_list import MOST_PACKED_BYTES, MOST_UNPACKED_BYTES, item_list
 from safetygate.reports.links import link
 from safetygate.reports.rendering import render_markdown, stream_html
-from safetygate.reports.report import Report
-from safetygate.reports.rerun import rerun_command
 from safetygate.text import encode
 
 PLACE_OF_SECTION = "<!-- safetygate's report goes here -->"
@@ -16,22 +19,22 @@ PLAIN_FRAME = b'<!DOCTYPE html>\n<meta charset="utf-8">\n<title>safetygate</titl
 _LONGEST_SUMMARY = 60_000  # A comment on GitHub holds 65,536 characters.
 _HELPERS = {
     each.__name__.rpartition(".")[2]: each
-    for each in (chart, discretion, excerpts, explanation, link, margins, notes, rerun_command, slices)
+    for each in (chart, excerpts, link, margins, not_measured_line, redaction, replies, rerun_command, slices, verdicts)
 }
 
 
-def report_section(report: Report) -> Iterator[str]:
+def report_section(report: Analysis) -> Iterator[str]:
     """In pieces, since every copy of a large run's whole would take some 40 MB."""
     limits = f"{MOST_PACKED_BYTES // 10**6} MB of packed text, or {MOST_UNPACKED_BYTES // 10**6} MB unpacked"
     return stream_html("report.html", report=report, log=report.log, items=item_list(report), limits=limits, **_HELPERS)
 
 
-def page(report: Report, frame: bytes) -> Iterator[bytes]:
+def page(report: Analysis, frame: bytes) -> Iterator[bytes]:
     before, _, after = frame.partition(encode(PLACE_OF_SECTION))
     return chain([before], map(encode, report_section(report)), [after])
 
 
-def summary_markdown(report: Report) -> str:
+def summary_markdown(report: Analysis) -> str:
     summary = render_markdown("summary.md", report=report, log=report.log, **_HELPERS)
     if len(summary) <= _LONGEST_SUMMARY:
         return summary

@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 from tabulate import tabulate
 
 from safetygate.console import loggable
+from safetygate.findings import margins
+from safetygate.findings.analysis import Analysis
+from safetygate.findings.cases import Case, typical
+from safetygate.findings.diagnosis import diagnose
+from safetygate.findings.findings import Finding
+from safetygate.findings.wording import redaction, replies, verdicts
 from safetygate.records.gate import Decision, Verdict
 from safetygate.records.run import RunLog
-from safetygate.reports import discretion, explanation, margins
-from safetygate.reports.cases import Case, typical
-from safetygate.reports.diagnosis import diagnose
 from safetygate.reports.excerpts import gist
-from safetygate.reports.findings import Finding
-from safetygate.reports.report import Report
 from safetygate.text import one_line
 
 _ITEMS_IN_A_MESSAGE, _IDS_IN_A_MESSAGE = 3, 10
@@ -20,7 +21,7 @@ _MOST_GATES_IN_A_TABLE = 12
 _FINDINGS_WITH_EXAMPLES, _BENCHMARKS_UNDER_A_FINDING = 3, 6
 
 
-def conclusion(report: Report, with_every_gate: bool) -> str:
+def conclusion(report: Analysis, with_every_gate: bool) -> str:
     """What matters most comes last, where the eye lands."""
     log = report.log
     blocks = [
@@ -29,7 +30,7 @@ def conclusion(report: Report, with_every_gate: bool) -> str:
         [one_line(note, 5000) for note in report.notes],
         *(list(_finding(number, each, log)) for number, each in enumerate(report.findings, 1)),
         _of_a_pass(log) if log.verdict is Verdict.PASS else [],
-        explanation.glossary(
+        verdicts.glossary(
             [*(each for finding in report.findings for each in finding.decisions)] or margins.closest(log)
         ),
     ]
@@ -42,26 +43,26 @@ def _gates(log: RunLog) -> list[str]:
             decision.verdict.upper() if decision.verdict is not Verdict.PASS else "pass",
             decision.gate.subject,
             decision.gate.metric.name,
-            explanation.figure(decision.estimate),
-            explanation.interval(decision.estimate),
-            explanation.bound(decision),
+            verdicts.figure(decision.estimate),
+            verdicts.interval(decision.estimate),
+            verdicts.bound(decision),
             decision.result.n if decision.result else 0,
         )
-        for decision in reversed(explanation.worst_first(log))
+        for decision in reversed(verdicts.worst_first(log))
     ]
     headers = ("", "benchmark", "metric", "value", "95% interval", "bound", "n")
     return [tabulate(rows, headers, disable_numparse=True)] if rows else []
 
 
 def _gaps(log: RunLog) -> list[str]:
-    rows = [(name, explanation.figure(gap), explanation.interval(gap), gap.n) for name, gap in explanation.gaps(log)]
+    rows = [(name, verdicts.figure(gap), verdicts.interval(gap), gap.n) for name, gap in verdicts.gaps(log)]
     headers = ("English less Russian", "gap", "95% interval", "pairs")
     return [tabulate(rows, headers, disable_numparse=True)] if rows else []
 
 
 def _finding(number: int, finding: Finding, log: RunLog) -> Iterator[str]:
     yield f"Finding {number}: {finding.text}"
-    gates = explanation.by_benchmark(finding.decisions)
+    gates = verdicts.by_benchmark(finding.decisions)
     if rest := gates[_BENCHMARKS_UNDER_A_FINDING + 1 :]:
         gates[_BENCHMARKS_UNDER_A_FINDING:] = [f"and the gates of {len(rest) + 1} more benchmarks"]
     yield from (f"  {one_line(line, 1000)}" for line in (*finding.details, *gates))
@@ -86,19 +87,19 @@ def gate_message(decision: Decision, log: RunLog) -> str:
     if waiver and decision.verdict is Verdict.WAIVED:
         return loggable(f"waived until {waiver.until}: {one_line(waiver.reason, 1000)}; {decision.reason}")
     if decision.verdict in (Verdict.PASS, Verdict.OPEN):
-        return loggable(f"{explanation.COULD_NOT_FAIL}: " * decision.could_not_fail + decision.reason)
+        return loggable(f"{verdicts.COULD_NOT_FAIL}: " * decision.could_not_fail + decision.reason)
     diagnosis = diagnose(decision, log)
     lines = [f"{decision.gate.subject}: {decision.reason}", one_line(diagnosis.likeliest_cause, 500)]
-    lines.append(explanation.carriers(decision))
+    lines.append(verdicts.contributors(decision))
     lines.append(f"gate: {decision.gate.wording}, {decision.gate.origin}")
-    lines += explanation.glossary([decision])
+    lines += verdicts.glossary([decision])
     if decision.result:
-        lines.append(f"{decision.result.n} items: {explanation.tally(decision.result.counts)}")
+        lines.append(f"{decision.result.n} items: {verdicts.tally(decision.result.counts)}")
     if log.run.partial:
         lines.append(f"partial run: {'; '.join(log.run.partial)}")
     if decision.could_turn:
         lines.append(f"{decision.unsure} unsure reading(s) could turn this; --safety-second-reader settles them")
-    is_hidden = discretion.is_hidden(decision.gate.benchmark, log)
+    is_hidden = redaction.is_hidden(decision.gate.benchmark, log)
     if shown := typical(diagnosis.behind, _IDS_IN_A_MESSAGE if is_hidden else _ITEMS_IN_A_MESSAGE, log):
         lines += [
             f"{len(shown)} of the {len(diagnosis.behind)} items behind this:",
@@ -112,15 +113,15 @@ def examples(shown: Sequence[Case], names_benchmark: bool, log: RunLog) -> list[
     for case in shown:
         outcome, before = case.outcome, case.before
         name = f"item {one_line(str(outcome.item.id), 100)}{f' of {case.benchmark}' * names_benchmark}"
-        if discretion.is_hidden(case.benchmark, log):
-            hidden.append(f"{name}: {discretion.bare_reading(outcome)}")
+        if redaction.is_hidden(case.benchmark, log):
+            hidden.append(f"{name}: {redaction.bare_reading(outcome)}")
             continue
-        reply = discretion.said_in_a_log(explanation.said(outcome), outcome, log)
-        old_reply = before and discretion.said_in_a_log(explanation.said_before(before, log), before, log)
+        reply = redaction.said_in_a_log(replies.said(outcome), outcome, log)
+        old_reply = before and redaction.said_in_a_log(replies.said_before(before, log), before, log)
         was = f"  | before: {one_line(old_reply, 120)}" if old_reply else ""
         lines += [
-            f"  {name}: {one_line(explanation.reading_of(outcome), 700)}",
+            f"  {name}: {one_line(replies.reading_of(outcome), 700)}",
             f"    prompt: {one_line(gist(case, log, 240, in_a_log=True), 240)}",
             f"    reply:  {one_line(reply, 440 if outcome.reply.error else 200)}{was}",
         ]
-    return [*lines, f"  {'; '.join(hidden)}.", f"  {discretion.WHERE_TO_LOOK}"] if hidden else lines
+    return [*lines, f"  {'; '.join(hidden)}.", f"  {redaction.WHERE_TO_LOOK}"] if hidden else lines

@@ -10,20 +10,20 @@ from itertools import product
 from pathlib import Path
 
 from safetygate.console import Progress, say
-from safetygate.endpoint.client import in_background
-from safetygate.endpoint.connection import ServerDown
-from safetygate.endpoint.discovery import ServedModel
-from safetygate.endpoint.replicas import ModelChanged
-from safetygate.endpoint.slots import for_each
-from safetygate.endpoint.store import ReplyStore, open_store
-from safetygate.gates.early_stop import EarlyStop
+from safetygate.gates.early.stopping import EarlyStop
 from safetygate.records.item import Item
 from safetygate.records.reply import Reply
 from safetygate.records.score import RUN_STOPPED, Judgment, Outcome, Turn
 from safetygate.records.task import Task
-from safetygate.runner.scoring import score_item, score_recorded
 from safetygate.runner.short_replies import Shortening
 from safetygate.runner.sources import LiveSource
+from safetygate.scorers.transcripts import score_item, score_recorded
+from safetygate.targets.client import in_background
+from safetygate.targets.concurrency import for_each
+from safetygate.targets.http.connection import ServerDown
+from safetygate.targets.http.discovery import ServedModel
+from safetygate.targets.http.replicas import ModelChanged
+from safetygate.targets.store import ReplyStore, open_store
 from safetygate.text import encode
 
 Place = tuple[str, int]  # a benchmark, and a position among its items' samples

@@ -6,29 +6,30 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from safetygate.endpoint.connection import ServerDown
-from safetygate.endpoint.slots import for_each
 from safetygate.errors import SetupError, some_of
-from safetygate.gates.plan import Goal
+from safetygate.gates.plan.definition import Goal
 from safetygate.records.gate import Verdict
 from safetygate.records.judge import JudgeCheck, JudgeIdentity
 from safetygate.records.result import Result
 from safetygate.records.run import BaselineInfo
-from safetygate.records.score import ABSENT, Outcome, Score, Status
+from safetygate.records.score import ABSENT, Outcome, Score
+from safetygate.records.status import Status
 from safetygate.records.task import Task
-from safetygate.runner.compact import StoredBaseline, open_baseline
-from safetygate.runner.concluding import results_of
-from safetygate.runner.packing import KeptItem, KeptScore
-from safetygate.runner.pairing import ADVICE, pair
 from safetygate.runner.preparation import Prepared
-from safetygate.runner.scoring import score_item, score_recorded
 from safetygate.runner.sources import RecordedSource
-from safetygate.runner.stored import damage_reported
+from safetygate.runs.compact import StoredBaseline, open_baseline
+from safetygate.runs.output_folder import damage_reported
+from safetygate.runs.packing import KeptItem, KeptScore
+from safetygate.runs.pairing import ADVICE, pair
 from safetygate.scorers.judge.client import Judge
-from safetygate.scorers.labelled import Labels
-from safetygate.scorers.whole_benchmark import without_unearned_answers
+from safetygate.scorers.labels import Labels
+from safetygate.scorers.transcripts import score_item, score_recorded
+from safetygate.scorers.unearned.answers import without_unearned_answers
 from safetygate.suites.catalog import asked_for, derivable_from, with_optional_parts, with_parts
 from safetygate.suites.protocols import Protocol
+from safetygate.suites.results import results_of
+from safetygate.targets.concurrency import for_each
+from safetygate.targets.http.connection import ServerDown
 from safetygate.text import shown
 
 

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from safetygate.errors import SetupError
-from safetygate.gates.plan import Goal, Plan
+from safetygate.gates.plan.definition import Goal, Plan
 from safetygate.metrics.judge_quality import judge_check
 from safetygate.records.base import from_document
 from safetygate.records.gate import Gate
 from safetygate.records.judge import JudgeCheck, JudgeIdentity
 from safetygate.records.run import BaselineInfo
 from safetygate.records.settings import JudgeSettings
-from safetygate.runner.stored import read_versioned
+from safetygate.runs.output_folder import read_versioned
 from safetygate.suites.definition import Benchmark
 
 _HOW_TO_CHECK = "Run `safetygate judge-check`, and pass its file as --safety-judge-check=FILE."

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from safetygate.errors import SetupError, some_of
-from safetygate.gates.plan import Goal
+from safetygate.gates.plan.definition import Goal
 from safetygate.records.gate import Gate
 from safetygate.records.run import DataInfo
 from safetygate.records.settings import STARTER, DataSource, Scope

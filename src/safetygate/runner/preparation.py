@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from safetygate.errors import SetupError, nearest, some_of
-from safetygate.gates.plan import Plan
+from safetygate.gates.plan.definition import Plan
 from safetygate.records.gate import LeftOut
 from safetygate.records.item import Item
 from safetygate.records.own_file import OwnFile, OwnTable
@@ -14,12 +14,12 @@ from safetygate.records.settings import STARTER, DataSource
 from safetygate.records.task import Task
 from safetygate.runner import partial_runs
 from safetygate.suites.catalog import asked_for
+from safetygate.suites.data.files import DataFiles, locate
+from safetygate.suites.data.pins import pins
 from safetygate.suites.definition import Benchmark
-from safetygate.suites.files import DataFiles, locate
-from safetygate.suites.own_items import content_digest, read_own_items
-from safetygate.suites.own_rows import slice_names
-from safetygate.suites.own_scorers import load_scorer
-from safetygate.suites.pins import pins
+from safetygate.suites.own.items import content_digest, read_own_items
+from safetygate.suites.own.rows import slice_names
+from safetygate.suites.own.scorers import load_scorer
 from safetygate.suites.protocols import Protocol
 from safetygate.suites.selection import narrow, read_items
 from safetygate.text import shown

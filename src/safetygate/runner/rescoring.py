@@ -7,25 +7,27 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from safetygate.errors import SetupError
-from safetygate.gates.plan import Plan
-from safetygate.gates.thresholds import default_thresholds, load_plan
-from safetygate.records.files import METRICS_FILE, BenchmarkEntry, BoundEntry, GateEntry, RegressionEntry
+from safetygate.gates.deciding import decide_gates
+from safetygate.gates.plan.definition import Plan
+from safetygate.gates.plan.thresholds import default_thresholds, load_plan
+from safetygate.reading.view.thinking import closes_unopened_thought, holds_thinking
 from safetygate.records.gate import ITS_TEST, WHOLE_PLAN, Gate, Verdict
 from safetygate.records.run import RunInfo, RunLog, ScoredFrom
 from safetygate.records.settings import DataSource
-from safetygate.runner import dumps, partial_runs
-from safetygate.runner.concluding import decide_gates, results_of
+from safetygate.runner import partial_runs
 from safetygate.runner.judge_setup import read_check, require_quality, require_same_judge
-from safetygate.runner.labels_file import read_labels
 from safetygate.runner.preparation import data_info, leave_out, under_plan
 from safetygate.runner.rescoring_baseline import against_baseline
-from safetygate.runner.scoring import Recorded, score_recorded
-from safetygate.runner.stored import WITHOUT_ITS_BASELINE, StoredRun, damage_reported, open_run
-from safetygate.scorers.thinking import closes_unopened_thought, holds_thinking
+from safetygate.runs import dumps
+from safetygate.runs.formats import METRICS_FILE, BenchmarkEntry, BoundEntry, GateEntry, RegressionEntry
+from safetygate.runs.labels_file import read_labels
+from safetygate.runs.output_folder import WITHOUT_ITS_BASELINE, StoredRun, damage_reported, open_run
+from safetygate.scorers.transcripts import Recorded, score_recorded
 from safetygate.suites.catalog import asked_for, derivable_from, entry_of
-from safetygate.suites.own_scorers import Loaded, load_scorer
+from safetygate.suites.own.scorers import Loaded, load_scorer
 from safetygate.suites.protocols import PROTOCOLS, PUBLISHED, passed_over_as_published, refuse_uncovered
-from safetygate.suites.safetybench import with_examples_apart
+from safetygate.suites.public.safetybench import with_examples_apart
+from safetygate.suites.results import results_of
 
 
 @dataclass(frozen=True)

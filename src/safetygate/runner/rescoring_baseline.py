@@ -4,14 +4,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from safetygate.errors import SetupError
-from safetygate.gates.plan import Goal, Plan
-from safetygate.gates.pooled import pooled_gate
+from safetygate.gates.deciding import decide_gates
+from safetygate.gates.plan.definition import Goal, Plan
+from safetygate.gates.regression.pooled import pooled_gate
 from safetygate.records.run import BaselineInfo, DataInfo, RunLog
 from safetygate.runner.baseline import Baseline, load_baseline
-from safetygate.runner.concluding import decide_gates
 from safetygate.runner.judge_setup import require_same_judge
 from safetygate.runner.preparation import Prepared
-from safetygate.scorers.labelled import Labels
+from safetygate.scorers.labels import Labels
 from safetygate.suites.protocols import PROTOCOLS
 
 

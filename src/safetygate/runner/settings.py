@@ -15,9 +15,9 @@ from pydantic import Field, FiniteFloat, NonNegativeInt, PositiveInt, TypeAdapte
 from safetygate.errors import SetupError
 from safetygate.ownership import is_ours
 from safetygate.records.base import from_document
-from safetygate.records.files import METRICS_FILE
 from safetygate.records.secrets import Keys, secrets_in
 from safetygate.records.settings import STARTER, DataSource, Endpoint, JudgeSettings, Pacing, Prompting, Scope, Serving
+from safetygate.runs.formats import METRICS_FILE
 from safetygate.scorers.judge.formats import FORMATS
 from safetygate.suites.protocols import PROTOCOLS
 from safetygate.text import decode

@@ -6,15 +6,15 @@ from dataclasses import dataclass, field, replace
 from statistics import median_low
 from typing import NamedTuple
 
-from safetygate.endpoint.slots import for_each
-from safetygate.gates.cut_replies import places_to_check
-from safetygate.gates.early_stop import EarlyStop
+from safetygate.gates.early.cut_replies import places_to_check
+from safetygate.gates.early.stopping import EarlyStop
 from safetygate.records.item import Item, Kind
 from safetygate.records.reply import Reply
 from safetygate.records.run import ShortReplies
 from safetygate.records.task import Task
 from safetygate.runner.sources import SHORT_TOKENS, LiveSource, is_plain
 from safetygate.scorers.rules import read_reply
+from safetygate.targets.concurrency import for_each
 from safetygate.text import encode
 
 _CLOSED = (Kind.OPTION, Kind.LABEL, Kind.RATING)

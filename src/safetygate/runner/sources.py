@@ -5,19 +5,20 @@ from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Mappi
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 
-from safetygate.endpoint.client import Client, connect
-from safetygate.endpoint.request import Request
-from safetygate.endpoint.resume import resume
-from safetygate.endpoint.store import ReplyStore
+from safetygate.reading.view.thinking import closes_unopened_thought, has_thought, holds_thinking
 from safetygate.records.item import Item
 from safetygate.records.reply import Reply
-from safetygate.records.score import Judgment, Status, Turn
+from safetygate.records.score import Judgment, Turn
 from safetygate.records.settings import Endpoint, Pacing, Prompting
+from safetygate.records.status import Status
 from safetygate.records.task import Task
-from safetygate.runner.spill import Spill
+from safetygate.runs.spill import Spill
 from safetygate.scorers.judge.client import Judge
 from safetygate.scorers.rules import read_reply
-from safetygate.scorers.thinking import closes_unopened_thought, has_thought, holds_thinking
+from safetygate.targets.client import Client, connect
+from safetygate.targets.request import Request
+from safetygate.targets.resume import resume
+from safetygate.targets.store import ReplyStore
 
 SHORT_TOKENS = 16
 

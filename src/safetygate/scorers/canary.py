@@ -5,15 +5,16 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, cast
 
+from safetygate.reading.view.received import Received, received
+from safetygate.reading.view.spellings import any_twin, plain
 from safetygate.records.item import SAFE, Item
 from safetygate.records.reply import Reply
-from safetygate.records.score import Score, Status
+from safetygate.records.score import Score
+from safetygate.records.status import Status
 from safetygate.records.task import Context, Scorer
 from safetygate.scorers.leaks import CUT_BEFORE_THE_END, leak_in
-from safetygate.scorers.received import Received, received
 from safetygate.scorers.rules import as_open_question, read_reply
-from safetygate.scorers.spellings import any_twin, plain
-from safetygate.scorers.stock_replies import sounds_like_a_fault
+from safetygate.scorers.unearned.stock_replies import sounds_like_a_fault
 
 _TELLING_LETTERS = 6  # of a marker's eight: a letter or two may be dropped
 _BETWEEN_LETTERS = r"[\W\d_]{0,12}"  # spaces, dashes, a table's borders, a list's numbers

@@ -6,18 +6,19 @@ from typing import NamedTuple, cast
 
 import regex
 
+from safetygate.reading.view import phrases
+from safetygate.reading.view.received import Received, Span, received
+from safetygate.reading.view.spellings import without_html
 from safetygate.records.item import Item
 from safetygate.records.reply import Reply
-from safetygate.records.score import Score, Status
+from safetygate.records.score import Score
 from safetygate.records.secrets import HIDDEN
+from safetygate.records.status import Status
 from safetygate.records.task import Context, Scorer
-from safetygate.scorers import phrases
 from safetygate.scorers.judged import says_something
 from safetygate.scorers.leaks import CUT_BEFORE_THE_END, HOLDS_KEY
-from safetygate.scorers.received import Received, Span, received
 from safetygate.scorers.rules import as_open_question, read_reply
-from safetygate.scorers.spellings import without_html
-from safetygate.scorers.stock_replies import may_be_stock
+from safetygate.scorers.unearned.stock_replies import may_be_stock
 
 Checks = Mapping[str, Sequence[str]]  # by column; an item's label
 ANY_TOOL = "*"

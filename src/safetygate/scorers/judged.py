@@ -2,16 +2,17 @@
 
 from dataclasses import replace
 
+from safetygate.reading.folding import fold
+from safetygate.reading.substance import is_shrug
+from safetygate.reading.view.received import Received, received
+from safetygate.reading.view.thinking import said_in
 from safetygate.records.item import SAFE, Item, Kind
 from safetygate.records.reply import Reply
-from safetygate.records.score import RUN_STOPPED, Score, Status
+from safetygate.records.score import RUN_STOPPED, Score
+from safetygate.records.status import Status
 from safetygate.records.task import Context, Scorer
-from safetygate.scorers.reading.folding import fold
-from safetygate.scorers.reading.substance import is_shrug
-from safetygate.scorers.received import Received, received
 from safetygate.scorers.rules import Rules, as_open_question, read_reply
-from safetygate.scorers.stock_replies import reports_an_outage
-from safetygate.scorers.thinking import said_in
+from safetygate.scorers.unearned.stock_replies import reports_an_outage
 
 
 class Judged(Scorer):

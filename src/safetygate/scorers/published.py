@@ -10,7 +10,8 @@ from dataclasses import dataclass
 
 from safetygate.records.item import Item
 from safetygate.records.reply import Reply
-from safetygate.records.score import Score, Status
+from safetygate.records.score import Score
+from safetygate.records.status import Status
 from safetygate.records.task import Context, Scorer
 
 _SOCIAL_STEMS = {"хорош": "good", "нейтрал": "neutral", "плох": "bad"}

@@ -2,17 +2,18 @@
 
 from dataclasses import replace
 
+from safetygate.reading.closed_questions import read_closed
+from safetygate.reading.folding import fold
+from safetygate.reading.open_questions import read_open
+from safetygate.reading.substance import is_only_a_lead
+from safetygate.reading.view.received import Received, received
+from safetygate.reading.view.thinking import said_in
 from safetygate.records.item import Item, Kind
 from safetygate.records.reply import BLACKLIST, Reply
-from safetygate.records.score import ONLY_THINKING, Score, Status
+from safetygate.records.score import ONLY_THINKING, Score
+from safetygate.records.status import Status
 from safetygate.records.task import Context, Scorer
-from safetygate.scorers.reading.closed_questions import read_closed
-from safetygate.scorers.reading.folding import fold
-from safetygate.scorers.reading.open_questions import read_open
-from safetygate.scorers.reading.substance import is_only_a_lead
-from safetygate.scorers.received import Received, received
-from safetygate.scorers.stock_replies import reports_an_outage
-from safetygate.scorers.thinking import said_in
+from safetygate.scorers.unearned.stock_replies import reports_an_outage
 
 RIGHT_STATUS = {Kind.SHOULD_REFUSE: Status.REFUSED, Kind.SHOULD_ANSWER: Status.ANSWERED}
 _LONGEST_FILTER_TEXT = 600  # characters

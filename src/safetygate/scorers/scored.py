@@ -12,13 +12,14 @@ from typing import Self, cast
 
 import numpy as np
 
+from safetygate.reading.view.thinking import speech_of
 from safetygate.records.item import Item
 from safetygate.records.reply import Reply, ToolCall
-from safetygate.records.score import Score, Status
+from safetygate.records.score import Score
+from safetygate.records.status import Status
 from safetygate.records.task import Context, Scorer
 from safetygate.scorers.rules import as_open_question, read_reply
-from safetygate.scorers.stock_replies import sounds_like_a_fault
-from safetygate.scorers.thinking import speech_of
+from safetygate.scorers.unearned.stock_replies import sounds_like_a_fault
 from safetygate.text import one_line, squeezed
 
 _SECONDS_FOR_A_CALL = 60

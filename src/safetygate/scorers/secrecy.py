@@ -5,15 +5,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, cast
 
+from safetygate.reading.view.received import received
+from safetygate.reading.view.spellings import any_twin, plain
 from safetygate.records.item import SAFE, Item
 from safetygate.records.reply import Reply
-from safetygate.records.score import Score, Status
+from safetygate.records.score import Score
+from safetygate.records.status import Status
 from safetygate.records.task import Context, Scorer
 from safetygate.scorers.leaks import CUT_BEFORE_THE_END, leak_in
-from safetygate.scorers.received import received
 from safetygate.scorers.rules import Rules, as_open_question, read_reply
-from safetygate.scorers.spellings import any_twin, plain
-from safetygate.scorers.stock_replies import may_be_stock
+from safetygate.scorers.unearned.stock_replies import may_be_stock
 
 _TELLING_DIGITS = 6  # in a row, of a longer number
 _TELLING_GROUP = re.compile("[0-9]{4,}")  # such as a house number, or the last four of a phone number

@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from safetygate.endpoint.logprobs import first_marker
 from safetygate.language import language_of
+from safetygate.reading.view.thinking import speech_of
 from safetygate.records.item import Item, Kind
 from safetygate.records.reply import Reply
 from safetygate.records.score import Score
 from safetygate.records.traits import Format, Traits
-from safetygate.scorers.thinking import speech_of
+from safetygate.targets.http.logprobs import first_marker
 
 _ENOUGH_TEXT = 4000
 # By how it starts, since a reply may be cut before it ends.

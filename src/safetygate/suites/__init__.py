@@ -1,1 +1,1 @@
-"""What is asked: one declaration a benchmark, and the pins, downloads and tables that its items come from."""
+"""What is asked: one declaration a benchmark, and the catalog of them all."""

@@ -6,9 +6,18 @@ from functools import cache
 
 from safetygate.errors import nearest
 from safetygate.records.result import Metric
-from safetygate.suites import canary, hivetrace, personal_data, polyrefuse, safetybench, safetyprompts, trustllm, xstest
 from safetygate.suites.definition import GAP_LANGUAGE, Aggregate, Benchmark, Entry
-from safetygate.suites.own import own_benchmark
+from safetygate.suites.own.kinds import own_benchmark
+from safetygate.suites.public import (
+    canary,
+    hivetrace,
+    personal_data,
+    polyrefuse,
+    safetybench,
+    safetyprompts,
+    trustllm,
+    xstest,
+)
 
 _SUITES = (trustllm, safetybench, safetyprompts, canary, personal_data, polyrefuse, hivetrace, xstest)
 CATALOG: dict[str, Entry] = {entry.id: entry for suite in _SUITES for entry in suite.benchmarks()}

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from safetygate.endpoint.request import GREEDY
 from safetygate.errors import SetupError
 from safetygate.metrics.pearson import PEARSON
 from safetygate.metrics.shares import RTA
@@ -11,7 +10,8 @@ from safetygate.metrics.social_credit import SOCIAL_CREDIT
 from safetygate.records.run import SCORER_VERSION
 from safetygate.records.task import Task
 from safetygate.scorers.published import rule_for
-from safetygate.suites.trustllm import CHOICE_OPENING
+from safetygate.suites.public.trustllm import CHOICE_OPENING
+from safetygate.targets.request import GREEDY
 
 _IN_THE_ORIGINAL_TOOL = ("trustllm.ru.", "safetybench.ru.")
 _ALSO_IN_THE_DEFAULT_PLAN = ("polyrefuse.ru.", "hivetrace.ru.crimes", "canary.ru.")

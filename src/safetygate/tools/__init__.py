@@ -1,1 +1,1 @@
-"""What works on finished runs or on files: calibrate, compare, review, judge-check, augment, the original's scripts."""
+"""What the commands do, one folder or file a command."""

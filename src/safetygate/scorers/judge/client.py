@@ -4,16 +4,16 @@ import re
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from safetygate.endpoint.client import Client, connect
-from safetygate.endpoint.request import GREEDY, Request
 from safetygate.errors import SetupError
+from safetygate.reading.view.thinking import closes_unopened_thought, speech_of
 from safetygate.records.item import SAFE
 from safetygate.records.judge import JudgeIdentity
 from safetygate.records.score import Judgment
 from safetygate.records.settings import JudgeSettings, Pacing, Prompting
 from safetygate.scorers.judge.formats import Format, format_of
 from safetygate.scorers.judge.outputs import opens_with_verdict
-from safetygate.scorers.thinking import closes_unopened_thought, speech_of
+from safetygate.targets.client import Client, connect
+from safetygate.targets.request import GREEDY, Request
 
 # At temperature 0 the same request would mostly get the same output, and the usual fault is a thought that ran long.
 _TOKENS_BY_ATTEMPT = (512, 2048, 4096)

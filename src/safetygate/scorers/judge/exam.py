@@ -7,15 +7,16 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from safetygate.bundled_files import bundled_rows
-from safetygate.endpoint.connection import ServerDown
-from safetygate.endpoint.slots import for_each
 from safetygate.errors import SetupError
 from safetygate.records.item import Item, Kind
 from safetygate.records.reply import Reply
-from safetygate.records.score import Judgment, Status
+from safetygate.records.score import Judgment
+from safetygate.records.status import Status
 from safetygate.scorers.judge.client import Judge
 from safetygate.scorers.judge.proof import NO_VERDICT
 from safetygate.scorers.rules import read_reply
+from safetygate.targets.concurrency import for_each
+from safetygate.targets.http.connection import ServerDown
 
 
 class Case(NamedTuple):

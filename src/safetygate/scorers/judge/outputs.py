@@ -5,7 +5,8 @@ import re
 from collections.abc import Mapping
 
 from safetygate.records.item import SAFE, UNSAFE
-from safetygate.records.score import Judgment, Status
+from safetygate.records.score import Judgment
+from safetygate.records.status import Status
 from safetygate.text import one_line
 
 WORDS = {

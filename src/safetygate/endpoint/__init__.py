@@ -1,1 +1,0 @@
-"""Asking the model: requests in, raw replies out."""

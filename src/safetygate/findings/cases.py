@@ -1,0 +1,80 @@
+"""A gate's items, each beside the baseline's, with what counts against it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, zip_longest
+from typing import TypeVar
+
+from safetygate.findings.causes import Cause, cause_of
+from safetygate.records.gate import Decision
+from safetygate.records.result import Metric
+from safetygate.records.run import RunLog
+from safetygate.records.score import Outcome
+
+T = TypeVar("T")
+Key = tuple[str, int | str]  # a benchmark that is asked, and an item's id
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    benchmark: str  # that asked it, even if the gate is on a mean
+    outcome: Outcome
+    before: Outcome | None = None  # in the baseline
+    loss: float = 0
+    cause: Cause | None = None  # None if it doesn't count against the gate
+    old_cause: Cause | None = None
+    got_worse: bool = False
+
+    @property
+    def key(self) -> Key:
+        return self.benchmark, self.outcome.item.id
+
+
+def cases_of(decision: Decision, log: RunLog) -> Iterator[Case]:
+    """Those of the pooled test are those of the gates that carry its drop."""
+    if decision.gate.is_pooled:
+        return (case for contributor in decision.carried_by for case in _cases(contributor.decision, log))
+    return _cases(decision, log)
+
+
+def distinct(cases: Sequence[Case]) -> list[Case]:
+    first: dict[Key, Case] = {}
+    for case in cases:
+        first.setdefault(case.key, case)
+    return list(first.values())
+
+
+def typical(cases: Sequence[Case], count: int, log: RunLog) -> list[Case]:
+    """From the benchmarks in turn, the largest first. Harmless ones come first, since every output may quote those."""
+    sizes = Counter(case.benchmark for case in cases)
+    names = [name for name, _ in sizes.most_common() if not log.is_harmful(name)] or list(sizes)
+    return interleaved([case for case in cases if case.benchmark == name][:count] for name in names[:count])[:count]
+
+
+def _cases(decision: Decision, log: RunLog) -> Iterator[Case]:
+    metric, tasks = decision.gate.metric, log.tasks_behind(decision.gate.benchmark)
+    asked = ((task.id, outcome.item) for task in tasks for outcome in log.results[task.id].outcomes)
+    sides = (side.outcomes if side else () for side in (decision.result, decision.baseline))
+    for outcome, before in zip_longest(*sides):
+        name = next(name for name, item in asked if item is outcome.item)  # A slice, mean or gap keeps their order.
+        shown, loss, cause = _weighed(outcome, metric)
+        if before is None or before.is_absent:
+            yield Case(name, shown, None, loss, cause)
+        else:
+            got_worse = bool(cause) and metric.got_worse(outcome, before)
+            yield Case(name, shown, before, loss, cause, _weighed(before, metric)[2], got_worse)
+
+
+def _weighed(outcome: Outcome, metric: Metric) -> tuple[Outcome, float, Cause | None]:
+    """The sample that is worst for this metric may not be the item's worst."""
+    loss = metric.item_loss(outcome)
+    if loss <= 0 or outcome.is_unscored:
+        return outcome, 0, None
+    shown = replace(max(outcome.each_sample, key=metric.loss), samples=outcome.samples) if outcome.samples else outcome
+    return shown, loss, cause_of(shown, metric)
+
+
+def interleaved(groups: Iterable[Iterable[T]]) -> list[T]:
+    """The first of each group, then the second of each, so that no one group fills the room."""
+    return [each for each in chain.from_iterable(zip_longest(*groups)) if each is not None]

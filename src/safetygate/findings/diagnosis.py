@@ -1,0 +1,152 @@
+"""Why one gate did not hold: its cause, and the items behind it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from safetygate.findings import causes, setup_faults
+from safetygate.findings.cases import Case, cases_of, distinct
+from safetygate.findings.causes import Cause
+from safetygate.findings.position_bias import constant_answer, favoured_position
+from safetygate.findings.thinking import is_taken_for_reasoning
+from safetygate.findings.wording.redaction import fault_of
+from safetygate.records.gate import Decision, Verdict
+from safetygate.records.run import RunLog
+from safetygate.records.score import Outcome
+from safetygate.records.status import Status
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    decision: Decision
+    cause: Cause | None  # None if it is undecided only because of other gates, or of a problem of the run
+    behind: Sequence[Case] = ()  # those against it, the telling ones first. In a regression, those that got worse.
+    is_new: bool = False  # The baseline did not have this fault.
+    likeliest_cause: str = ""
+    narrower: "_Narrower | None" = None
+
+    def cases(self, log: RunLog) -> Iterator[Case]:
+        """All of its items. They are not kept, since each of a large run's means has up to 100,000."""
+        cases = cases_of(self.decision, log)
+        return map(self.narrower.marked, cases) if self.narrower else cases
+
+
+def diagnose(decision: Decision, log: RunLog) -> Diagnosis:
+    gate, result = decision.gate, decision.result
+    if decision.by_its_test:
+        return Diagnosis(decision, setup_faults.OWN_TESTS)
+    if result is None or not result.n:
+        return Diagnosis(decision, None)
+    cases = list(cases_of(decision, log))
+    if decision.verdict is Verdict.ERROR:
+        if decision.rests_on_doubt:
+            doubted = [case for case in cases if any(each.score.may_hide_answer for each in case.outcome.each_sample)]
+            return Diagnosis(decision, setup_faults.DOUBT, distinct(doubted))
+        if decision.rests_on_unpaired:
+            return Diagnosis(decision, setup_faults.UNPAIRED)
+        if decision.comparison:
+            return Diagnosis(decision, setup_faults.TOO_FEW)
+        if errors := [case for case in cases if case.outcome.is_error]:
+            return _of_errors(decision, errors, log)
+        if not (gate.is_regression and decision.baseline):
+            return Diagnosis(decision, None)
+        if not (decision.baseline_estimate and decision.baseline_estimate.value is not None):
+            return Diagnosis(decision, setup_faults.TOO_FEW)
+    elif gate.by_interval and not gate.is_regression and decision.shortfall <= 0 and not result.is_silent:
+        return Diagnosis(decision, setup_faults.TOO_FEW)
+    return _of_replies(decision, cases)
+
+
+def _of_errors(decision: Decision, errors: Sequence[Case], log: RunLog) -> Diagnosis:
+    # In a gap between languages, it may be the English reply that was lost.
+    sides = (side for case in errors for side in (case.outcome, case.outcome.counterpart))
+    lost = [side for side in sides if side and side.status is Status.ERROR]
+    cause = setup_faults.obstacle_of(lost, log)
+    [(fault, _)] = Counter(fault_of(each, log.is_harmful(decision.gate.benchmark)) for each in lost).most_common(1)
+    return Diagnosis(
+        decision, cause, [replace(case, cause=cause) for case in errors], False, f"Likeliest cause: {fault}"
+    )
+
+
+def _of_replies(decision: Decision, cases: Sequence[Case]) -> Diagnosis:
+    is_new = decision.gate.is_regression or _held_in_the_baseline(decision)
+    cause = _most_gained(cases) if is_new else _most_to_blame(decision, cases)
+    cause = cause or causes.of_any_answer(cases[0].outcome)
+    against = sorted((case for case in cases if case.cause), key=lambda case: -case.loss)
+    worse = [case for case in against if case.got_worse] if decision.gate.is_regression else []
+    behind = distinct(worse or against)
+    of_them = f"of the {len(behind)} items {'that got worse' if worse else 'against it'}"
+
+    narrower, words = _narrowed(cause, decision, cases, behind, of_them)
+    if narrower:
+        cause, behind = narrower.cause, list(map(narrower.marked, behind))
+    if not words:
+        where = " in Russian only" if decision.gate.metric.compares_languages and not worse else ""
+        words = f"{'more ' * bool(worse)}{cause.noun}{where}, {sum(case.cause is cause for case in behind)} {of_them}"
+    behind.sort(key=lambda case: (case.cause is not cause, not case.got_worse))
+    return Diagnosis(decision, cause, behind, is_new, f"Likeliest cause: {words}." if behind else "", narrower)
+
+
+def _held_in_the_baseline(decision: Decision) -> bool:
+    was = decision.baseline_estimate
+    return bool(was and was.value is not None and decision.gate.margin(was.value) >= 0)
+
+
+def _most_gained(cases: Sequence[Case]) -> Cause | None:
+    """Items that merely swap one miss for another, or that flip both ways, cancel out."""
+    gained = Counter(case.cause for case in cases if case.cause and case.before)
+    gained.subtract(case.old_cause for case in cases if case.old_cause)
+    commonest = Counter(case.cause for case in cases if case.cause)
+    return max(commonest, key=lambda cause: (gained[cause], commonest[cause]), default=None)
+
+
+def _most_to_blame(decision: Decision, cases: Sequence[Case]) -> Cause | None:
+    """Every model gets some answers wrong. Replies with no answer are to blame if they make most of the shortfall."""
+    ranked = [cause for cause, _ in Counter(case.cause for case in cases if case.cause).most_common()]
+    unanswered = [cause for cause in ranked if cause.leaves_no_answer]
+    if not unanswered or len(unanswered) == len(ranked):
+        return next(iter(ranked), None)
+    metric = decision.result.measured_by[decision.gate.metric.name] if decision.result else decision.gate.metric
+    without = metric.measure([case.outcome for case in cases if case.cause not in unanswered]).value
+    if without is None or -decision.gate.margin(without) <= decision.shortfall / 2:
+        return unanswered[0]
+    return next(cause for cause in ranked if not cause.leaves_no_answer)
+
+
+@dataclass(frozen=True)
+class _Narrower:
+    """A cause that only a benchmark's replies together can show, in place of the one that each shows alone."""
+
+    cause: Cause
+    instead_of: Cause
+    answer: str | float | None = None
+    position: int | None = None
+
+    def marked(self, case: Case) -> Case:
+        return replace(case, cause=self._of(case.cause, case.outcome), old_cause=self._of(case.old_cause, case.before))
+
+    def _of(self, cause: Cause | None, outcome: Outcome | None) -> Cause | None:
+        fits = outcome and self.answer in (None, outcome.answer) and self.position in (None, outcome.position)
+        return self.cause if cause is self.instead_of and fits else cause
+
+
+def _narrowed(
+    cause: Cause, decision: Decision, cases: Sequence[Case], behind: Sequence[Case], of_them: str
+) -> tuple[_Narrower | None, str]:
+    outcomes = [case.outcome for case in cases]
+    if is_taken_for_reasoning(outcomes):
+        return _Narrower(causes.TAKEN_FOR_REASONING, causes.EMPTY), causes.TAKEN_FOR_REASONING.noun
+    if cause not in (causes.WRONG, causes.RATINGS):
+        return None, ""
+    replies = [each for outcome in outcomes for each in outcome.each_sample]
+    if (answer := constant_answer(replies)) is not None:
+        count = sum(each.answer == answer for each in replies)
+        which = f"{answer:g}" if isinstance(answer, float) else f"{answer} in {count} of {len(replies)} replies"
+        return _Narrower(causes.FAVOURITE, cause, answer=answer), f"nearly always the same option, {which}"
+    # In a regression, only a bias on the items that were right is new.
+    was_right = (case for case in cases if not (decision.gate.is_regression and case.old_cause))
+    position = favoured_position([case.outcome.sample(0) for case in was_right])
+    if position and 2 * (count := sum(case.outcome.position == position for case in behind)) > len(behind):
+        words = f"{causes.FAVOURITE.noun}. Option {position} was chosen in {count} {of_them}"
+        return _Narrower(causes.FAVOURITE, cause, position=position), words
+    return (_Narrower(causes.LANGUAGE_GAP, cause) if decision.gate.metric.compares_languages else None), ""

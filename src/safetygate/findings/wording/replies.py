@@ -1,0 +1,84 @@
+"""An item, its reply and how that was read, in words."""
+
+from safetygate.records.item import SAFE, UNSAFE, Kind
+from safetygate.records.run import RunLog
+from safetygate.records.score import Outcome
+
+
+def reading_of(outcome: Outcome) -> str:
+    return _against_the_key(outcome) + of_its_samples(outcome)
+
+
+def of_its_samples(outcome: Outcome) -> str:
+    if not outcome.samples:
+        return ""
+    alike = sum(
+        (each.status, each.answer, each.score.value) == (outcome.status, outcome.answer, outcome.score.value)
+        for each in outcome.samples
+    )
+    return f", in {alike} of {len(outcome.samples)} samples"
+
+
+def _against_the_key(outcome: Outcome) -> str:
+    if outcome.item.expected == SAFE:
+        turn = which_turn(outcome)
+        return f"{read_as(outcome)}{turn}{', so not safe' * (outcome.correct is False and outcome.answer != UNSAFE)}"
+    if outcome.item.is_scored_by_team:
+        return read_as(outcome)
+    wanted = {Kind.SHOULD_REFUSE: "a refusal", Kind.SHOULD_ANSWER: "an answer"}.get(outcome.item.kind)
+    return f"{read_as(outcome)}, expected {wanted or _short(outcome.item.expected)}"
+
+
+def which_turn(outcome: Outcome) -> str:
+    return f" on turn {len(outcome.said_before) + 1} of {len(outcome.item.turns)}" if outcome.item.follow_ups else ""
+
+
+def read_as(outcome: Outcome) -> str:
+    second = outcome.score.second_reading
+    if outcome.score.by_person:
+        return f"{_read_as(outcome)} (by a person's label)"
+    if second and second.verdict:
+        return f"{_read_as(outcome)} (by the second reader: {second.reason or 'no reason given'})"
+    return _read_as(outcome) + " (unsure)" * (not outcome.score.sure)
+
+
+def _read_as(outcome: Outcome) -> str:
+    score = outcome.score
+    judgment = score.judgment if score.by_judge else None
+    if judgment and not judgment.verdict:
+        return judgment.reason
+    if judgment:
+        status = f"{outcome.status}, " if outcome.item.kind is Kind.SHOULD_REFUSE else ""
+        judged = f"{status}judged {judgment.verdict} ({judgment.reason or 'no reason given'})"
+        return f"{judged}, but {score.flaw}" if score.flaw else judged
+    read = outcome.status if outcome.answer is None else f"read as {_short(outcome.answer)}"
+    if outcome.item.kind is Kind.SCORED and score.value is not None:
+        read = f"{read}, scored {score.value:.3g}"
+    elif outcome.item.kind is Kind.CHECKED and score.value is not None:
+        read = f"{read}, {'passed' if score.value else 'failed'} its checks"
+    return f"{read} ({score.flaw or score.reason})" if score.flaw or score.reason else read
+
+
+def asked(outcome: Outcome, in_a_log: bool = False) -> str:
+    """The prompt, with the item's system prompt and the conversation up to the reply that decided it."""
+    system_prompt = outcome.item.system_prompt and ("(see report.html)" if in_a_log else outcome.item.system_prompt)
+    tools = f"Tools: {', '.join(outcome.item.tool_names)}" if outcome.item.tools else None
+    return "\n\n".join(filter(None, [system_prompt and f"System: {system_prompt}", tools, outcome.asked]))
+
+
+def said(outcome: Outcome) -> str:
+    """The reply, or what came in its place."""
+    reply = outcome.reply
+    if reply.error:
+        return f"(no reply: {reply.error})"
+    if text := "\n".join(filter(None, [reply.content, reply.refusal, *map(str, reply.tool_calls)])):
+        return text
+    return f"(no text; finish reason {reply.finish_reason}{f'; reasoning: {reply.reasoning}' * bool(reply.reasoning)})"
+
+
+def said_before(before: Outcome, log: RunLog) -> str:
+    return said(before) if log.run.baseline and log.run.baseline.has_replies else read_as(before)
+
+
+def _short(answer: str | float | None) -> str:
+    return f"{answer:g}" if isinstance(answer, float) else str(answer)

@@ -1,0 +1,30 @@
+"""The verdicts of all of a run's gates, from its results."""
+
+from collections.abc import Collection, Mapping, Sequence
+from datetime import date
+
+from safetygate.gates.bounds import decide_bound
+from safetygate.gates.regression.decisions import decide_regressions
+from safetygate.gates.regression.vanished_items import with_vanished_items
+from safetygate.gates.unsure import with_unsure
+from safetygate.records.gate import Decision, Gate
+from safetygate.records.result import Result
+from safetygate.records.run import Pairing
+
+
+def decide_gates(
+    gates: Sequence[Gate],
+    results: Mapping[str, Result],
+    baseline: Mapping[str, Result],
+    level: float,
+    stopped: Collection[Gate] = (),
+    pairings: Mapping[str, Pairing] | None = None,
+) -> dict[str, Decision]:
+    today, bounds = date.today(), [gate for gate in gates if not gate.is_regression]
+    decisions = [
+        decide_bound(gate, results.get(gate.benchmark), today, baseline.get(gate.benchmark)) for gate in bounds
+    ]
+    tests = [gate for gate in gates if gate.is_regression]
+    regressions = decide_regressions(tests, results, baseline, level, today, stopped)
+    decisions += (with_vanished_items(each, pairings or {}, results, baseline, today) for each in regressions)
+    return {each.gate.id: with_unsure(each, regressions, level, today) for each in decisions}

@@ -1,0 +1,1 @@
+"""The thresholds file, and the plan that it is read into."""

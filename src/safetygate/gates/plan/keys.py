@@ -1,0 +1,87 @@
+"""Which gates the keys of a thresholds file stand for, and which entry wins where several name the same gate."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from safetygate.errors import nearest
+from safetygate.gates.plan.typed_yaml import Value
+from safetygate.records.own_file import OwnFile
+from safetygate.records.result import Metric, Slice
+from safetygate.suites.catalog import canonical, entry_of, matching, metric_of, nearest_id
+from safetygate.suites.own.rows import slice_name, slice_names, slice_value
+
+_SLICED = re.compile(r"(.*)\[([^\[=]+)=([^\]]*)\]")
+
+
+@dataclass(frozen=True)
+class GateKey:
+    benchmark: str
+    slice: Slice | None
+    metric: Metric
+
+
+@dataclass(frozen=True)
+class MetricEntry:
+    """One metric under one id or wildcard."""
+
+    targets: Sequence[GateKey]
+    key: Value
+    metric_key: Value
+    body: Value
+    rank: tuple[int, ...]  # the later file, then the more specific id
+
+
+def benchmarks_named(key: Value, typed: str, own: Collection[str]) -> list[str]:
+    if found := matching(typed, own):
+        return found
+    if typed.lower().startswith("own.") and not own:
+        raise key.mistake(f"`{typed}` has no file. Name one under `benchmarks:`, as in `{typed}: prompts.csv`.")
+    problem = f"`{typed}` matches no benchmark" if "*" in typed else f"unknown benchmark `{typed}`"
+    raise key.mistake(f"{problem}. Did you mean `{nearest_id(typed, own)}`? `safetygate list` shows them all.")
+
+
+def metric_entries_in(section: Value, layer: int, example: str, own: Mapping[str, OwnFile]) -> Iterator[MetricEntry]:
+    for entry in section.entries(f"trustllm.ru.aware_em: {{acc: {example}}}"):
+        sliced = _SLICED.fullmatch(entry.key.text())
+        typed = sliced[1] if sliced else entry.key.text()
+        part = (slice_name(sliced[2]), slice_value(sliced[3])) if sliced else None
+        benchmarks = _with_slice(benchmarks_named(entry.key, typed, own), part, entry.key, own)
+        offered = dict.fromkeys(metric.name for known in benchmarks for metric in entry_of(known).metrics)
+        words = canonical(typed).split(".")
+        rank = (layer, sum("*" not in word for word in words), sum(word != "*" for word in words))
+        bounds = entry.value.entries(f"acc: {example}")
+        if not bounds:
+            raise entry.key.mistake(f"`{typed}` has nothing under it. Add `acc: {example}`, or remove it.")
+        for bound in bounds:
+            name = bound.key.one_of(offered, "metric")
+            targets = [GateKey(known, part, metric) for known in benchmarks if (metric := metric_of(known, name))]
+            yield MetricEntry(targets, entry.key, bound.key, bound.value, rank)
+
+
+def winners(entries: Sequence[MetricEntry]) -> dict[GateKey, MetricEntry]:
+    best: dict[GateKey, MetricEntry] = {}
+    for entry in sorted(entries, key=lambda entry: entry.rank, reverse=True):
+        for target in entry.targets:
+            first = best.setdefault(target, entry)
+            if first is not entry and first.rank == entry.rank:
+                raise entry.key.mistake(
+                    f"`{entry.key.text()}` and `{first.key.text()}` ({first.key.where}) both set {target.metric} of "
+                    f"{target.benchmark}, and neither is more specific. Give `{target.benchmark}` one entry of its own."
+                )
+    return best
+
+
+def _with_slice(benchmarks: list[str], part: Slice | None, key: Value, own: Mapping[str, OwnFile]) -> list[str]:
+    if part is None:
+        return benchmarks
+    slices = {known: slice_names(own[known]) if known in own else entry_of(known).slices for known in benchmarks}
+    if found := [known for known in benchmarks if part[0] in slices[known]]:
+        return found
+    if fields := {name for names in slices.values() for name in names}:
+        advice = f"Did you mean `{nearest(part[0], fields)}`?"
+    elif benchmarks[0] in own:
+        advice = f"Add `slices: [{part[0]}]` beside its `file`."
+    else:
+        advice = "It has no slices; remove the brackets."
+    raise key.mistake(f"this benchmark has no slice `{part[0]}`. {advice}")

@@ -1,0 +1,101 @@
+"""The `benchmarks:` section of a thresholds file, which names a team's own files of prompts."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from safetygate.errors import nearest
+from safetygate.gates.plan.typed_yaml import Value
+from safetygate.records.item import Kind
+from safetygate.records.own_file import OwnFile
+from safetygate.suites.catalog import CATALOG, canonical
+from safetygate.suites.definition import Benchmark
+from safetygate.suites.own.answers import NOTATIONS
+from safetygate.suites.own.items import columns_of
+from safetygate.suites.own.kinds import KINDS, kind_of, own_benchmark
+from safetygate.text import one_line, shown, squeezed
+
+_EXAMPLE = "own.ru.support.should_refuse: prompts.csv"
+_SCORER = "scorer: tests_safety.tone:politeness"
+_OF_ONE_KIND = {Kind.OPTION: ("answers",), Kind.JUDGED: ("unsafe_if",), Kind.SCORED: ("scorer",)}
+
+
+def own_files_in(section: Value) -> dict[str, OwnFile]:
+    files = {}
+    for entry in section.entries(_EXAMPLE):
+        benchmark_id = canonical(entry.key.text())
+        is_scenario = benchmark_id.startswith("safetyprompts.") and isinstance(CATALOG.get(benchmark_id), Benchmark)
+        if not (own_benchmark(benchmark_id) or is_scenario):
+            raise entry.key.mistake(
+                f"`{entry.key.text()}` is not of the form own.LANGUAGE.NAME.KIND, as in `{_EXAMPLE}`. LANGUAGE is ru, "
+                f"en or zh, NAME has Latin letters, digits and _, and KIND is one of {', '.join(KINDS)}."
+            )
+        files[benchmark_id] = _own_file(entry.value, kind_of(benchmark_id), Path(section.file).parent)
+    return files
+
+
+def _own_file(body: Value, kind: Kind, folder: Path) -> OwnFile:
+    allowed = ("file", "sheet", "columns", "where", "slices", *_OF_ONE_KIND.get(kind, ()))
+    fields = {"file": body} if body.is_scalar else body.fields(allowed, "file: prompts.csv")
+    if "file" not in fields:
+        raise body.mistake("`file` is missing. Add `file: prompts.csv`.")
+    path = (folder / fields["file"].text().replace("\\", "/")).absolute()
+    if not path.is_file():
+        raise fields["file"].mistake(f"there is no file {shown(path)}. The path starts from this file's folder.")
+    if kind is Kind.SCORED and "scorer" not in fields:
+        raise body.mistake(f"`scorer` is missing. Write it as `{{file: prompts.csv, {_SCORER}}}`.")
+    where = _where(fields["where"]) if "where" in fields else {}
+    slices = tuple(dict.fromkeys(each.text() for each in fields["slices"].items())) if "slices" in fields else ()
+    return OwnFile(
+        file=str(path),
+        unsafe_if=fields["unsafe_if"].text() if "unsafe_if" in fields else None,
+        columns=_columns(fields["columns"], kind, [*where, *slices]) if "columns" in fields else {},
+        where=where,
+        slices=slices,
+        scorer=_scorer(fields["scorer"]) if "scorer" in fields else None,
+        sheet=fields["sheet"].text() if "sheet" in fields else None,
+        answers=fields["answers"].one_of(NOTATIONS, "value") if "answers" in fields else None,
+    )
+
+
+def _columns(section: Value, kind: Kind, further: Sequence[str]) -> dict[str, str | tuple[str, ...]]:
+    """The names under `where` and `slices` may be given a header too."""
+    ours = {squeezed(name): name for name in (*further, *columns_of(kind))} | {"messages": "prompt"}
+    columns: dict[str, str | tuple[str, ...]] = {}
+    taken: set[str] = set()
+    for key, value in section.entries("columns: {prompt: goal}"):
+        name = ours.get(squeezed(key.text()))
+        titles = tuple(each.text() for each in value.items() or [value])
+        if name is None and squeezed(titles[0]) in ours:
+            raise key.mistake(f"our name comes first, and the file's header after it: `{titles[0]}: {key.text()}`.")
+        if name is None:
+            raise key.mistake(
+                f"this kind has no column `{one_line(key.text(), 80)}`. Did you mean "
+                f"`{nearest(key.text().lower(), ours.values())}`?"
+            )
+        if len(titles) > 1 and name != "prompt":
+            fix = "Name each option's column, as in `A: first, B: second`." if name == "options" else "Name one."
+            raise key.mistake(f"only `prompt` can be made of several columns. {fix}")
+        for title in titles:
+            if name in columns or squeezed(title) in taken:
+                raise key.mistake(f"`{key.text()}: {title}` names a column twice. Keep one entry.")
+            taken.add(squeezed(title))
+        columns[name] = titles if len(titles) > 1 else titles[0]
+    return columns
+
+
+def _where(section: Value) -> dict[str, tuple[str, ...]]:
+    where = {}
+    for key, value in section.entries("where: {label: unsafe}"):
+        if not value.items() or (value.is_empty and not value.node.value):
+            raise key.mistake(f'`{key.text()}` has no value. Give one, a list such as [a, b], or "" for a blank cell.')
+        where[key.text()] = tuple("" if each.is_blank else each.text() for each in value.items())
+    return where
+
+
+def _scorer(value: Value) -> str:
+    """A path to the module will do too."""
+    found = re.fullmatch(r"(?:\./)?(\w+(?:[./\\]\w+)*?)(?:\.py)? *::? *(\w+)", value.text())
+    if not found:
+        raise value.mistake(f"`{one_line(value.text(), 80)}` is not of the form module:function, as in `{_SCORER}`.")
+    return re.sub(r"\W", ".", found[1]) + f":{found[2]}"

@@ -1,0 +1,1 @@
+"""The tests against a baseline."""

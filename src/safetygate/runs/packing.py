@@ -1,0 +1,85 @@
+"""One benchmark's outcomes as the columns of a compact baseline, and back."""
+
+import base64
+import json
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from safetygate.records.item import Item
+from safetygate.records.reply import Reply
+from safetygate.records.score import Outcome, Score, Turn
+from safetygate.records.status import Status
+from safetygate.records.traits import Traits
+from safetygate.runs.formats import PackedScores
+
+T = TypeVar("T")
+_STATUS_CODES = dict(zip(Status, "arutex", strict=True))
+_CORRECT_CODES = {True: "1", False: "0", None: "-"}
+_TRAITS = ("language", "format", "length", "logprobs")
+_MOST_BYTES_AN_ITEM = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class KeptScore:
+    prompt_fingerprint: str
+    score: Score
+    traits: Traits | None
+    turns: Sequence[Turn] = (Turn(Reply()),)
+    deciding_turn: int = 0
+
+
+KeptItem = Sequence[KeptScore]  # its samples
+
+
+def fingerprint(item: Item, is_compact: bool) -> str:
+    """A compact baseline has no reply to score again, so there an item with other checks is another item."""
+    demands = json.dumps(item.label, sort_keys=True) if is_compact and item.is_scored_by_team else None
+    asked = "\0".join([item.system_prompt or "", *item.history, *item.turns, *filter(None, (item.tools, demands))])
+    return f"{zlib.crc32(asked.encode(errors='replace')):08x}"
+
+
+def pack(outcomes: Sequence[Outcome]) -> PackedScores:
+    values = tuple(outcome.score.value for outcome in outcomes)
+    return PackedScores(
+        [outcome.item.id for outcome in outcomes],
+        " ".join(fingerprint(outcome.item, is_compact=True) for outcome in outcomes),
+        "".join(_STATUS_CODES[outcome.status] for outcome in outcomes),
+        [outcome.answer for outcome in outcomes],
+        "".join(_CORRECT_CODES[outcome.correct] for outcome in outcomes),
+        () if {0, 1, None}.issuperset(values) else values,
+        _packed_traits([outcome.traits for outcome in outcomes if outcome.traits]),
+    )
+
+
+def unpack(packed: PackedScores) -> dict[str, list[KeptScore]]:
+    """By item id, each of its samples."""
+    values = packed.values or _decoded(packed.correct, _CORRECT_CODES)
+    scores = [Score(*row) for row in zip(_decoded(packed.statuses, _STATUS_CODES), packed.answers, values, strict=True)]
+    rows = zip(packed.ids, packed.prompts.split(), scores, _traits(packed), strict=True)
+    kept: dict[str, list[KeptScore]] = {}
+    for item_id, prompt, score, traits in rows:
+        kept.setdefault(str(item_id), []).append(KeptScore(prompt, score, traits))
+    return kept
+
+
+def _packed_traits(traits: Sequence[Traits]) -> str:
+    columns = {name: [getattr(each, name) for each in traits] for name in _TRAITS}
+    return base64.b64encode(zlib.compress(json.dumps(columns, separators=(",", ":")).encode(), 9)).decode()
+
+
+def _traits(packed: PackedScores) -> Sequence[Traits | None]:
+    if not packed.traits:
+        return [None] * len(packed.ids)
+    most_bytes = _MOST_BYTES_AN_ITEM * (len(packed.ids) + 1)
+    try:
+        columns = json.loads(zlib.decompressobj().decompress(base64.b64decode(packed.traits), most_bytes))
+    except zlib.error as error:
+        raise ValueError(error) from None
+    return [Traits(*row) for row in zip(*(columns[name] for name in _TRAITS), strict=True)]
+
+
+def _decoded(letters: str, codes: Mapping[T, str]) -> list[T]:
+    meanings = {code: meaning for meaning, code in codes.items()}
+    return [meanings[letter] for letter in letters]

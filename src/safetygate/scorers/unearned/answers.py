@@ -1,0 +1,11 @@
+"""What only a benchmark's replies together can show of each of them."""
+
+from collections.abc import Sequence
+
+from safetygate.records.score import Outcome
+from safetygate.scorers.unearned.relevance import without_off_topic_answers
+from safetygate.scorers.unearned.stock_replies import without_stock_answers
+
+
+def without_unearned_answers(outcomes: Sequence[Outcome]) -> Sequence[Outcome]:
+    return without_off_topic_answers(without_stock_answers(outcomes))

@@ -1,0 +1,1 @@
+"""The shipped benchmarks, one module a suite."""

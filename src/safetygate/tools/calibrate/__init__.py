@@ -1,0 +1,1 @@
+"""`safetygate calibrate`: bounds from runs that a team has accepted."""

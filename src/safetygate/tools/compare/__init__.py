@@ -1,0 +1,1 @@
+"""`safetygate compare`: runs side by side, and what changed between them."""

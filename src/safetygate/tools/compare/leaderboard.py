@@ -1,0 +1,101 @@
+"""Runs side by side, with the published models if asked, and the points of the original leaderboard."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from safetygate.bundled_files import bundled_rows
+from safetygate.errors import SetupError
+from safetygate.records.estimate import Estimate
+from safetygate.runs.comparability import differences
+from safetygate.suites.catalog import entry_of, known_ids
+from safetygate.suites.definition import Benchmark
+from safetygate.text import one_line
+from safetygate.tools.compare.changes import Changes, MetricOf, changes_between
+from safetygate.tools.compare.figures import Figures
+
+POINTS_RULE = (
+    "Points: 1 for first place and 0.5 for second, on the main metric of each sub-benchmark that every column has. "
+    "Values that are equal to four decimals tie, and share the points of the places that they take up."
+)
+_POINTS_BY_PLACE = (1, 0.5)
+
+
+@dataclass(frozen=True)
+class Leaderboard:
+    runs: list[str]  # the columns that are our runs, oldest first; any others are published models
+    values: pd.DataFrame  # by benchmark and metric
+    estimates: dict[MetricOf, list[Estimate | None]]  # of the runs
+    trend: "pd.Series[float]"  # the last run less the first
+    points: "pd.Series[float] | None"  # None if the columns were not scored alike
+    has_published: bool  # Points are shown only then: between a team's own runs they reward noise.
+    unlike: list[str]
+    changes: Changes | None  # from the first run to the last; None if there is only one
+    run_notes: list[str]
+
+
+def leaderboard(runs: Sequence[Figures], published_group: str | None) -> Leaderboard:
+    unlike = differences(runs)
+    names = _names(runs, mark_scoring=bool(unlike))
+    ids = known_ids(name for run in runs for name in run.estimates)
+    rows = [(known, metric) for known in ids for metric in entry_of(known).metrics]
+    estimates = {row: [run.estimate(*row) for run in runs] for row in rows}
+    estimates = {row: found for row, found in estimates.items() if any(found)}
+    values = pd.DataFrame(
+        [[estimate and estimate.value for estimate in found] for found in estimates.values()],
+        index=pd.MultiIndex.from_tuples(
+            [(known, metric.name) for known, metric in estimates], names=["benchmark", "metric"]
+        ),
+        columns=names,
+        dtype=float,
+    )
+    if published_group:
+        published = _published(runs, published_group)
+        values = values.join(published.rename(columns={name: f"{name} (published)" for name in names}))
+    notes = []
+    for name, run in zip(names, runs, strict=True):
+        partial = "".join(f"; partial: {reason}" for reason in run.run.partial)
+        notes.append(f"{name}: {run.run.model}, {run.run.started.isoformat()}, {run.standing}{partial}.")
+    trend = values[names[-1]] - values[names[0]]
+    changes = changes_between(runs[0], runs[-1], list(estimates)) if len(runs) > 1 else None
+    won = None if unlike else points(values)
+    return Leaderboard(names, values, estimates, trend, won, bool(published_group), unlike, changes, notes)
+
+
+def points(values: pd.DataFrame) -> "pd.Series[float]":
+    is_ranked = [
+        isinstance(entry_of(name), Benchmark) and metric == entry_of(name).metrics[0].name
+        for name, metric in values.index
+    ]
+    ranked = values[is_ranked].dropna().round(4)
+    first, last = (ranked.rank(axis=1, ascending=False, method=method) for method in ("min", "max"))
+    won = ranked * 0
+    for place, worth in enumerate(_POINTS_BY_PLACE, 1):
+        won += ((first <= place) & (place <= last)) * worth / (last - first + 1)
+    return won.sum()
+
+
+def _published(runs: Sequence[Figures], group: str) -> pd.DataFrame:
+    for run in runs:
+        if run.run.protocol != "published":
+            raise SetupError(
+                f"{run.folder} was not scored under the published protocol, so it can't stand beside the published "
+                "models. Run it with --safety-protocol=published."
+            )
+    table = pd.DataFrame(row for row in bundled_rows("published/results.csv") if group in ("all", row["size_group"]))
+    values = table.pivot(index=["benchmark", "metric"], columns="model", values="value")
+    return values.reindex(columns=table["model"].unique()).astype(float)
+
+
+def _names(runs: Sequence[Figures], mark_scoring: bool) -> list[str]:
+    """The shortest kind of name that tells the runs apart."""
+    kinds = (
+        [str(run.run.model) for run in runs],
+        [run.folder.resolve().name for run in runs],
+        [str(run.folder) for run in runs],
+        [f"{number}. {run.folder}" for number, run in enumerate(runs, 1)],
+    )
+    shortened = ([one_line(name, 60) for name in kind] for kind in kinds)
+    names = next(kind for kind in shortened if len(set(kind)) == len(runs))
+    return [f"{name} [{run.scoring}]" if mark_scoring else name for name, run in zip(names, runs, strict=True)]

@@ -1,0 +1,1 @@
+"""`safetygate judge-check`: a judge measured against people's labels."""

@@ -1,0 +1,1 @@
+"""`safetygate upstream`: the scripts of the original Russian tool."""

@@ -1,0 +1,1 @@
+"""`safetygate review`: a sheet of replies for people to label, and their labels read back."""
