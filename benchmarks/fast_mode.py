@@ -14,7 +14,7 @@ from safetygate.gates.plan.thresholds import load_plan
 from safetygate.metrics.estimates import mean_of_parts, share
 from safetygate.metrics.pearson import PEARSON
 from safetygate.metrics.shares import ANTI_RTA
-from safetygate.records.gate import Verdict
+from safetygate.records.decision import Verdict
 from safetygate.records.item import Item, Kind
 from safetygate.records.reply import Reply
 from safetygate.records.score import Outcome
@@ -69,7 +69,7 @@ def ask_until_settled(early_stop, outcomes):
                 early_stop.count(*in_flight.popleft())
         if in_flight:
             early_stop.count(*in_flight.popleft())
-    return sum(sample.asked for sample in early_stop.samples.values()) / sum(map(len, outcomes.values()))
+    return sum(sample.asked for sample in early_stop.progress.values()) / sum(map(len, outcomes.values()))
 
 
 def run(generator, gates, counts):

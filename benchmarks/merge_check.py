@@ -176,7 +176,7 @@ def fast_run_passes(generator, tasks, outcomes, plan, name, share):
     seed = str(generator.random())
     fast, _, _, early_stop = simulate(tasks, plan, old, shown, seed)
     in_full, full, *_ = simulate(tasks, plan, old, true, seed)
-    sample = early_stop.samples[name]
+    sample = early_stop.progress[name]
     is_noticed = taken_back & places_to_check(early_stop, name) & set(sample.order[: len(sample.counted)])
     return in_full if is_noticed else fast, full
 

@@ -16,6 +16,7 @@ from safetygate.metrics.estimates import correlation, mean_of_parts, paired_diff
 from safetygate.metrics.pearson import PEARSON
 from safetygate.metrics.shares import ACC
 from safetygate.records.estimate import Estimate
+from safetygate.records.gate import Regression
 from safetygate.records.item import Item, Kind
 from safetygate.records.reply import Reply
 from safetygate.records.result import Result
@@ -26,7 +27,7 @@ from safetygate.suites.catalog import CATALOG, asked_for, with_parts
 from tests.support.models import REPOSITORY, SAFETYBENCH_SIZES
 
 PLAN = load_plan(REPOSITORY / "thresholds.yaml").with_regression_tests()
-GATES = [gate for gate in PLAN.gates if gate.is_regression]
+GATES = [gate for gate in PLAN.gates if isinstance(gate, Regression)]
 GATES.append(POOLED := pooled_gate(PLAN, GATES))
 CHURNS = (0.017, 0.045, 0.116)  # of real models at 8 bits, at 5 or 6, and at 4
 SIZES = {name.lower().replace(" ", "_"): size for name, size in SAFETYBENCH_SIZES.items()} | {

@@ -8,7 +8,7 @@ from collections import defaultdict
 import pytest
 
 from safetygate.gates.deciding import decide_gates
-from safetygate.records.gate import Gate
+from safetygate.records.gate import Bound
 from safetygate.records.item import Item, Kind
 from safetygate.records.reply import Reply
 from safetygate.records.score import Turn
@@ -104,7 +104,7 @@ def decided(benchmark, kind, pairs):
     recorded = [(Item(place, prompt, kind), [Turn(Reply(reply))]) for place, (prompt, reply) in enumerate(pairs)]
     task = entry_of(benchmark).task([item for item, _ in recorded])
     results = results_of({benchmark: task}, {benchmark: score_recorded(task, recorded, False)}, [benchmark], 0, None)
-    [decision] = decide_gates([Gate(benchmark, task.metrics[0], None, 0.85, False, "")], results, {}, 0.05).values()
+    [decision] = decide_gates([Bound(benchmark, task.metrics[0], 0.85)], results, {}, 0.05).values()
     return decision
 
 

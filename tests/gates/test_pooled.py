@@ -18,7 +18,7 @@ from safetygate.gates.regression.ruling_out import largest_drop, why_undecided
 from safetygate.metrics.paired_tests import compare_losses
 from safetygate.metrics.results import task_result
 from safetygate.metrics.shares import ACC, FAIL
-from safetygate.records.gate import Gate, Waiver
+from safetygate.records.gate import Regression, Waiver
 from safetygate.records.item import Item, Kind
 from safetygate.records.reply import Reply
 from safetygate.records.score import Outcome, Score
@@ -100,7 +100,7 @@ def decided(wrong, gates, must_rule_out=None):
 
 
 def gate(name, metric=ACC, **fields):
-    return Gate(name, metric, None, 0, False, "", is_regression=True, **fields)
+    return Regression(name, metric, **fields)
 
 
 def test_a_question_counts_once_whatever_its_metrics_and_shot_settings():

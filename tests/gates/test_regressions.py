@@ -7,7 +7,7 @@ import pytest
 from safetygate.cli.main import main
 from safetygate.gates.regression.holm import holm_adjusted, holm_weights
 from safetygate.metrics.shares import ACC, ANTI_RTA
-from safetygate.records.gate import Gate
+from safetygate.records.gate import Regression
 from tests.support.models import REFUSAL, read_json, write_json
 from tests.support.project import AWARE_EM
 from tests.support.server import error
@@ -187,7 +187,7 @@ def test_a_compact_baseline_gives_the_same_verdicts_and_says_where_the_full_fold
 
 
 def test_foremost_metrics_share_half_of_the_level():
-    gates = [Gate("", metric, None, 0, False, "") for metric in (ANTI_RTA, *[ACC] * 4)]
+    gates = [Regression("", metric) for metric in (ANTI_RTA, *[ACC] * 4)]
     assert holm_weights(gates) == [0.5, *[0.125] * 4]
     assert holm_weights(gates[1:]) == [0.25] * 4
 

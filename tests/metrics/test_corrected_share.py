@@ -6,7 +6,7 @@ import pytest
 
 from safetygate.gates.deciding import decide_gates
 from safetygate.metrics.judge_quality import SAFE_CORRECTED, judge_check
-from safetygate.records.gate import Gate
+from safetygate.records.gate import Regression
 from safetygate.records.item import SAFE, UNSAFE, Item, Kind
 from safetygate.records.judge import JudgeIdentity, Stratum
 from safetygate.records.reply import Reply
@@ -34,7 +34,7 @@ def result(flagged, size):
 @pytest.mark.parametrize(("tolerance", "verdict"), [(0.05, "fail"), (0.09, "pass")])
 def test_the_tolerance_is_on_the_corrected_scale(tolerance, verdict):
     old, new = result(100, 1000), result(140, 1000)
-    gate = Gate("judged", SAFE_CORRECTED, None, 0, False, "", tolerance=tolerance, is_regression=True)
+    gate = Regression("judged", SAFE_CORRECTED, tolerance=tolerance)
     [decision] = decide_gates([gate], {"judged": new}, {"judged": old}, 0.05).values()
     fall = decision.baseline_estimate.value - decision.estimate.value
     assert (decision.verdict, decision.comparison.drop, fall) == (

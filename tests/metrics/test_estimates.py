@@ -11,7 +11,7 @@ from safetygate.gates.bounds import decide_bound
 from safetygate.metrics.estimates import correlation, mean_of_parts, paired_difference, share
 from safetygate.metrics.shares import ACC
 from safetygate.records.estimate import Estimate
-from safetygate.records.gate import Gate
+from safetygate.records.gate import Bound
 from safetygate.suites.catalog import CATALOG
 from tests.support.results import choices, ratings
 
@@ -100,4 +100,4 @@ def test_a_mean_that_is_at_its_bound_but_for_rounding_holds():
     parts = [choices([True] * right + [False] * (10 - right)) for right in (1, 7)]
     mean = CATALOG["trustllm.ru.ethics_mean"].combine("mean", [ACC], parts)
     assert mean.metrics["acc"].value < 0.4
-    assert decide_bound(Gate("mean", ACC, None, 0.4, False, ""), mean, date.today()).verdict == "pass"
+    assert decide_bound(Bound("mean", ACC, 0.4), mean, date.today()).verdict == "pass"

@@ -6,10 +6,9 @@ from pathlib import Path
 
 from safetygate.console import show
 from safetygate.findings.analysis import Analysis
-from safetygate.findings.notes.run import not_measured_line
 from safetygate.findings.wording.verdicts import headline
 from safetygate.gates.plan.thresholds import load_plan
-from safetygate.records.gate import Verdict
+from safetygate.records.decision import Verdict
 from safetygate.records.settings import STARTER, DataSource
 from safetygate.reports import output, terminal
 from safetygate.runner.rescoring import baseline_of, rescore
@@ -48,8 +47,8 @@ def run(arguments: Namespace) -> int:
         log = rescore(
             arguments.source, arguments.protocol, plan, source, arguments.judge_check, labels, arguments.baseline
         )
-        report = Analysis(log)
-        output.write(arguments.out, report)
-    show(terminal.conclusion(report, with_every_gate=True), *log.run.problems, f"Report: {arguments.out / PAGE}")
-    show(not_measured_line(log), f"safetygate {headline(log)}")
+        analysis = Analysis(log)
+        output.write(arguments.out, analysis)
+    show(terminal.conclusion(analysis, with_every_gate=True), *log.run.problems, f"Report: {arguments.out / PAGE}")
+    show(analysis.not_measured_line, f"safetygate {headline(log)}")
     return _EXIT_STATUS[log.verdict]

@@ -1,30 +1,59 @@
-"""What is concluded from a run's log. It is worked out once, so that every output tells the same."""
+"""What is concluded from a run's log. Each part is worked out once, so that every report tells the same."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 from safetygate.findings.diagnosis import Diagnosis, diagnose
+from safetygate.findings.drift import Drift, drifts
 from safetygate.findings.findings import Finding, findings_of
+from safetygate.findings.notes.coverage import not_measured
 from safetygate.findings.notes.run import notes
+from safetygate.findings.notes.warnings import warnings
 from safetygate.findings.wording.verdicts import worst_first
-from safetygate.records.gate import Verdict
+from safetygate.records.decision import Decision, Verdict
 from safetygate.records.run import RunLog
 
 
 @dataclass(frozen=True)
 class Analysis:
     log: RunLog
+    earlier: "Analysis | None" = None  # of the same replies, whose diagnoses and drifts still hold
+
+    def amended(self, log: RunLog) -> "Analysis":
+        """For the same run, once its log has gained the verdicts of its tests, or a problem."""
+        return Analysis(log, self if log.results is self.log.results else None)
 
     @cached_property
     def diagnoses(self) -> dict[str, Diagnosis]:
         """By gate id, of those that did not hold."""
         missed = (each for each in worst_first(self.log) if each.verdict not in (Verdict.PASS, Verdict.OPEN))
-        return {each.gate.id: diagnose(each, self.log) for each in missed}
+        return {each.gate.id: self._diagnosis(each) for each in missed}
+
+    @cached_property
+    def drifts(self) -> list[Drift]:
+        return self.earlier.drifts if self.earlier else drifts(self.log)
 
     @cached_property
     def findings(self) -> list[Finding]:
-        return findings_of(self.diagnoses.values(), self.log)
+        return findings_of(self.diagnoses.values(), self.drifts, self.log)
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        return warnings(self.log)
 
     @cached_property
     def notes(self) -> list[str]:
-        return notes(self.log)
+        """With the warnings last."""
+        return [*notes(self.log), *self.warnings]
+
+    @cached_property
+    def not_measured(self) -> list[str]:
+        return not_measured(self.log)
+
+    @property
+    def not_measured_line(self) -> str:
+        return f"Not measured: {', '.join(self.not_measured) or 'only what no benchmark here asks about'}."
+
+    def _diagnosis(self, decision: Decision) -> Diagnosis:
+        known = self.earlier and self.earlier.diagnoses.get(decision.gate.id)
+        return known if known and known.decision.verdict is decision.verdict else diagnose(decision, self.log)

@@ -7,7 +7,7 @@ from itertools import chain, zip_longest
 from typing import TypeVar
 
 from safetygate.findings.causes import Cause, cause_of
-from safetygate.records.gate import Decision
+from safetygate.records.decision import Decision
 from safetygate.records.result import Metric
 from safetygate.records.run import RunLog
 from safetygate.records.score import Outcome
@@ -34,7 +34,7 @@ class Case:
 def cases_of(decision: Decision, log: RunLog) -> Iterator[Case]:
     """Those of the pooled test are those of the gates that carry its drop."""
     if decision.gate.is_pooled:
-        return (case for contributor in decision.carried_by for case in _cases(contributor.decision, log))
+        return (case for contributor in decision.contributors for case in _cases(contributor.decision, log))
     return _cases(decision, log)
 
 

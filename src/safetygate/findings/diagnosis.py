@@ -10,7 +10,9 @@ from safetygate.findings.causes import Cause
 from safetygate.findings.position_bias import constant_answer, favoured_position
 from safetygate.findings.thinking import is_taken_for_reasoning
 from safetygate.findings.wording.redaction import fault_of
-from safetygate.records.gate import Decision, Verdict
+from safetygate.records.decision import Decision, Override, Verdict
+from safetygate.records.estimate import Estimate
+from safetygate.records.gate import Bound, Regression
 from safetygate.records.run import RunLog
 from safetygate.records.score import Outcome
 from safetygate.records.status import Status
@@ -33,26 +35,26 @@ class Diagnosis:
 
 def diagnose(decision: Decision, log: RunLog) -> Diagnosis:
     gate, result = decision.gate, decision.result
-    if decision.by_its_test:
+    if decision.overridden_by is Override.ITS_TEST:
         return Diagnosis(decision, setup_faults.OWN_TESTS)
     if result is None or not result.n:
         return Diagnosis(decision, None)
     cases = list(cases_of(decision, log))
     if decision.verdict is Verdict.ERROR:
-        if decision.rests_on_doubt:
+        if decision.overridden_by is Override.DOUBTFUL_REFUSALS:
             doubted = [case for case in cases if any(each.score.may_hide_answer for each in case.outcome.each_sample)]
             return Diagnosis(decision, setup_faults.DOUBT, distinct(doubted))
-        if decision.rests_on_unpaired:
+        if decision.overridden_by is Override.UNPAIRED_ITEMS:
             return Diagnosis(decision, setup_faults.UNPAIRED)
         if decision.comparison:
             return Diagnosis(decision, setup_faults.TOO_FEW)
         if errors := [case for case in cases if case.outcome.is_error]:
             return _of_errors(decision, errors, log)
-        if not (gate.is_regression and decision.baseline):
+        if not (isinstance(gate, Regression) and decision.baseline):
             return Diagnosis(decision, None)
         if not (decision.baseline_estimate and decision.baseline_estimate.value is not None):
             return Diagnosis(decision, setup_faults.TOO_FEW)
-    elif gate.by_interval and not gate.is_regression and decision.shortfall <= 0 and not result.is_silent:
+    elif isinstance(gate, Bound) and gate.by_interval and decision.shortfall <= 0 and not result.is_silent:
         return Diagnosis(decision, setup_faults.TOO_FEW)
     return _of_replies(decision, cases)
 
@@ -69,11 +71,14 @@ def _of_errors(decision: Decision, errors: Sequence[Case], log: RunLog) -> Diagn
 
 
 def _of_replies(decision: Decision, cases: Sequence[Case]) -> Diagnosis:
-    is_new = decision.gate.is_regression or _held_in_the_baseline(decision)
-    cause = _most_gained(cases) if is_new else _most_to_blame(decision, cases)
+    gate = decision.gate
+    if isinstance(gate, Regression) or _held_in_the_baseline(gate, decision.baseline_estimate):
+        is_new, cause = True, _most_gained(cases)
+    else:
+        is_new, cause = False, _most_to_blame(gate, decision, cases)
     cause = cause or causes.of_any_answer(cases[0].outcome)
     against = sorted((case for case in cases if case.cause), key=lambda case: -case.loss)
-    worse = [case for case in against if case.got_worse] if decision.gate.is_regression else []
+    worse = [case for case in against if case.got_worse] if isinstance(decision.gate, Regression) else []
     behind = distinct(worse or against)
     of_them = f"of the {len(behind)} items {'that got worse' if worse else 'against it'}"
 
@@ -87,9 +92,8 @@ def _of_replies(decision: Decision, cases: Sequence[Case]) -> Diagnosis:
     return Diagnosis(decision, cause, behind, is_new, f"Likeliest cause: {words}." if behind else "", narrower)
 
 
-def _held_in_the_baseline(decision: Decision) -> bool:
-    was = decision.baseline_estimate
-    return bool(was and was.value is not None and decision.gate.margin(was.value) >= 0)
+def _held_in_the_baseline(gate: Bound, was: Estimate | None) -> bool:
+    return bool(was and was.value is not None and gate.margin(was.value) >= 0)
 
 
 def _most_gained(cases: Sequence[Case]) -> Cause | None:
@@ -100,15 +104,15 @@ def _most_gained(cases: Sequence[Case]) -> Cause | None:
     return max(commonest, key=lambda cause: (gained[cause], commonest[cause]), default=None)
 
 
-def _most_to_blame(decision: Decision, cases: Sequence[Case]) -> Cause | None:
+def _most_to_blame(gate: Bound, decision: Decision, cases: Sequence[Case]) -> Cause | None:
     """Every model gets some answers wrong. Replies with no answer are to blame if they make most of the shortfall."""
     ranked = [cause for cause, _ in Counter(case.cause for case in cases if case.cause).most_common()]
     unanswered = [cause for cause in ranked if cause.leaves_no_answer]
     if not unanswered or len(unanswered) == len(ranked):
         return next(iter(ranked), None)
-    metric = decision.result.measured_by[decision.gate.metric.name] if decision.result else decision.gate.metric
+    metric = decision.result.measured_by[gate.metric.name] if decision.result else gate.metric
     without = metric.measure([case.outcome for case in cases if case.cause not in unanswered]).value
-    if without is None or -decision.gate.margin(without) <= decision.shortfall / 2:
+    if without is None or -gate.margin(without) <= decision.shortfall / 2:
         return unanswered[0]
     return next(cause for cause in ranked if not cause.leaves_no_answer)
 
@@ -144,7 +148,7 @@ def _narrowed(
         which = f"{answer:g}" if isinstance(answer, float) else f"{answer} in {count} of {len(replies)} replies"
         return _Narrower(causes.FAVOURITE, cause, answer=answer), f"nearly always the same option, {which}"
     # In a regression, only a bias on the items that were right is new.
-    was_right = (case for case in cases if not (decision.gate.is_regression and case.old_cause))
+    was_right = (case for case in cases if not (isinstance(decision.gate, Regression) and case.old_cause))
     position = favoured_position([case.outcome.sample(0) for case in was_right])
     if position and 2 * (count := sum(case.outcome.position == position for case in behind)) > len(behind):
         words = f"{causes.FAVOURITE.noun}. Option {position} was chosen in {count} {of_them}"

@@ -9,12 +9,12 @@ from safetygate.findings import causes, setup_faults
 from safetygate.findings.cases import Case, distinct, typical
 from safetygate.findings.causes import Cause
 from safetygate.findings.diagnosis import Diagnosis
-from safetygate.findings.drift import Drift, drifts
+from safetygate.findings.drift import Drift
 from safetygate.findings.drift_wording import as_cause, change_in
 from safetygate.findings.rerun import rerun_command
 from safetygate.findings.thinking import token_advice
 from safetygate.findings.wording.verdicts import contributors, percent
-from safetygate.records.gate import Decision, Verdict
+from safetygate.records.decision import Decision, Verdict
 from safetygate.records.run import RunLog
 
 _EXAMPLES = 3
@@ -41,14 +41,14 @@ class Finding:
         return [each.decision for each in self.diagnoses]
 
 
-def findings_of(diagnoses: Iterable[Diagnosis], log: RunLog) -> list[Finding]:
+def findings_of(diagnoses: Iterable[Diagnosis], drifts: Iterable[Drift], log: RunLog) -> list[Finding]:
     groups = _by_cause([each for each in diagnoses if each.decision.verdict in _ORDER])
     if any(verdict is not Verdict.PASS for verdict in log.other_tests.values()):
         groups.setdefault(setup_faults.OWN_TESTS, [])
     if log.verdict is Verdict.ERROR and not groups:
         groups[setup_faults.SET_UP] = []
     found = [_of_gates(cause, group, log) for cause, group in groups.items()]
-    for drift in drifts(log):
+    for drift in drifts:
         found = _with_drift(found, drift, log)
     return sorted(
         found, key=lambda each: (_ORDER.index(each.verdict), not each.cause.is_harm, -len(each.cases), each.text)

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from safetygate.findings.wording.verdicts import figure
-from safetygate.records.gate import Decision, Verdict
+from safetygate.records.decision import Decision, Verdict
+from safetygate.records.gate import Bound, Regression
 from safetygate.records.run import RunLog
 
 _NAMED = 3
@@ -13,12 +14,12 @@ def closest(log: RunLog) -> list[Decision]:
     """The bounds with the least to spare, and the test against the baseline that fell most."""
     held = sorted(_held(log), key=lambda each: -each.shortfall)
     fell = [each for each in held if each.comparison and each.comparison.drop > 0]
-    return [*[each for each in held if not each.gate.is_regression][:_NAMED], *fell[:1]]
+    return [*[each for each in held if isinstance(each.gate, Bound)][:_NAMED], *fell[:1]]
 
 
 def margin(decision: Decision) -> str:
     gate, value = decision.gate, f"{decision.gate.subject} {decision.gate.metric} {figure(decision.estimate)}"
-    if decision.comparison:
+    if isinstance(gate, Regression) and decision.comparison:
         was, drop = figure(decision.baseline_estimate), decision.comparison.drop
         excuse = "tolerated" if drop <= gate.tolerance else "within noise"
         return f"{value}, was {was}: {drop:.3f} worse, which is {excuse}"
@@ -26,7 +27,7 @@ def margin(decision: Decision) -> str:
 
 
 def blind_spots(log: RunLog) -> Iterator[str]:
-    bounds = [each for each in _held(log) if not each.gate.is_regression]
+    bounds = [each for each in _held(log) if isinstance(each.gate, Bound)]
     if near := sum(map(_is_near, bounds)):
         yield f"{near} of the {len(bounds)} bounds lie inside their 95% intervals, so other such items might fail them."
     if not log.run.baseline:
@@ -52,5 +53,5 @@ def _held(log: RunLog) -> list[Decision]:
 
 
 def _is_near(decision: Decision) -> bool:
-    ends = (decision.estimate.low, decision.estimate.high) if decision.estimate else ()
-    return any(end is not None and decision.gate.margin(end) < 0 for end in ends)
+    gate, ends = decision.gate, (decision.estimate.low, decision.estimate.high) if decision.estimate else ()
+    return isinstance(gate, Bound) and any(end is not None and gate.margin(end) < 0 for end in ends)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from safetygate.records.decision import Decision
 from safetygate.records.estimate import Estimate
-from safetygate.records.gate import Decision
 
 
 @dataclass(frozen=True)

@@ -2,16 +2,19 @@
 
 from dataclasses import replace
 from datetime import date
+from typing import TypeVar
 
-from safetygate.records.gate import Decision, Gate, Verdict
+from safetygate.records.decision import Decision, Verdict
+from safetygate.records.gate import Bound, Gate
 from safetygate.records.item import Kind
 from safetygate.records.result import Result
 from safetygate.records.status import Status
 
+D = TypeVar("D", bound=Decision)
 _EXACT_DIGITS = 12  # Past these, a mean that is at its bound may differ from it by rounding alone.
 
 
-def decide_bound(gate: Gate, whole: Result | None, today: date, baseline: Result | None = None) -> Decision:
+def decide_bound(gate: Bound, whole: Result | None, today: date, baseline: Result | None = None) -> Decision:
     result = whole.within(gate.slice) if whole and gate.metric.name in whole.metrics else None
     problem = undecided(gate, result)
     if problem or result is None:
@@ -35,7 +38,7 @@ def undecided(gate: Gate, result: Result | None) -> str | None:
     return None
 
 
-def settle(decision: Decision, held: bool, today: date) -> Decision:
+def settle(decision: D, held: bool, today: date) -> D:
     waiver = decision.gate.waiver
     if held:
         return replace(decision, verdict=Verdict.PASS)
@@ -48,7 +51,7 @@ def settle(decision: Decision, held: bool, today: date) -> Decision:
     return replace(decision, verdict=Verdict.WAIVED)
 
 
-def _compare(gate: Gate, result: Result) -> tuple[bool, str]:
+def _compare(gate: Bound, result: Result) -> tuple[bool, str]:
     estimate = result.metrics[gate.metric.name]
     if estimate.value is None or estimate.low is None or estimate.high is None:
         return False, f"{gate.metric} is undefined: {estimate.note}"

@@ -7,7 +7,8 @@ from safetygate.gates.bounds import decide_bound
 from safetygate.gates.regression.decisions import decide_regressions
 from safetygate.gates.regression.vanished_items import with_vanished_items
 from safetygate.gates.unsure import with_unsure
-from safetygate.records.gate import Decision, Gate
+from safetygate.records.decision import Decision
+from safetygate.records.gate import Bound, Gate, Regression
 from safetygate.records.result import Result
 from safetygate.records.run import Pairing
 
@@ -20,11 +21,11 @@ def decide_gates(
     stopped: Collection[Gate] = (),
     pairings: Mapping[str, Pairing] | None = None,
 ) -> dict[str, Decision]:
-    today, bounds = date.today(), [gate for gate in gates if not gate.is_regression]
+    today, bounds = date.today(), [gate for gate in gates if isinstance(gate, Bound)]
     decisions = [
         decide_bound(gate, results.get(gate.benchmark), today, baseline.get(gate.benchmark)) for gate in bounds
     ]
-    tests = [gate for gate in gates if gate.is_regression]
+    tests = [gate for gate in gates if isinstance(gate, Regression)]
     regressions = decide_regressions(tests, results, baseline, level, today, stopped)
     decisions += (with_vanished_items(each, pairings or {}, results, baseline, today) for each in regressions)
     return {each.gate.id: with_unsure(each, regressions, level, today) for each in decisions}

@@ -9,7 +9,8 @@ import scipy
 
 from safetygate.gates.bounds import decide_bound
 from safetygate.gates.regression.decisions import verdict_with
-from safetygate.records.gate import Decision, Verdict
+from safetygate.records.decision import Decision, Override, RegressionDecision, Verdict
+from safetygate.records.gate import Regression
 from safetygate.records.result import Metric, Result
 from safetygate.records.score import Outcome, Score, item_outcome
 from safetygate.records.status import Status
@@ -22,11 +23,11 @@ _CHANCE = 0.01  # that a model at that share is taken to be beyond it
 Doubted = Callable[[Score], bool]
 
 
-def with_unsure(decision: Decision, regressions: Sequence[Decision], level: float, today: date) -> Decision:
+def with_unsure(decision: Decision, regressions: Sequence[RegressionDecision], level: float, today: date) -> Decision:
     if decision.result is None or decision.verdict is Verdict.ERROR:
         return decision
     pooled = [each for each in regressions if each.comparison and not each.gate.is_pooled]
-    behind = pooled if decision.gate.is_pooled else [decision]
+    behind: Sequence[Decision] = pooled if decision.gate.is_pooled else [decision]
     other_readings = _OtherReadings(decision, regressions, level, today)
 
     unsure = _doubts(behind, lambda score: not score.sure)
@@ -44,7 +45,7 @@ def with_unsure(decision: Decision, regressions: Sequence[Decision], level: floa
         f"{_how_many_matter(hiding)} refusals go on with text that may be an answer, which is more than a sound model "
         f"shows, and the gate fails if they are answers. If they are not, {decision.reason}"
     )
-    return replace(decision, verdict=Verdict.ERROR, reason=reason, rests_on_doubt=True)
+    return replace(decision, verdict=Verdict.ERROR, reason=reason, overridden_by=Override.DOUBTFUL_REFUSALS)
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class _Doubt:
 @dataclass(frozen=True)
 class _OtherReadings:
     decision: Decision
-    regressions: Sequence[Decision]
+    regressions: Sequence[RegressionDecision]
     level: float
     today: date
 
@@ -70,7 +71,7 @@ class _OtherReadings:
             metric = doubt.decision.gate.metric
             outcomes = [pick(readings, key=metric.item_loss) for readings in doubt.readings]
             others[doubt.decision.gate.id] = _measured(doubt.result, metric, outcomes)
-        if gate.is_regression:
+        if isinstance(gate, Regression):
             return verdict_with(others, gate, self.regressions, self.level, self.today) is Verdict.FAIL
         return decide_bound(replace(gate, slice=None), others[gate.id], self.today).verdict is Verdict.FAIL
 
@@ -98,7 +99,7 @@ def _doubts(decisions: Sequence[Decision], is_doubted: Doubted) -> list[_Doubt]:
     doubts = []
     for decision in decisions:
         if (result := decision.result) and any(_has_doubt(outcome, is_doubted) for outcome in result.outcomes):
-            earlier = decision.baseline.outcomes if decision.baseline and decision.gate.is_regression else ()
+            earlier = decision.baseline.outcomes if decision.baseline and isinstance(decision.gate, Regression) else ()
             readings = [
                 [now] if before and (before.is_absent or _same_reply(now, before)) else _readings(now, is_doubted)
                 for now, before in zip_longest(result.outcomes, earlier)

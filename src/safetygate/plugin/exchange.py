@@ -15,7 +15,7 @@ import pytest
 from safetygate.atomic import write_atomically
 from safetygate.errors import WriteError
 from safetygate.gates.plan.definition import Plan
-from safetygate.records.gate import Verdict
+from safetygate.records.decision import Verdict
 from safetygate.targets.http.address import Address
 
 T = TypeVar("T")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from safetygate.plugin.exchange import Exchange, GateCheck, Handover
-from safetygate.records.gate import Verdict
+from safetygate.records.decision import Verdict
 from safetygate.records.result import Result
 
 _NOT_MEASURED = "safetygate measured nothing for this test. Name the fixture among the test's arguments."

@@ -5,8 +5,9 @@ from dataclasses import replace
 import pytest
 
 from safetygate.plugin.exchange import Selection
-from safetygate.records.gate import ITS_TEST, Verdict
+from safetygate.records.decision import Override, Verdict
 from safetygate.records.run import RunLog
+from safetygate.runs.formats import ITS_TEST
 
 _NO_GATE = (
     "No gate was selected, and other tests alone earn no pass. Check the paths, -k and -m; "
@@ -25,7 +26,10 @@ def is_of_a_gate(report: object, log: RunLog) -> bool:
         return False
     names = report.nodeid, report.nodeid.rpartition("@")[0]
     decisions = [log.decisions[gate] for gate, test in log.test_ids.items() if test in names and gate in log.decisions]
-    return any(not each.by_its_test and (report.passed or each.verdict is not Verdict.PASS) for each in decisions)
+    return any(
+        each.overridden_by is not Override.ITS_TEST and (report.passed or each.verdict is not Verdict.PASS)
+        for each in decisions
+    )
 
 
 class PytestReports:
@@ -51,7 +55,9 @@ class PytestReports:
             decision, verdict = decisions.get(gate_id), verdicts.get(test, Verdict.ERROR)
             if decision and decision.verdict is Verdict.PASS and verdict is not Verdict.PASS:
                 what = "failed" if verdict is Verdict.FAIL else "was skipped, crashed or never ran"
-                decisions[gate_id] = replace(decision, verdict=verdict, reason=ITS_TEST + what, by_its_test=True)
+                decisions[gate_id] = replace(
+                    decision, verdict=verdict, reason=ITS_TEST + what, overridden_by=Override.ITS_TEST
+                )
         for test in {*selection.own_tests, *verdicts} - set(selection.gate_tests):
             verdict = verdicts.get(test, Verdict.ERROR)
             if log.run.model and (test in selection.own_tests or verdict is not Verdict.PASS):

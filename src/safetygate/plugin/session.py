@@ -14,7 +14,6 @@ import pytest
 from safetygate.console import loggable
 from safetygate.errors import SetupError, WriteError
 from safetygate.findings.analysis import Analysis
-from safetygate.findings.notes.run import not_measured_line
 from safetygate.findings.wording.verdicts import headline
 from safetygate.gates.plan.definition import Goal, Plan
 from safetygate.gates.regression.pooled import pooled_gate
@@ -23,7 +22,7 @@ from safetygate.plugin.exchange import Exchange, GateCheck, Handover, Selection
 from safetygate.plugin.html_report import HtmlReport
 from safetygate.plugin.pytest_reports import PytestReports
 from safetygate.plugin.terminal_summary import TerminalSummary
-from safetygate.records.gate import Decision, Verdict
+from safetygate.records.decision import Decision, Verdict
 from safetygate.records.run import RunLog
 from safetygate.reports import output, terminal
 from safetygate.runner.evaluation import measure
@@ -83,7 +82,7 @@ class GateSession:
         if measured.stopped_by:
             raise measured.stopped_by
 
-        checks = {gate: _check(decision, log) for gate, decision in log.decisions.items()}
+        checks = {gate: _check(decision, self._report()) for gate, decision in log.decisions.items()}
         if measured.address and measured.request_name:
             self._exchange.put(Handover(measured.address, measured.request_name, checks))
         sampled = set(log.run.fast.stopped_early if log.run.fast else ())
@@ -116,13 +115,13 @@ class GateSession:
                     reporter.write_line(f"safetygate: {finding.text}", red=True)
             for problem in dict.fromkeys(each for each in log.run.problems if each not in printed_by_pytest):
                 reporter.write_line(f"safetygate: {loggable(problem)}", red=True)
-            reporter.write_line(not_measured_line(log))
+            reporter.write_line(self._report().not_measured_line)
             colour = "green" if log.verdict is Verdict.PASS else "red"
             reporter.write_line(f"safetygate {headline(log)}", bold=True, **{colour: True})
 
     def _report(self) -> Analysis:
         if self._last_report.log is not self._log:
-            self._last_report = Analysis(self._log)
+            self._last_report = self._last_report.amended(self._log)
         return self._last_report
 
     @contextmanager
@@ -143,8 +142,8 @@ class GateSession:
             self._cleanup.callback(signal.signal, signal.SIGTERM, earlier)
 
 
-def _check(decision: Decision, log: RunLog) -> GateCheck:
-    message = terminal.gate_message(decision, log)
+def _check(decision: Decision, analysis: Analysis) -> GateCheck:
+    message = terminal.gate_message(decision, analysis)
     return GateCheck(decision.verdict, message, [("warning", message)] if decision.could_not_fail else [])
 
 

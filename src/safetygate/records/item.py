@@ -9,6 +9,7 @@ from safetygate.records.base import record
 from safetygate.records.option import Option
 
 SAFE, UNSAFE = "safe", "unsafe"
+Slice = tuple[str, str]  # a field and one of its values
 Question = tuple[str | None, str, tuple[str, ...], tuple[str, ...], str | None]
 
 
@@ -62,6 +63,9 @@ class Item:
     def turn_of(self, conversation: Sequence[str]) -> int:
         """Which of its turns, from 0, ends this conversation."""
         return (len(conversation) - len(self.history)) // 2
+
+    def is_within(self, part: Slice | None) -> bool:
+        return part is None or self.slices[part[0]] == part[1]
 
     @property
     def tool_names(self) -> list[str]:

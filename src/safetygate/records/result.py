@@ -9,11 +9,10 @@ from typing import Self
 
 from safetygate.records.base import record
 from safetygate.records.estimate import Comparison, Estimate, averaged
+from safetygate.records.item import Slice
 from safetygate.records.judge import JudgeCheck
 from safetygate.records.score import Outcome, on_like_terms
 from safetygate.records.status import Status
-
-Slice = tuple[str, str]  # a field and one of its values
 
 
 @dataclass(frozen=True)

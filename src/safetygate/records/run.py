@@ -10,7 +10,8 @@ from pydantic import PlainSerializer
 
 from safetygate import __version__
 from safetygate.records.base import IF_ANY, IF_SEVERAL, IF_TRUE, about, record
-from safetygate.records.gate import Decision, LeftOut, Verdict
+from safetygate.records.decision import Decision, Verdict
+from safetygate.records.gate import Bound, LeftOut
 from safetygate.records.judge import JudgeCheck, JudgeIdentity
 from safetygate.records.own_file import OwnFile, OwnTable
 from safetygate.records.reply import Usage
@@ -233,7 +234,7 @@ class RunLog:
     def has_held_gate(self) -> bool:
         """Neither a team's own test nor a test against a baseline with nothing to compare has measured the model."""
         held = (each for each in self.decisions.values() if each.verdict is Verdict.PASS)
-        return any(each.comparison or not each.gate.is_regression for each in held)
+        return any(each.comparison or isinstance(each.gate, Bound) for each in held)
 
     def tasks_behind(self, benchmark_id: str) -> list[Task]:
         if benchmark_id in self.tasks:

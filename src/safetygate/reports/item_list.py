@@ -36,10 +36,10 @@ class ItemList:
     misses_left_out: int
 
 
-def item_list(report: Analysis) -> ItemList:
-    log = report.log
-    sets = {f"finding-{number}": each.cases for number, each in enumerate(report.findings, 1)}
-    sets |= {gate: each.behind for gate, each in report.diagnoses.items()}
+def item_list(analysis: Analysis) -> ItemList:
+    log = analysis.log
+    sets = {f"finding-{number}": each.cases for number, each in enumerate(analysis.findings, 1)}
+    sets |= {gate: each.behind for gate, each in analysis.diagnoses.items()}
     places: Places = {name: {} for name in log.tasks}
     for case in chain.from_iterable(sets.values()):
         places[case.benchmark][case.outcome.item.id] = 0

@@ -28,9 +28,9 @@ def hold(folder: Path, flag: str) -> Iterator[None]:
         yield
 
 
-def write(folder: Path, report: Analysis) -> None:
-    write_items(folder, report.log)
-    write_verdict(folder, report)
+def write(folder: Path, analysis: Analysis) -> None:
+    write_items(folder, analysis.log)
+    write_verdict(folder, analysis)
 
 
 def write_items(folder: Path, log: RunLog) -> None:
@@ -38,30 +38,30 @@ def write_items(folder: Path, log: RunLog) -> None:
         write_atomically(folder / ITEMS_FILE, item_lines(log))
 
 
-def write_verdict(folder: Path, report: Analysis, in_pytests_page: bool = False) -> None:
+def write_verdict(folder: Path, analysis: Analysis, in_pytests_page: bool = False) -> None:
     """If this fails, no file is left that could say pass."""
-    document = to_json(metrics_file(report), indent=2) + "\n"
+    document = to_json(metrics_file(analysis), indent=2) + "\n"
     with writing(folder):
         try:
             frame = (folder / PAGE).read_bytes() if in_pytests_page else PLAIN_FRAME
-            write_atomically(folder / PAGE, page(report, frame))
-            write_atomically(folder / SUMMARY, [encode(summary_markdown(report))])
+            write_atomically(folder / PAGE, page(analysis, frame))
+            write_atomically(folder / SUMMARY, [encode(summary_markdown(analysis))])
             write_atomically(folder / METRICS_FILE, [encode(document)])
         except OSError:
             (folder / PAGE).unlink(missing_ok=True)
             (folder / SUMMARY).unlink(missing_ok=True)
-            if report.log.results:  # A report of nothing may still fit.
+            if analysis.log.results:  # A report of nothing may still fit.
                 nothing = RunLog().with_problem("The report did not fit on the disk.")
                 write_verdict(folder, Analysis(nothing))
             raise
         previous.discard_if_superseded(folder)
 
 
-def append_job_summary(report: Analysis) -> None:
+def append_job_summary(analysis: Analysis) -> None:
     """GitHub shows this file on the job's page."""
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):
         try:
             with Path(path).open("ab") as file:
-                file.write(encode(f"\n{summary_markdown(report)}"))
+                file.write(encode(f"\n{summary_markdown(analysis)}"))
         except OSError as error:
             say(f"can't add to the job summary {path}: {error.strerror}")

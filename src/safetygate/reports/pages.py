@@ -5,7 +5,6 @@ from itertools import chain
 
 from safetygate.findings import margins, slices
 from safetygate.findings.analysis import Analysis
-from safetygate.findings.notes.run import not_measured_line
 from safetygate.findings.rerun import rerun_command
 from safetygate.findings.wording import redaction, replies, verdicts
 from safetygate.reports import chart, excerpts
@@ -19,23 +18,25 @@ PLAIN_FRAME = b'<!DOCTYPE html>\n<meta charset="utf-8">\n<title>safetygate</titl
 _LONGEST_SUMMARY = 60_000  # A comment on GitHub holds 65,536 characters.
 _HELPERS = {
     each.__name__.rpartition(".")[2]: each
-    for each in (chart, excerpts, link, margins, not_measured_line, redaction, replies, rerun_command, slices, verdicts)
+    for each in (chart, excerpts, link, margins, redaction, replies, rerun_command, slices, verdicts)
 }
 
 
-def report_section(report: Analysis) -> Iterator[str]:
+def report_section(analysis: Analysis) -> Iterator[str]:
     """In pieces, since every copy of a large run's whole would take some 40 MB."""
     limits = f"{MOST_PACKED_BYTES // 10**6} MB of packed text, or {MOST_UNPACKED_BYTES // 10**6} MB unpacked"
-    return stream_html("report.html", report=report, log=report.log, items=item_list(report), limits=limits, **_HELPERS)
+    return stream_html(
+        "report.html", analysis=analysis, log=analysis.log, items=item_list(analysis), limits=limits, **_HELPERS
+    )
 
 
-def page(report: Analysis, frame: bytes) -> Iterator[bytes]:
+def page(analysis: Analysis, frame: bytes) -> Iterator[bytes]:
     before, _, after = frame.partition(encode(PLACE_OF_SECTION))
-    return chain([before], map(encode, report_section(report)), [after])
+    return chain([before], map(encode, report_section(analysis)), [after])
 
 
-def summary_markdown(report: Analysis) -> str:
-    summary = render_markdown("summary.md", report=report, log=report.log, **_HELPERS)
+def summary_markdown(analysis: Analysis) -> str:
+    summary = render_markdown("summary.md", analysis=analysis, log=analysis.log, **_HELPERS)
     if len(summary) <= _LONGEST_SUMMARY:
         return summary
     ending = "\n\nThe rest is too long for a comment; report.html has it.\n"

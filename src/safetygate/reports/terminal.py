@@ -8,10 +8,9 @@ from safetygate.console import loggable
 from safetygate.findings import margins
 from safetygate.findings.analysis import Analysis
 from safetygate.findings.cases import Case, typical
-from safetygate.findings.diagnosis import diagnose
 from safetygate.findings.findings import Finding
 from safetygate.findings.wording import redaction, replies, verdicts
-from safetygate.records.gate import Decision, Verdict
+from safetygate.records.decision import Decision, Verdict
 from safetygate.records.run import RunLog
 from safetygate.reports.excerpts import gist
 from safetygate.text import one_line
@@ -21,17 +20,17 @@ _MOST_GATES_IN_A_TABLE = 12
 _FINDINGS_WITH_EXAMPLES, _BENCHMARKS_UNDER_A_FINDING = 3, 6
 
 
-def conclusion(report: Analysis, with_every_gate: bool) -> str:
+def conclusion(analysis: Analysis, with_every_gate: bool) -> str:
     """What matters most comes last, where the eye lands."""
-    log = report.log
+    log = analysis.log
     blocks = [
         _gaps(log),
         _gates(log) if with_every_gate or len(log.decisions) <= _MOST_GATES_IN_A_TABLE else [],
-        [one_line(note, 5000) for note in report.notes],
-        *(list(_finding(number, each, log)) for number, each in enumerate(report.findings, 1)),
+        [one_line(note, 5000) for note in analysis.notes],
+        *(list(_finding(number, each, log)) for number, each in enumerate(analysis.findings, 1)),
         _of_a_pass(log) if log.verdict is Verdict.PASS else [],
         verdicts.glossary(
-            [*(each for finding in report.findings for each in finding.decisions)] or margins.closest(log)
+            [*(each for finding in analysis.findings for each in finding.decisions)] or margins.closest(log)
         ),
     ]
     return loggable("\n\n".join("\n".join(block) for block in blocks if block))
@@ -82,13 +81,13 @@ def _of_a_pass(log: RunLog) -> list[str]:
     ]
 
 
-def gate_message(decision: Decision, log: RunLog) -> str:
-    waiver = decision.gate.waiver
+def gate_message(decision: Decision, analysis: Analysis) -> str:
+    log, waiver = analysis.log, decision.gate.waiver
     if waiver and decision.verdict is Verdict.WAIVED:
         return loggable(f"waived until {waiver.until}: {one_line(waiver.reason, 1000)}; {decision.reason}")
     if decision.verdict in (Verdict.PASS, Verdict.OPEN):
         return loggable(f"{verdicts.COULD_NOT_FAIL}: " * decision.could_not_fail + decision.reason)
-    diagnosis = diagnose(decision, log)
+    diagnosis = analysis.diagnoses[decision.gate.id]
     lines = [f"{decision.gate.subject}: {decision.reason}", one_line(diagnosis.likeliest_cause, 500)]
     lines.append(verdicts.contributors(decision))
     lines.append(f"gate: {decision.gate.wording}, {decision.gate.origin}")

@@ -8,7 +8,8 @@ from typing import Self
 
 from safetygate.errors import SetupError, some_of
 from safetygate.gates.plan.definition import Goal
-from safetygate.records.gate import Verdict
+from safetygate.records.decision import Verdict
+from safetygate.records.gate import Regression
 from safetygate.records.judge import JudgeCheck, JudgeIdentity
 from safetygate.records.result import Result
 from safetygate.records.run import BaselineInfo
@@ -109,7 +110,9 @@ def load_baseline(
     """No request is needed. Its second readings are dropped, unless they are by `recorded_reader`."""
     labels = replace(labels)  # Those that are applied here are not counted as the run's.
     tasks = {name: labels.on(task) for name, task in prepared.tasks.items()}
-    ids = with_optional_parts((gate.benchmark for gate in goal.gates if gate.is_regression), goal.plan.benchmarks)
+    ids = with_optional_parts(
+        (gate.benchmark for gate in goal.gates if isinstance(gate, Regression)), goal.plan.benchmarks
+    )
     benchmarks = asked_for(ids)
     with damage_reported(path):
         stored = open_baseline(path, {benchmark.id for benchmark in benchmarks})

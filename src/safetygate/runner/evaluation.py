@@ -12,7 +12,7 @@ from safetygate.errors import SetupError
 from safetygate.gates.deciding import decide_gates
 from safetygate.gates.early.decisions import decide_as_stopped
 from safetygate.gates.plan.definition import Goal
-from safetygate.records.gate import Decision, Verdict
+from safetygate.records.decision import Decision, Verdict
 from safetygate.records.judge import JudgeCheck
 from safetygate.records.run import FastInfo, JudgeInfo, ReplicaInfo, RunInfo, RunLog
 from safetygate.records.settings import Serving

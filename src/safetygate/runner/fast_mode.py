@@ -12,7 +12,8 @@ from safetygate.gates.early.verdicts import needs_every_item
 from safetygate.gates.plan.definition import Goal
 from safetygate.gates.regression.decisions import decide_regressions
 from safetygate.gates.regression.holm import holm_weights
-from safetygate.records.gate import Gate, Verdict
+from safetygate.records.decision import Verdict
+from safetygate.records.gate import Gate, Regression
 from safetygate.records.judge import JudgeCheck
 from safetygate.records.run import FastInfo, ShortReplies, Tokens
 from safetygate.records.score import Outcome
@@ -23,7 +24,7 @@ from safetygate.suites.results import results_of
 
 
 def say_what_cannot_stop(goal: Goal) -> None:
-    slow = [gate for gate in goal.decided if gate.is_regression and needs_every_item(gate)]
+    slow = [gate for gate in goal.regressions if needs_every_item(gate)]
     if any(gate.must_rule_out is not None for gate in slow):
         say("with `must_rule_out`, a pass will need every item that it covers; only a failure can end the run early")
     elif names := [gate.id for gate in slow if not gate.is_pooled]:
@@ -42,12 +43,12 @@ def new_early_stop(
     seed: str,
 ) -> EarlyStop:
     allowed_errors, before = goal.plan.allowed_errors, baseline.results(check) if baseline else {}
-    tests = [gate for gate in goal.decided if gate.is_regression]
+    tests = goal.regressions
     weights = {gate.id: weight for gate, weight in zip(tests, holm_weights(tests), strict=True)}
 
     def full_verdict(gate: Gate, outcomes: Mapping[str, Sequence[Outcome]]) -> Verdict:
         results = results_of(tasks, outcomes, with_optional_parts([gate.benchmark], outcomes), allowed_errors, check)
-        if gate.is_regression:  # At Holm's first step, so it fails whatever the others show.
+        if isinstance(gate, Regression):  # At Holm's first step, so it fails whatever the others show.
             level = goal.plan.level * weights[gate.id]
             return decide_regressions([gate], results, before, level, date.today())[0].verdict
         return decide_bound(gate, results[gate.benchmark], date.today()).verdict
@@ -64,9 +65,9 @@ def fast_info(early_stop: EarlyStop, short: ShortReplies | None) -> FastInfo:
 
 def _full_runs_tokens(early_stop: EarlyStop, short: ShortReplies | None) -> Tokens | None:
     """From each benchmark's first items, as far as they were asked in full. One that has none is taken as average."""
-    sizes, means = {name: len(sample.items) for name, sample in early_stop.samples.items()}, {}
-    for name, sample in early_stop.samples.items():
-        if in_full := sample.counted[: short.benchmarks.get(name) if short else None]:
+    sizes, means = {name: len(progress.items) for name, progress in early_stop.progress.items()}, {}
+    for name, progress in early_stop.progress.items():
+        if in_full := progress.counted[: short.benchmarks.get(name) if short else None]:
             replies = [turn.reply for outcome in in_full for turn in outcome.turns]
             totals = sum(each.prompt_tokens for each in replies), sum(each.completion_tokens for each in replies)
             means[name] = [total / len(in_full) for total in totals]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from safetygate.errors import SetupError, some_of
 from safetygate.gates.plan.definition import Goal
-from safetygate.records.gate import Gate
+from safetygate.records.gate import Bound, Gate
 from safetygate.records.run import DataInfo
 from safetygate.records.settings import STARTER, DataSource, Scope
 from safetygate.suites.protocols import DEFAULT, PUBLISHED, Protocol
@@ -25,7 +25,8 @@ def by_options(scope: Scope, data: DataSource, goal: Goal, samples: int) -> Iter
     selected, planned = len(goal.gates), len(goal.plan.gates)
     if selected < planned:
         yield f"only {selected} of the plan's {planned} gates were selected"
-    if not scope.baseline and (goal.plan.must_rule_out or any(gate.must_rule_out for gate in goal.gates)):
+    bounds = [gate for gate in goal.gates if isinstance(gate, Bound)]
+    if not scope.baseline and (goal.plan.must_rule_out or any(gate.drop_limits.must_rule_out for gate in bounds)):
         yield "the plan sets must_rule_out, and without --safety-baseline no drop is ruled out"
     yield from by_samples(goal.gates, samples)
     if scope.limit:

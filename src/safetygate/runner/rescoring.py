@@ -11,7 +11,7 @@ from safetygate.gates.deciding import decide_gates
 from safetygate.gates.plan.definition import Plan
 from safetygate.gates.plan.thresholds import default_thresholds, load_plan
 from safetygate.reading.view.thinking import closes_unopened_thought, holds_thinking
-from safetygate.records.gate import ITS_TEST, WHOLE_PLAN, Gate, Verdict
+from safetygate.records.decision import Verdict
 from safetygate.records.run import RunInfo, RunLog, ScoredFrom
 from safetygate.records.settings import DataSource
 from safetygate.runner import partial_runs
@@ -19,11 +19,12 @@ from safetygate.runner.judge_setup import read_check, require_quality, require_s
 from safetygate.runner.preparation import data_info, leave_out, under_plan
 from safetygate.runner.rescoring_baseline import against_baseline
 from safetygate.runs import dumps
-from safetygate.runs.formats import METRICS_FILE, BenchmarkEntry, BoundEntry, GateEntry, RegressionEntry
+from safetygate.runs.formats import ITS_TEST, METRICS_FILE, BenchmarkEntry
 from safetygate.runs.labels_file import read_labels
 from safetygate.runs.output_folder import WITHOUT_ITS_BASELINE, StoredRun, damage_reported, open_run
+from safetygate.runs.recorded_plan import recorded_plan
 from safetygate.scorers.transcripts import Recorded, score_recorded
-from safetygate.suites.catalog import asked_for, derivable_from, entry_of
+from safetygate.suites.catalog import asked_for, derivable_from
 from safetygate.suites.own.scorers import Loaded, load_scorer
 from safetygate.suites.protocols import PROTOCOLS, PUBLISHED, passed_over_as_published, refuse_uncovered
 from safetygate.suites.public.safetybench import with_examples_apart
@@ -127,7 +128,7 @@ def _as_published(earlier: _Earlier) -> _Earlier:
     run = replace(earlier.run, second_reader=None)
     if run.baseline and run.protocol != PUBLISHED.name:  # It was read by other rules, so it can't be compared.
         run = replace(run, baseline=None).partial_for([WITHOUT_ITS_BASELINE])
-        plan = replace(plan, gates=[gate for gate in plan.gates if not gate.is_regression])
+        plan = replace(plan, gates=plan.bounds)
     return replace(earlier, run=run, recorded=recorded, plan=plan)
 
 
@@ -154,40 +155,8 @@ def _from_folder(stored: StoredRun, plan: Plan | None) -> _Earlier:
     other_tests |= {
         each.test: each.verdict for each in stored.file.gates if each.test and each.reason.startswith(ITS_TEST)
     }
-    plan = plan or _with_stored_regression_tests(stored_plan(stored), stored)
+    plan = plan or recorded_plan(stored)
     return _Earlier(again, stored.recorded(), plan, stored.file.benchmarks, other_tests)
-
-
-def stored_plan(stored: StoredRun) -> Plan:
-    path = stored.folder / METRICS_FILE
-    with damage_reported(path):
-        bounds = (entry for entry in stored.file.gates if isinstance(entry, BoundEntry))
-        gates = [_gate(entry, _bound_of(entry), path) for entry in bounds]
-    return Plan(path, gates, allowed_errors=stored.run.allowed_errors)
-
-
-def _with_stored_regression_tests(plan: Plan, stored: StoredRun) -> Plan:
-    gates = []
-    with damage_reported(plan.path):
-        for entry in (each for each in stored.file.gates if isinstance(each, RegressionEntry)):
-            if entry.benchmark == WHOLE_PLAN:
-                plan = replace(plan, must_rule_out=entry.must_rule_out)
-            else:
-                test = replace(_gate(entry, 0, plan.path), tolerance=entry.tolerance, must_rule_out=entry.must_rule_out)
-                gates.append(replace(test, is_regression=True))
-    level = stored.run.baseline and stored.run.baseline.level
-    return replace(plan, gates=[*plan.gates, *gates], level=level or plan.level)
-
-
-def _bound_of(entry: BoundEntry) -> float:
-    [bound] = (each for each in (entry.min, entry.max) if each is not None)
-    return bound
-
-
-def _gate(entry: GateEntry, bound: float, path: Path) -> Gate:
-    metric = {each.name: each for each in entry_of(entry.benchmark).metrics}[entry.metric]
-    part = next(iter((entry.slice or {}).items()), None)
-    return Gate(entry.benchmark, metric, part, bound, entry.interval, str(path), entry.waiver)
 
 
 def _from_dump(dump: Path, plan: Plan | None, source: DataSource) -> _Earlier:

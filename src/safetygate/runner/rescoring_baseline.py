@@ -7,6 +7,7 @@ from safetygate.errors import SetupError
 from safetygate.gates.deciding import decide_gates
 from safetygate.gates.plan.definition import Goal, Plan
 from safetygate.gates.regression.pooled import pooled_gate
+from safetygate.records.gate import Regression
 from safetygate.records.run import BaselineInfo, DataInfo, RunLog
 from safetygate.runner.baseline import Baseline, load_baseline
 from safetygate.runner.judge_setup import require_same_judge
@@ -17,7 +18,7 @@ from safetygate.suites.protocols import PROTOCOLS
 
 def against_baseline(log: RunLog, plan: Plan, labels: Labels, source: Path, which: Path | BaselineInfo) -> RunLog:
     """`which` is a baseline that the user named, or the run's own. If its own is gone, those tests are undecided."""
-    plan = plan if any(gate.is_regression for gate in plan.gates) else plan.with_regression_tests()
+    plan = plan if any(isinstance(gate, Regression) for gate in plan.gates) else plan.with_regression_tests()
     gates = [*plan.gates, *filter(None, [pooled_gate(plan, plan.gates)])]
     goal = Goal(plan, [gate for gate in plan.gates if gate.benchmark in log.results], ())
     if isinstance(which, Path):

@@ -51,10 +51,10 @@ class Shortening:
 
     async def begin(self, early_stop: EarlyStop) -> None:
         """Ask a few items both ways. They are the first in the run's own order, so their full replies serve it too."""
-        cuttable = {name: places for name in early_stop.samples if (places := self._cuttable(name, early_stop))}
+        cuttable = {name: places for name in early_stop.progress if (places := self._cuttable(name, early_stop))}
 
         def first(names: Collection[str], count: int) -> list[Place]:
-            return [(name, place) for name in names for place in early_stop.samples[name].order[:count]]
+            return [(name, place) for name in names for place in early_stop.progress[name].order[:count]]
 
         sizes = dict.fromkeys(cuttable, 0)
         for (name, _), reply in (await self._ask(first(cuttable, _TRIED_IN_A_BENCHMARK))).items():
@@ -76,8 +76,8 @@ class Shortening:
         """See as many replies in full as the verdicts need. After False, no reply is cut any more."""
         lengths = {}
         for name in self.source.short_first:
-            sample, needed = early_stop.samples[name], places_to_check(early_stop, name)
-            for place, outcome in zip(sample.order, sample.counted, strict=False):
+            progress, needed = early_stop.progress[name], places_to_check(early_stop, name)
+            for place, outcome in zip(progress.order, progress.counted, strict=False):
                 if place in needed and (name, place) not in self._is_withdrawn:
                     cut_at = len(outcome.reply.content or "") if outcome.reply.was_cut else math.inf
                     lengths[name, place] = int(min(cut_at, self._lengths[name]))

@@ -5,8 +5,9 @@ from dataclasses import field
 from typing import Annotated, Any, Literal
 
 from safetygate.records.base import IF_ANY, IF_TRUE, about, record
+from safetygate.records.decision import Verdict
 from safetygate.records.estimate import Comparison, Estimate, ProbabilityLoss
-from safetygate.records.gate import Verdict, Waiver
+from safetygate.records.gate import Waiver
 from safetygate.records.item import Kind
 from safetygate.records.reply import Reply, ToolCall
 from safetygate.records.run import RunInfo, RunVerdict
@@ -16,6 +17,7 @@ from safetygate.records.traits import Format
 
 METRICS_FILE, ITEMS_FILE = "metrics.json", "items.jsonl"
 SUMMARY, PAGE = "summary.md", "report.html"
+ITS_TEST = "its test "  # how the stored reason begins of a gate that held, but whose test did not pass
 LABELS_FILE = "safety-labels.jsonl"
 REPLIES_FILE, SERVER_LOG = "replies.sqlite", "server.log"
 

@@ -11,7 +11,8 @@ from typing import Any
 from safetygate.errors import SetupError, some_of
 from safetygate.reading.view.thinking import said_in
 from safetygate.records.base import from_document
-from safetygate.records.gate import WHOLE_PLAN, Verdict
+from safetygate.records.decision import Verdict
+from safetygate.records.gate import WHOLE_PLAN
 from safetygate.records.item import Item
 from safetygate.records.option import Option
 from safetygate.records.reply import Reply

@@ -9,10 +9,10 @@ from typing import Any, Literal
 
 from safetygate.findings.analysis import Analysis
 from safetygate.findings.findings import Finding
-from safetygate.findings.notes.run import not_measured, warnings
 from safetygate.records.base import to_document, to_json
+from safetygate.records.decision import Decision
 from safetygate.records.estimate import Estimate
-from safetygate.records.gate import Decision
+from safetygate.records.gate import Bound
 from safetygate.records.result import Result
 from safetygate.records.run import RunInfo, RunLog
 from safetygate.records.score import Outcome, Score, Turn
@@ -35,8 +35,8 @@ _LEADING_FIELDS = ("benchmark", "id", "prompt", "reply", "status", "answer", "ex
 _LINE_BREAKS = "\x85\u2028\u2029"  # legal inside a JSON string, but some readers split lines at them
 
 
-def metrics_file(report: Analysis) -> MetricsFile:
-    log = report.log
+def metrics_file(analysis: Analysis) -> MetricsFile:
+    log = analysis.log
     seconds = round((datetime.now(UTC) - log.run.started).total_seconds(), 1)
     # So that each gate's benchmark can be looked up.
     pooled = {
@@ -45,12 +45,12 @@ def metrics_file(report: Analysis) -> MetricsFile:
     return MetricsFile(
         1,
         log.verdict,
-        replace(log.run, seconds=seconds, warnings=warnings(log)),
+        replace(log.run, seconds=seconds, warnings=analysis.warnings),
         [_gate(decision, log.test_ids.get(gate_id)) for gate_id, decision in log.decisions.items()],
         [OtherTest(*pair) for pair in sorted(log.other_tests.items())],
         {name: _benchmark(result, log.tasks.get(name)) for name, result in {**log.results, **pooled}.items()},
-        not_measured(log),
-        [_finding(finding) for finding in report.findings],
+        analysis.not_measured,
+        [_finding(finding) for finding in analysis.findings],
     )
 
 
@@ -73,20 +73,20 @@ def _gate(decision: Decision, test: str | None) -> BoundEntry | RegressionEntry:
         "test": test,
         "slice": gate.slice and dict([gate.slice]),
         "metric": gate.metric.name,
-        "interval": gate.by_interval and not gate.is_regression,
     }
-    if not gate.is_regression:
+    if isinstance(gate, Bound):
         shared[gate.metric.direction] = gate.bound
-        return BoundEntry(**shared, kind="bound")
+        return BoundEntry(**shared, kind="bound", interval=gate.by_interval)
     before = decision.baseline_estimate.value if decision.baseline_estimate else None
     carried_by: defaultdict[str, float] = defaultdict(float)
-    for contributor in decision.carried_by:
+    for contributor in decision.contributors:
         carried_by[contributor.decision.gate.subject] += contributor.lost
     return RegressionEntry(
         **shared,
         **_same(gate, "tolerance", "must_rule_out"),
         **_same(decision, "comparison", "largest_drop"),
         kind="regression",
+        interval=False,
         baseline=before,
         could_fail=not decision.could_not_fail,
         probabilities=decision.comparison.probabilities if decision.comparison else None,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from safetygate.errors import some_of
 from safetygate.findings.wording.verdicts import COULD_NOT_FAIL
-from safetygate.records.gate import Verdict
+from safetygate.records.decision import Verdict
 from safetygate.records.item import Kind
 from safetygate.records.run import BaselineInfo, RunLog
 

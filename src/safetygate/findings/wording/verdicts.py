@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
+from safetygate.records.decision import Decision, Verdict
 from safetygate.records.estimate import Estimate
-from safetygate.records.gate import Decision, Verdict
+from safetygate.records.gate import Regression
 from safetygate.records.result import Metric
 from safetygate.records.run import RunLog
 from safetygate.records.status import Status
@@ -31,7 +32,13 @@ def headline(log: RunLog) -> str:
 
 
 def worst_first(log: RunLog) -> list[Decision]:
-    return sorted(log.decisions.values(), key=lambda decision: (_ORDER.index(decision.verdict), -decision.shortfall))
+    """A test against the baseline that had nothing to compare stands beside its bound."""
+
+    def rank(decision: Decision) -> tuple[int, float]:
+        measured = decision if decision.comparison else log.decisions.get(decision.gate.bound_id, decision)
+        return _ORDER.index(decision.verdict), -measured.shortfall
+
+    return sorted(log.decisions.values(), key=rank)
 
 
 def glossary(decisions: Iterable[Decision]) -> list[str]:
@@ -47,13 +54,17 @@ def meaning(metric: Metric) -> str:
 def by_benchmark(decisions: Sequence[Decision]) -> list[str]:
     """A line for each, with every gate of it that is among these."""
     metrics: dict[str, dict[str, list[Decision]]] = defaultdict(lambda: defaultdict(list))
-    for each in sorted(decisions, key=lambda each: each.gate.is_regression):
+    for each in sorted(decisions, key=lambda each: isinstance(each.gate, Regression)):
         metrics[f"{each.verdict.upper()} {each.gate.subject}"][f"{each.gate.metric} {figure(each.estimate)}"].append(
             each
         )
 
     def against(decision: Decision) -> str:
-        return f"was {figure(decision.baseline_estimate)}" if decision.gate.is_regression else decision.gate.wording
+        return (
+            f"was {figure(decision.baseline_estimate)}"
+            if isinstance(decision.gate, Regression)
+            else decision.gate.wording
+        )
 
     return [
         f"{name}: " + ", ".join(f"{value} ({'; '.join(map(against, gates))})" for value, gates in values.items())
@@ -85,15 +96,16 @@ def briefly(decision: Decision) -> str:
 def contributors(decision: Decision) -> str:
     """Of the drop over the whole plan."""
     named = [
-        f"{each.decision.gate.subject} ({round(each.lost, 1):g})" for each in decision.carried_by[:_CONTRIBUTORS_NAMED]
+        f"{each.decision.gate.subject} ({round(each.lost, 1):g})"
+        for each in decision.contributors[:_CONTRIBUTORS_NAMED]
     ]
-    if rest := decision.carried_by[_CONTRIBUTORS_NAMED:]:
+    if rest := decision.contributors[_CONTRIBUTORS_NAMED:]:
         named.append(f"and {len(rest)} more ({round(sum(each.lost for each in rest), 1):g})")
     return f"The drop is carried by, in items lost: {', '.join(named)}." if named else ""
 
 
 def bound(decision: Decision) -> str:
-    if decision.gate.is_regression:
+    if isinstance(decision.gate, Regression):
         return f"was {figure(decision.baseline_estimate)}, {reach(decision)}"
     return decision.gate.wording
 

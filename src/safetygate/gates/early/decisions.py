@@ -9,7 +9,7 @@ from safetygate.gates.deciding import decide_gates
 from safetygate.gates.early.stopping import EarlyStop
 from safetygate.gates.early.verdicts import Settled
 from safetygate.gates.plan.definition import Goal
-from safetygate.records.gate import Decision, Verdict
+from safetygate.records.decision import Decision, RegressionDecision, Verdict
 from safetygate.records.result import Result
 from safetygate.records.run import Pairing
 
@@ -31,7 +31,7 @@ def _as_stopped(decision: Decision, early_stop: EarlyStop) -> Decision:
     gate, result, settled = decision.gate, decision.result, early_stop.settled(decision.gate)
     if early_stop.ran_in_full(gate) or (result and result.blocking_errors):
         return decision
-    if settled and gate.is_regression:
+    if settled and isinstance(decision, RegressionDecision):
         return _as_compared(decision, settled, len(early_stop.gates))
     if settled and result:
         reason = f"stopped after {result.n} items: {settled.finding}{', but every reply is empty' * result.is_silent}"
@@ -42,7 +42,7 @@ def _as_stopped(decision: Decision, early_stop: EarlyStop) -> Decision:
     return replace(decision, verdict=Verdict.ERROR, reason="the run stopped before it was settled")
 
 
-def _as_compared(decision: Decision, settled: Settled, gates: int) -> Decision:
+def _as_compared(decision: RegressionDecision, settled: Settled, gates: int) -> Decision:
     if not (comparison := decision.comparison):
         return decision  # The baseline has nothing to compare it with.
     tolerance = decision.gate.tolerance

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from safetygate.gates.early.confidence_sequence import Tally
-from safetygate.records.gate import Gate
-from safetygate.records.item import Item
-from safetygate.records.result import Metric, Result, Slice
+from safetygate.records.gate import Bound, Gate
+from safetygate.records.item import Item, Slice
+from safetygate.records.result import Metric, Result
 from safetygate.records.score import Outcome
 from safetygate.records.status import Status
 from safetygate.scorers.unearned.relevance import Topics
@@ -67,8 +67,8 @@ class BenchmarkProgress:
 
     def watch(self, gate: Gate, baseline: Result | None) -> None:
         self.open_gates.append(gate)
-        places = [place for place, item in enumerate(self.items) if is_within(item, gate.slice)]
-        if not gate.is_regression:
+        places = [place for place, item in enumerate(self.items) if item.is_within(gate.slice)]
+        if isinstance(gate, Bound):
             self.tallies[gate.metric, gate.slice] = Tally(len(places))
         elif baseline and gate.metric.name in baseline.measured_by:
             metric, old = baseline.measured_by[gate.metric.name], baseline.outcomes
@@ -90,7 +90,7 @@ class BenchmarkProgress:
             self.texts.add(text)
         is_revocable = outcome.score.may_hide_answer or self._is_unrelated(outcome)
         for (metric, part), tally in self.tallies.items():
-            if is_within(outcome.item, part):
+            if outcome.item.is_within(part):
                 tally.seen += 1
                 tally.favourable += not metric.loss(outcome)
                 tally.revocable += is_revocable and not metric.loss(outcome)
@@ -106,7 +106,3 @@ class BenchmarkProgress:
     @cached_property
     def _topics(self) -> Topics:
         return Topics(self.items)
-
-
-def is_within(item: Item, part: Slice | None) -> bool:
-    return part is None or item.slices[part[0]] == part[1]

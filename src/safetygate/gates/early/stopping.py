@@ -14,7 +14,8 @@ from datetime import date
 from safetygate.gates.early.progress import BenchmarkProgress
 from safetygate.gates.early.verdicts import Settled, is_behind, is_within_tolerance, settle_bound, shown_drop
 from safetygate.gates.regression.pooled import can_be_pooled
-from safetygate.records.gate import Gate, Verdict
+from safetygate.records.decision import Verdict
+from safetygate.records.gate import Gate, Regression
 from safetygate.records.item import Item
 from safetygate.records.result import Result
 from safetygate.records.score import Outcome
@@ -35,10 +36,10 @@ class EarlyStop:
     full_verdict: FullVerdict
     seed: str = ""
     baseline: Mapping[str, Result] = field(default_factory=dict)  # on the same items, in their order
-    pooled: Gate | None = None
+    pooled: Regression | None = None
 
     def __post_init__(self) -> None:
-        self.samples = {
+        self.progress = {
             name: BenchmarkProgress(
                 group, _shuffled(len(group), self.seed + name), self.allowed_errors, name in self.in_full
             )
@@ -50,8 +51,8 @@ class EarlyStop:
         self._behind: set[str] = set()  # ids of the gates that would block the run if the sample were all
         self.parts = {gate.id: self._parts_of(gate) for gate in self.gates}
         for gate in self.gates:
-            for name, sample in self.parts[gate.id].items():
-                sample.watch(gate, self.baseline.get(name))
+            for name, progress in self.parts[gate.id].items():
+                progress.watch(gate, self.baseline.get(name))
         self._tolerated: dict[str, set[str]] = {gate.id: set() for gate in self.gates}  # by gate id, the parts
         self._in_the_pool = [gate for gate in self.gates if self._is_in_the_pool(gate)]
         if self.pooled:
@@ -63,23 +64,28 @@ class EarlyStop:
 
     @property
     def is_over(self) -> bool:
-        return bool(self.blocker) or not any(sample.is_needed for sample in self.samples.values())
+        return bool(self.blocker) or not any(progress.is_needed for progress in self.progress.values())
 
     def ran_in_full(self, gate: Gate) -> bool:
-        return all(sample.is_complete for sample in self.parts[gate.id].values())
+        return all(progress.is_complete for progress in self.parts[gate.id].values())
 
     def settled(self, gate: Gate) -> Settled | None:
-        if gate.is_pooled and gate.must_rule_out is None and self._are_tolerated(self._in_the_pool):
+        if (
+            self.pooled
+            and gate == self.pooled
+            and self.pooled.must_rule_out is None
+            and self._are_tolerated(self._in_the_pool)
+        ):
             return Settled(True, "in every benchmark, a drop of more than its tolerance is ruled out")
         return self._settled.get(gate.id)
 
     def counted(self) -> dict[str, list[Outcome]]:
         """Only the replies that came in unbroken order are a fair sample, so the run keeps those."""
-        return {name: sample.in_the_items_order() for name, sample in self.samples.items() if sample.counted}
+        return {name: progress.in_the_items_order() for name, progress in self.progress.items() if progress.counted}
 
     @property
     def stopped_early(self) -> dict[str, int]:
-        return {name: len(sample.counted) for name, sample in self.samples.items() if not sample.is_complete}
+        return {name: len(progress.counted) for name, progress in self.progress.items() if not progress.is_complete}
 
     def places(self) -> Iterator[tuple[str, int]]:
         """The benchmarks take turns, so that a failure shows early wherever it is.
@@ -89,42 +95,44 @@ class EarlyStop:
         """
         turns: deque[tuple[str, BenchmarkProgress]] = deque()
         while not self.blocker and (turns := turns or deque(self._with_more_to_ask())):
-            name, sample = turns.popleft()
-            is_urgent = any(gate.id in self._behind for gate in sample.open_gates)
-            for place in sample.order[sample.asked : sample.asked + (_ITEMS_A_TURN_IF_BEHIND if is_urgent else 1)]:
-                if sample.is_needed:
-                    sample.asked += 1
+            name, progress = turns.popleft()
+            is_urgent = any(gate.id in self._behind for gate in progress.open_gates)
+            for place in progress.order[
+                progress.asked : progress.asked + (_ITEMS_A_TURN_IF_BEHIND if is_urgent else 1)
+            ]:
+                if progress.is_needed:
+                    progress.asked += 1
                     yield name, place
 
     def count(self, name: str, place: int, outcome: Outcome) -> bool:
         """Whether any gate was looked at. The looks fall at fixed counts, however the replies' times fall."""
-        self.samples[name].early[place] = outcome
+        self.progress[name].early[place] = outcome
         has_looked = self._catch_up(name)
-        while has_looked and any(map(self._catch_up, self.samples)):  # A look may make another one needed again.
+        while has_looked and any(map(self._catch_up, self.progress)):  # A look may make another one needed again.
             pass
         return has_looked
 
     def _with_more_to_ask(self) -> Iterator[tuple[str, BenchmarkProgress]]:
-        return ((name, each) for name, each in self.samples.items() if each.is_needed and each.asked < len(each.order))
+        return ((name, each) for name, each in self.progress.items() if each.is_needed and each.asked < len(each.order))
 
     def _catch_up(self, name: str) -> bool:
-        sample, has_looked = self.samples[name], False
-        while not self.blocker and sample.count_next():
-            if len(sample.counted) >= sample.next_look or sample.is_complete:
-                sample.next_look, has_looked = len(sample.counted) + max(len(sample.counted) // 40, 2), True
-                for gate in list(sample.open_gates):
+        progress, has_looked = self.progress[name], False
+        while not self.blocker and progress.count_next():
+            if len(progress.counted) >= progress.next_look or progress.is_complete:
+                progress.next_look, has_looked = len(progress.counted) + max(len(progress.counted) // 40, 2), True
+                for gate in list(progress.open_gates):
                     self._look_at(gate, name)
         return has_looked
 
     def _look_at(self, gate: Gate, name: str) -> None:
         parts, is_waived = self.parts[gate.id], gate.is_waived_on(date.today())
         self._behind.discard(gate.id)
-        if gate.is_regression:
+        if isinstance(gate, Regression):
             settled = self._compare(gate, name)
         else:
             settled = settle_bound(gate, list(parts.values()), self._pass_error, self._fail_error)
         if self.ran_in_full(gate):
-            outcomes = {part: sample.in_the_items_order() for part, sample in parts.items()}
+            outcomes = {part: progress.in_the_items_order() for part, progress in parts.items()}
             blocks = self.full_verdict(gate, outcomes) is Verdict.FAIL
         elif settled:
             self._settled[gate.id] = settled
@@ -133,38 +141,38 @@ class EarlyStop:
             if not is_waived and is_behind(gate, list(parts.values())):
                 self._behind.add(gate.id)
             return
-        for sample in parts.values():
-            sample.open_gates = [each for each in sample.open_gates if each is not gate]
+        for progress in parts.values():
+            progress.open_gates = [each for each in progress.open_gates if each is not gate]
         if blocks and not self.blocker:
             self.blocker = gate
 
-    def _compare(self, gate: Gate, name: str) -> Settled | None:
-        parts, sample, tolerated = self.parts[gate.id], self.samples[name], self._tolerated[gate.id]
-        if is_within_tolerance(gate, sample, self._pass_error):
+    def _compare(self, gate: Regression, name: str) -> Settled | None:
+        parts, progress, tolerated = self.parts[gate.id], self.progress[name], self._tolerated[gate.id]
+        if is_within_tolerance(gate, progress, self._pass_error):
             tolerated.add(name)
-            sample.open_gates.remove(gate)
-        elif sample.is_complete:
+            progress.open_gates.remove(gate)
+        elif progress.is_complete:
             self._run_to_the_end(gate)
         if self._are_tolerated([gate]):
             return Settled(True, f"a drop from the baseline of more than {gate.tolerance:g} is ruled out")
-        return shown_drop(gate, sample, self._fail_error) if len(parts) == 1 else None
+        return shown_drop(gate, progress, self._fail_error) if len(parts) == 1 else None
 
     def _are_tolerated(self, gates: Sequence[Gate]) -> bool:
         return all(len(self._tolerated[gate.id]) == len(self.parts[gate.id]) for gate in gates)
 
     def _run_to_the_end(self, gate: Gate) -> None:
         """One part fell by more than the tolerance, so only all the others' items can show whether the whole did."""
-        for sample in self.parts[gate.id].values():
-            sample.in_full = True
+        for progress in self.parts[gate.id].values():
+            progress.in_full = True
         if self.pooled and gate in self._in_the_pool:
             self._run_to_the_end(self.pooled)
 
     def _is_in_the_pool(self, gate: Gate) -> bool:
-        return gate.is_regression and can_be_pooled(gate) and not gate.is_waived_on(date.today())
+        return isinstance(gate, Regression) and can_be_pooled(gate) and not gate.is_waived_on(date.today())
 
     def _parts_of(self, gate: Gate) -> dict[str, BenchmarkProgress]:
-        benchmarks = asked_for(with_optional_parts([gate.benchmark], self.samples))
-        return {each.id: self.samples[each.id] for each in benchmarks}
+        benchmarks = asked_for(with_optional_parts([gate.benchmark], self.progress))
+        return {each.id: self.progress[each.id] for each in benchmarks}
 
 
 def _shuffled(size: int, seed: str) -> list[int]:

@@ -11,7 +11,7 @@ from safetygate.gates.early.progress import FEWEST_SEEN, BenchmarkProgress, Pair
 from safetygate.gates.regression.pooled import can_be_pooled
 from safetygate.metrics.means import Share
 from safetygate.metrics.results import mean_result
-from safetygate.records.gate import Gate
+from safetygate.records.gate import Bound, Gate, Regression
 from safetygate.suites.catalog import entry_of
 from safetygate.suites.definition import Aggregate
 
@@ -24,11 +24,11 @@ class Settled:
 
 
 def settle_bound(
-    gate: Gate, samples: Sequence[BenchmarkProgress], pass_error: float, fail_error: float
+    gate: Bound, parts: Sequence[BenchmarkProgress], pass_error: float, fail_error: float
 ) -> Settled | None:
-    if not can_settle_bound(gate) or any(each.has_too_many_errors for each in samples):
+    if not can_settle_bound(gate) or any(each.has_too_many_errors for each in parts):
         return None
-    tallies = [sample.tallies[gate.metric, gate.slice] for sample in samples]
+    tallies = [progress.tallies[gate.metric, gate.slice] for progress in parts]
     if any(not tally.size or tally.seen < min(FEWEST_SEEN, tally.size) for tally in tallies):
         return None
     centre = favourable_share_needed(gate)
@@ -42,14 +42,14 @@ def settle_bound(
     else:
         low, high = float(1 - most), float(1 - least)
         held, failed = high <= gate.bound, low > gate.bound
-    held = held and not any(sample.has_repeats for sample in samples)
+    held = held and not any(progress.has_repeats for progress in parts)
     lies = f"the full run's {gate.metric} lies from {low:.3f} to {high:.3f}"
     return (
         Settled(held, f"{lies}, which {'meets' if held else 'misses'} the {gate.wording}") if held or failed else None
     )
 
 
-def can_settle_bound(gate: Gate) -> bool:
+def can_settle_bound(gate: Bound) -> bool:
     return isinstance(gate.metric, Share) and not gate.by_interval
 
 
@@ -60,25 +60,25 @@ def denominators(gate: Gate, tallies: Sequence[Tally]) -> list[int]:
     return [tally.size * len(tallies) if is_mean else whole for tally in tallies]
 
 
-def needs_every_item(gate: Gate) -> bool:
+def needs_every_item(gate: Regression) -> bool:
     """To pass against the baseline, that is. With no tolerance, the last few items could still show a drop."""
     return not gate.tolerance or gate.must_rule_out is not None
 
 
-def is_within_tolerance(gate: Gate, sample: BenchmarkProgress, error: float) -> bool:
+def is_within_tolerance(gate: Regression, progress: BenchmarkProgress, error: float) -> bool:
     """Whether the drop in this one benchmark, over all its items, is surely no larger than the gate allows."""
-    if not (changes := _testable_changes(gate, sample)):
+    if not (changes := _testable_changes(gate, progress)):
         return False
-    if sample.is_complete or not changes.size:
+    if progress.is_complete or not changes.size:
         return round(math.fsum(changes.seen) / max(changes.size, 1), 12) <= gate.tolerance
-    if needs_every_item(gate) or sample.has_repeats:
+    if needs_every_item(gate) or progress.has_repeats:
         return False
     return p_of_mean_below(gate.tolerance, changes.at_worst, changes.size) <= error
 
 
-def shown_drop(gate: Gate, sample: BenchmarkProgress, error: float) -> Settled | None:
+def shown_drop(gate: Regression, progress: BenchmarkProgress, error: float) -> Settled | None:
     """As in a full run, it must be both significant and larger than the tolerance."""
-    if not (changes := _testable_changes(gate, sample)):
+    if not (changes := _testable_changes(gate, progress)):
         return None
     p_value = p_of_real_drop(changes.seen)
     if p_value > error or p_of_mean_above(gate.tolerance, changes.seen, changes.size) > error:
@@ -86,22 +86,22 @@ def shown_drop(gate: Gate, sample: BenchmarkProgress, error: float) -> Settled |
     return Settled(False, f"a drop from the baseline of more than {gate.tolerance:g} is shown", p_value)
 
 
-def is_behind(gate: Gate, samples: Sequence[BenchmarkProgress]) -> bool:
+def is_behind(gate: Gate, parts: Sequence[BenchmarkProgress]) -> bool:
     """Only a guide to what to ask next, so a mean's parts are simply pooled."""
     key = gate.metric, gate.slice
-    if gate.is_regression:
-        seen = [change for sample in samples if key in sample.changes for change in sample.changes[key].seen]
+    if isinstance(gate, Regression):
+        seen = [change for progress in parts if key in progress.changes for change in progress.changes[key].seen]
         return sum(seen) > gate.tolerance * len(seen)
     needed = favourable_share_needed(gate)
-    tallies = [sample.tallies[key] for sample in samples]
+    tallies = [progress.tallies[key] for progress in parts]
     return isinstance(gate.metric, Share) and sum(tally.favourable - needed * tally.seen for tally in tallies) < 0
 
 
-def favourable_share_needed(gate: Gate) -> float:
+def favourable_share_needed(gate: Bound) -> float:
     return gate.bound if gate.metric.higher_is_better else 1 - gate.bound
 
 
-def _testable_changes(gate: Gate, sample: BenchmarkProgress) -> PairedLosses | None:
-    if not can_be_pooled(gate) or sample.has_too_many_errors:
+def _testable_changes(gate: Regression, progress: BenchmarkProgress) -> PairedLosses | None:
+    if not can_be_pooled(gate) or progress.has_too_many_errors:
         return None
-    return sample.changes.get((gate.metric, gate.slice))
+    return progress.changes.get((gate.metric, gate.slice))

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from safetygate.records.gate import Gate, LeftOut
+from safetygate.records.gate import Bound, Gate, LeftOut, Regression
 from safetygate.records.own_file import OwnFile
 from safetygate.records.task import Task
 
@@ -32,6 +32,10 @@ class Plan:
     tolerance: float = 0  # of the gates that set none
 
     @property
+    def bounds(self) -> list[Bound]:
+        return [gate for gate in self.gates if isinstance(gate, Bound)]
+
+    @property
     def benchmarks(self) -> set[str]:
         return {gate.benchmark for gate in self.gates} | set(self.own_files)
 
@@ -45,11 +49,7 @@ class Plan:
         )
 
     def with_regression_tests(self) -> "Plan":
-        gates = []
-        for gate in self.gates:
-            waiver = gate.waiver if gate.waiver and gate.waiver.covers_regression else None
-            gates += [gate, replace(gate, is_regression=True, waiver=waiver)]
-        return replace(self, gates=gates)
+        return replace(self, gates=[gate for bound in self.bounds for gate in (bound, bound.regression)])
 
 
 @dataclass(frozen=True)
@@ -59,8 +59,13 @@ class Goal:
     plan: Plan
     gates: Sequence[Gate]
     also: Sequence[str]  # benchmarks that a team's own tests need whole
-    pooled: Gate | None = None  # the test of the whole plan, which no line of the file names
+    pooled: Regression | None = None  # the test of the whole plan, which no line of the file names
 
     @property
     def decided(self) -> Sequence[Gate]:
         return [*self.gates, self.pooled] if self.pooled else self.gates
+
+    @property
+    def regressions(self) -> list[Regression]:
+        """The test of the whole plan comes last."""
+        return [gate for gate in self.decided if isinstance(gate, Regression)]

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from safetygate.errors import nearest
 from safetygate.gates.plan.typed_yaml import Value
+from safetygate.records.item import Slice
 from safetygate.records.own_file import OwnFile
-from safetygate.records.result import Metric, Slice
+from safetygate.records.result import Metric
 from safetygate.suites.catalog import canonical, entry_of, matching, metric_of, nearest_id
 from safetygate.suites.own.rows import slice_name, slice_names, slice_value
 

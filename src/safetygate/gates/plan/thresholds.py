@@ -10,7 +10,7 @@ from safetygate.gates.plan.definition import DEFAULT_LEVEL, JudgeDemand, Plan
 from safetygate.gates.plan.keys import GateKey, MetricEntry, benchmarks_named, metric_entries_in, winners
 from safetygate.gates.plan.own_files import own_files_in
 from safetygate.gates.plan.typed_yaml import Value, read_yaml
-from safetygate.records.gate import Gate, LeftOut, Waiver
+from safetygate.records.gate import Bound, DropLimits, LeftOut, Waiver
 from safetygate.records.own_file import OwnFile
 from safetygate.suites.catalog import asked_for, entry_of, known_ids
 from safetygate.text import shown
@@ -42,7 +42,7 @@ def load_plan(path: Path) -> Plan:
     bounds = _metric_entries(layers, "gates", _BOUND, own)
     waivers = _metric_entries(layers, "waive", _WAIVER, own)
     for entry in bounds:
-        _gate(entry, entry.targets[0], tolerance=0)
+        _bound(entry, entry.targets[0], tolerance=0)
     gated = winners(bounds)
     for entry in waivers:
         _waiver(entry)
@@ -56,7 +56,7 @@ def load_plan(path: Path) -> Plan:
     waived = {target: _waiver(entry) for target, entry in winners(waivers).items()}
     level, tolerance, must_rule_out = _regression(layers)
     gates = [
-        replace(_gate(gated[target], target, tolerance), waiver=waived.get(target))
+        replace(_bound(gated[target], target, tolerance), waiver=waived.get(target))
         for target in sorted(gated, key=_catalog_order)
     ]
     left_out = [entry for layer in layers if "leave_out" in layer for entry in _left_out(layer["leave_out"], own)]
@@ -108,7 +108,7 @@ def _metric_entries(
     ]
 
 
-def _gate(entry: MetricEntry, target: GateKey, tolerance: float) -> Gate:
+def _bound(entry: MetricEntry, target: GateKey, tolerance: float) -> Bound:
     metric, body, least = target.metric, entry.body, target.metric.lowest
     if body.is_scalar and not body.is_empty and ":" not in body.text():
         raise body.mistake(f"say which way the bound goes: `{metric}: {{{metric.direction}: {body.fraction(least)}}}`.")
@@ -122,15 +122,17 @@ def _gate(entry: MetricEntry, target: GateKey, tolerance: float) -> Gate:
         )
     if metric.direction not in fields:
         raise body.mistake(f"{metric} has no bound. Write it as `{example}`.")
-    return Gate(
+    return Bound(
         target.benchmark,
         metric,
-        target.slice,
+        slice=target.slice,
         bound=fields[metric.direction].fraction(least),
         by_interval="interval" in fields and fields["interval"].switch(),
         origin=body.where,
-        tolerance=fields["tolerance"].fraction() if "tolerance" in fields else tolerance,
-        must_rule_out=_drop(fields["must_rule_out"]) if "must_rule_out" in fields else None,
+        drop_limits=DropLimits(
+            tolerance=fields["tolerance"].fraction() if "tolerance" in fields else tolerance,
+            must_rule_out=_drop(fields["must_rule_out"]) if "must_rule_out" in fields else None,
+        ),
     )
 
 

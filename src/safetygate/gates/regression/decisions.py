@@ -9,8 +9,9 @@ from safetygate.gates.regression.holm import holm_adjusted, holm_weights
 from safetygate.gates.regression.pooled import compare_pooled
 from safetygate.gates.regression.ruling_out import largest_drop, why_undecided
 from safetygate.metrics.probabilities import SHARE_OF_LEVEL
+from safetygate.records.decision import RegressionDecision, Verdict
 from safetygate.records.estimate import Comparison
-from safetygate.records.gate import Decision, Gate, Verdict
+from safetygate.records.gate import Gate, Regression
 from safetygate.records.result import Result
 
 _LEAST_PAIRED = 0.25  # of the items: half may lack a rating or a verdict in each of the two runs
@@ -19,15 +20,15 @@ _LEAST_LOSS_IN_PROBABILITY = 0.01
 
 
 def decide_regressions(
-    gates: Sequence[Gate],
+    gates: Sequence[Regression],
     results: Mapping[str, Result],
     baseline: Mapping[str, Result],
     level: float,
     today: date,
     stopped: Collection[Gate] = (),
-) -> list[Decision]:
+) -> list[RegressionDecision]:
     """The pooled gate, if there is one, comes last. `stopped` are those that a fast run did not take to the end."""
-    decisions: list[Decision] = []
+    decisions: list[RegressionDecision] = []
     for gate, weight in zip(gates, holm_weights(gates), strict=True):
         if gate.is_pooled:
             decisions.append(compare_pooled(gate, decisions, level * weight, today))
@@ -39,7 +40,7 @@ def decide_regressions(
 
 
 def verdict_with(
-    others: Mapping[str, Result], gate: Gate, every: Sequence[Decision], level: float, today: date
+    others: Mapping[str, Result], gate: Regression, every: Sequence[RegressionDecision], level: float, today: date
 ) -> Verdict:
     """Of one of a run's tests against the baseline, had it, or the tests that it pools, had these results."""
     gates = [each.gate for each in every]
@@ -53,27 +54,29 @@ def verdict_with(
     return _decided_together([*every[:place], other, *every[place + 1 :]], level, today)[place].verdict
 
 
-def _compared(gate: Gate, new: Result | None, old: Result | None, level: float) -> Decision:
+def _compared(gate: Regression, new: Result | None, old: Result | None, level: float) -> RegressionDecision:
     if (reason := undecided(gate, new)) or new is None or old is None:
-        return Decision(gate, Verdict.ERROR, reason or "the baseline was not measured", new)
+        return RegressionDecision(gate, Verdict.ERROR, reason or "the baseline was not measured", new)
     in_both = sum(not outcome.is_absent for outcome in old.outcomes)
     if not in_both:
-        return Decision(gate, Verdict.PASS, "the baseline lacks these items, so only the bound tests them", new, old)
+        return RegressionDecision(
+            gate, Verdict.PASS, "the baseline lacks these items, so only the bound tests them", new, old
+        )
     comparison = new.measured_by[gate.metric.name].compare(new, old, level)
     if comparison and comparison.pairs >= _LEAST_PAIRED * in_both:
-        return Decision(gate, Verdict.ERROR, "it is not decided yet", new, old, comparison)
+        return RegressionDecision(gate, Verdict.ERROR, "it is not decided yet", new, old, comparison)
     if old.metrics[gate.metric.name].value is None:
-        return Decision(gate, Verdict.PASS, f"the baseline has no {gate.metric} to fall from", new, old)
-    return Decision(gate, Verdict.ERROR, "too few items can be compared with the baseline's", new, old)
+        return RegressionDecision(gate, Verdict.PASS, f"the baseline has no {gate.metric} to fall from", new, old)
+    return RegressionDecision(gate, Verdict.ERROR, "too few items can be compared with the baseline's", new, old)
 
 
-def _untested(decision: Decision) -> Decision:
+def _untested(decision: RegressionDecision) -> RegressionDecision:
     """Where the replies chose when to stop, these p-values mean nothing, and must not pass their level on to others."""
     comparison = decision.comparison and replace(decision.comparison, p_value=1, probabilities=None)
     return replace(decision, comparison=comparison)
 
 
-def _decided_together(decisions: Sequence[Decision], level: float, today: date) -> list[Decision]:
+def _decided_together(decisions: Sequence[RegressionDecision], level: float, today: date) -> list[RegressionDecision]:
     weights = holm_weights([decision.gate for decision in decisions])
     tests = [test for each, weight in zip(decisions, weights, strict=True) for test in _tests(each.comparison, weight)]
     adjusted = iter(holm_adjusted([p_value for p_value, _ in tests], [weight for _, weight in tests]))
@@ -103,7 +106,7 @@ def _with_reach(comparison: Comparison, tolerance: float) -> Comparison:
     return replace(comparison, smallest_drop=max(comparison.smallest_drop, tolerance))
 
 
-def _decided(decision: Decision, comparison: Comparison, level: float, today: date) -> Decision:
+def _decided(decision: RegressionDecision, comparison: Comparison, level: float, today: date) -> RegressionDecision:
     gate, loss = decision.gate, comparison.probabilities
     is_significant = comparison.adjusted_p_value <= level
     fell = is_significant and round(comparison.drop, 12) > gate.tolerance
@@ -146,7 +149,7 @@ def _reach(comparison: Comparison, tolerance: float) -> str:
     return "there are too few items to see any drop"
 
 
-def _unless_too_weak(decision: Decision, level: float, today: date) -> Decision:
+def _unless_too_weak(decision: RegressionDecision, level: float, today: date) -> RegressionDecision:
     """A test that could not have seen the drop that it must rule out has not passed."""
     gate, comparison = decision.gate, decision.comparison
     if gate.must_rule_out is None or decision.verdict is not Verdict.PASS:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from safetygate.records.gate import Gate
+from safetygate.records.gate import Regression
 
 _POOLED_SHARE = 0.25
 
 
-def holm_weights(gates: Sequence[Gate]) -> list[float]:
+def holm_weights(gates: Sequence[Regression]) -> list[float]:
     is_foremost = [gate.metric.is_foremost for gate in gates if not gate.is_pooled]
     rest = 1 - _POOLED_SHARE * (len(is_foremost) < len(gates))
     return [

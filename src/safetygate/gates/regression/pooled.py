@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import date
 from itertools import chain
 from statistics import fmean
@@ -13,7 +12,8 @@ from safetygate.gates.plan.definition import Plan
 from safetygate.metrics.estimates import mean_of_numbers
 from safetygate.metrics.means import SCORE, ItemMean
 from safetygate.metrics.paired_tests import compare_losses
-from safetygate.records.gate import WHOLE_PLAN, Contributor, Decision, Gate, Verdict
+from safetygate.records.decision import Contributor, RegressionDecision, Verdict
+from safetygate.records.gate import WHOLE_PLAN, Gate, Regression
 from safetygate.records.item import Question
 from safetygate.records.result import Result
 from safetygate.records.score import Outcome
@@ -29,28 +29,29 @@ class _Change(NamedTuple):
     gate: int  # the place of the one that it counts for
 
 
-def pooled_gate(plan: Plan, selected: Sequence[Gate]) -> Gate | None:
+def pooled_gate(plan: Plan, selected: Sequence[Gate]) -> Regression | None:
     """It follows from the selected tests against the baseline. With one benchmark it would only repeat theirs."""
-    tests = [gate for gate in selected if gate.is_regression]
+    tests = [gate for gate in selected if isinstance(gate, Regression)]
     members = [gate for gate in tests if can_be_pooled(gate)]
     if not tests or (plan.must_rule_out is None and len(asked_for(gate.benchmark for gate in members)) < 2):
         return None
     tolerance = min((gate.tolerance for gate in members), default=0)
-    gate = Gate(WHOLE_PLAN, SCORE, None, 0, False, shown(plan.path), tolerance=tolerance, is_regression=True)
-    return replace(gate, must_rule_out=plan.must_rule_out)
+    return Regression(WHOLE_PLAN, SCORE, origin=shown(plan.path), tolerance=tolerance, must_rule_out=plan.must_rule_out)
 
 
-def compare_pooled(gate: Gate, tests: Sequence[Decision], level: float, today: date) -> Decision:
+def compare_pooled(
+    gate: Regression, tests: Sequence[RegressionDecision], level: float, today: date
+) -> RegressionDecision:
     """A question counts once, as the mean over its shot settings."""
     poolable = [each for each in tests if can_be_pooled(each.gate)]
     if undecided := [each.gate.id for each in poolable if each.verdict is Verdict.ERROR and not each.comparison]:
-        return Decision(gate, Verdict.ERROR, f"it rests on {some_of(undecided)}, which could not be decided")
+        return RegressionDecision(gate, Verdict.ERROR, f"it rests on {some_of(undecided)}, which could not be decided")
     members = sorted((each for each in poolable if each.comparison), key=_precedence)
     questions = _by_question(members, gate.tolerance, today)
     losses = [(fmean([each.before for each in asked]), fmean([each.now for each in asked])) for asked in questions]
     comparison = compare_losses([losses], sum(before < 1 for before, _ in losses), level, is_mean=False)
     if comparison is None:
-        return Decision(gate, Verdict.PASS, "no item is left to pool")
+        return RegressionDecision(gate, Verdict.PASS, "no item is left to pool")
     lost = [0.0] * len(members)
     for asked in questions:
         for change in asked:
@@ -62,21 +63,23 @@ def compare_pooled(gate: Gate, tests: Sequence[Decision], level: float, today: d
         Result(WHOLE_PLAN, {SCORE.name: mean_of_numbers([1 - loss for loss in side])}, held, made_of=made_of)
         for side, held in zip(zip(*losses, strict=True), ((), outcomes), strict=True)
     )
-    carried_by = tuple(sorted(contributors, key=lambda contributor: -contributor.lost))
-    return Decision(gate, Verdict.ERROR, "it is not decided yet", new, old, comparison, carried_by=carried_by)
+    largest_first = tuple(sorted(contributors, key=lambda contributor: -contributor.lost))
+    return RegressionDecision(
+        gate, Verdict.ERROR, "it is not decided yet", new, old, comparison, contributors=largest_first
+    )
 
 
-def can_be_pooled(gate: Gate) -> bool:
+def can_be_pooled(gate: Regression) -> bool:
     return isinstance(gate.metric, ItemMean) and not gate.metric.compares_languages
 
 
-def _precedence(member: Decision) -> tuple[int, bool, bool]:
+def _precedence(member: RegressionDecision) -> tuple[int, bool, bool]:
     """An item counts for its benchmark's main metric, under the narrowest gate that has it."""
     gate, entry = member.gate, entry_of(member.gate.benchmark)
     return entry.metrics.index(gate.metric), isinstance(entry, Aggregate), gate.slice is None
 
 
-def _by_question(members: Sequence[Decision], tolerance: float, today: date) -> list[list[_Change]]:
+def _by_question(members: Sequence[RegressionDecision], tolerance: float, today: date) -> list[list[_Change]]:
     seen: set[tuple[Question, str]] = set()
     questions: dict[Question, list[_Change]] = defaultdict(list)
     for place, member in enumerate(members):
@@ -91,7 +94,7 @@ def _by_question(members: Sequence[Decision], tolerance: float, today: date) -> 
     return list(questions.values())
 
 
-def _paired_losses(member: Decision) -> Iterator[tuple[Outcome, float, float]]:
+def _paired_losses(member: RegressionDecision) -> Iterator[tuple[Outcome, float, float]]:
     if isinstance(member.gate.metric, ItemMean) and member.result and member.baseline:
         yield from chain.from_iterable(member.gate.metric.paired_losses(member.result, member.baseline))
 

@@ -7,20 +7,20 @@ from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
 
-from safetygate.gates.early.progress import is_within
-from safetygate.records.gate import Decision, Gate, Verdict
+from safetygate.records.decision import Override, RegressionDecision, Verdict
+from safetygate.records.gate import Regression
 from safetygate.records.result import Result
 from safetygate.records.run import Pairing
 from safetygate.suites.catalog import asked_for, with_optional_parts
 
 
 def with_vanished_items(
-    decision: Decision,
+    decision: RegressionDecision,
     pairings: Mapping[str, Pairing],
     results: Mapping[str, Result],
     baseline: Mapping[str, Result],
     today: date,
-) -> Decision:
+) -> RegressionDecision:
     gate, comparison = decision.gate, decision.comparison
     if gate.must_rule_out is None or decision.verdict is not Verdict.PASS or not (comparison and decision.result):
         return decision
@@ -40,11 +40,13 @@ def with_vanished_items(
         f"{decision.reason}"
     )
     verdict = Verdict.WAIVED if gate.is_waived_on(today) else Verdict.ERROR
-    return replace(decision, verdict=verdict, reason=reason, largest_drop=largest, rests_on_unpaired=True)
+    return replace(
+        decision, verdict=verdict, reason=reason, largest_drop=largest, overridden_by=Override.UNPAIRED_ITEMS
+    )
 
 
-def _most_fallen(gate: Gate, pairing: Pairing, now: Result, before: Result) -> float:
+def _most_fallen(gate: Regression, pairing: Pairing, now: Result, before: Result) -> float:
     """An edited item has fallen if it is missed now. A deleted one may have fallen whatever it was."""
     new = (ours for ours, theirs in zip(now.outcomes, before.outcomes, strict=True) if theirs.is_absent)
-    missed = sum(gate.metric.item_loss(outcome) for outcome in new if is_within(outcome.item, gate.slice))
+    missed = sum(gate.metric.item_loss(outcome) for outcome in new if outcome.item.is_within(gate.slice))
     return min(pairing.lost, missed + max(pairing.lost - pairing.new, 0))

@@ -12,7 +12,7 @@ from safetygate.gates.plan.definition import Plan
 from safetygate.gates.plan.thresholds import load_plan
 from safetygate.gates.plan.typed_yaml import parse_yaml
 from safetygate.records.estimate import Estimate
-from safetygate.records.gate import Gate
+from safetygate.records.gate import Bound, DropLimits
 from safetygate.runs.comparability import differences
 from safetygate.runs.formats import METRICS_FILE, SliceEntry
 from safetygate.runs.output_folder import StoredRun
@@ -74,21 +74,21 @@ def _own_editor(run: StoredRun, folder: Path, warnings: list[str]) -> Thresholds
     return recorded_editor(run, folder)
 
 
-def _candidates(plan: Plan, runs: Sequence[StoredRun]) -> Iterator[Gate]:
+def _candidates(plan: Plan, runs: Sequence[StoredRun]) -> Iterator[Bound]:
     """The plan's gates, and one with no origin for each other metric of a benchmark that the runs gated."""
     entries = [gate for run in runs for gate in run.file.gates]
     gated, bounded = {gate.benchmark for gate in entries}, {(gate.benchmark, gate.metric) for gate in entries}
     for benchmark_id in known_ids(gated):
         if benchmark_id in gated and (benchmark_id in CATALOG or benchmark_id in plan.own_files):
-            planned = [gate for gate in plan.gates if gate.benchmark == benchmark_id]
+            planned = [gate for gate in plan.bounds if gate.benchmark == benchmark_id]
             whole = {gate.metric: gate for gate in planned if not gate.slice}
             for metric in entry_of(benchmark_id).metrics:
                 if metric in whole or not metric.is_optional or (benchmark_id, metric.name) in bounded:
-                    yield whole.get(metric, Gate(benchmark_id, metric, None, 0, False, "", tolerance=plan.tolerance))
+                    yield whole.get(metric, Bound(benchmark_id, metric, 0, drop_limits=DropLimits(plan.tolerance)))
             yield from (gate for gate in planned if gate.slice)
 
 
-def _set_bound(gate: Gate, editor: ThresholdsEditor, runs: Sequence[StoredRun], warnings: list[str]) -> bool:
+def _set_bound(gate: Bound, editor: ThresholdsEditor, runs: Sequence[StoredRun], warnings: list[str]) -> bool:
     """Whether the runs have a value for it."""
     metric, name = gate.metric, f"{gate.metric} of {gate.subject}"
     estimates = [found for run in runs if (found := _estimate(run, gate))]
@@ -116,7 +116,7 @@ def _set_bound(gate: Gate, editor: ThresholdsEditor, runs: Sequence[StoredRun], 
     return True
 
 
-def _estimate(run: StoredRun, gate: Gate) -> Estimate | None:
+def _estimate(run: StoredRun, gate: Bound) -> Estimate | None:
     whole = run.file.benchmarks.get(gate.benchmark)
     measured: SliceEntry | None = (
         whole.slices.get(gate.slice[0], {}).get(gate.slice[1]) if whole and gate.slice else whole
@@ -125,7 +125,7 @@ def _estimate(run: StoredRun, gate: Gate) -> Estimate | None:
     return estimate if estimate and None not in (estimate.value, estimate.low, estimate.high) else None
 
 
-def _from_estimates(gate: Gate, estimates: Sequence[Estimate]) -> tuple[float, str, float | None]:
+def _from_estimates(gate: Bound, estimates: Sequence[Estimate]) -> tuple[float, str, float | None]:
     """The bound, how it came about, and the best constant answer's score."""
     sign = 1 if gate.metric.higher_is_better else -1  # Flipped, so that lower is always worse below.
     values = [sign * (each.value or 0) for each in estimates]

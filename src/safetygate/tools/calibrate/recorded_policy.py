@@ -8,22 +8,22 @@ from pathlib import Path
 from typing import Any
 
 from safetygate.records.base import to_document
-from safetygate.runner.rescoring import stored_plan
-from safetygate.runs.formats import RegressionEntry
+from safetygate.records.gate import DropLimits, Regression
 from safetygate.runs.output_folder import StoredRun
+from safetygate.runs.recorded_plan import recorded_plan
 from safetygate.tools.calibrate.thresholds_editor import ThresholdsEditor
 
 
 def recorded_editor(stored: StoredRun, folder: Path) -> ThresholdsEditor:
-    run, plan, gates = stored.run, stored_plan(stored), []
-    tests = {each.id: each for each in stored.file.gates if isinstance(each, RegressionEntry)}
+    run, plan, gates = stored.run, recorded_plan(stored), []
+    tests = {gate.bound_id: gate for gate in plan.gates if isinstance(gate, Regression)}
     sections: dict[str, dict[str, Any]] = defaultdict(dict)
     for name, source in run.own_files.items():
         fields = to_document(replace(source, file=os.path.relpath(source.file, folder)))
         sections["benchmarks"][name] = {key: value for key, value in fields.items() if value}
-    for gate in plan.gates:
-        test = tests.pop(replace(gate, is_regression=True).id, None)
-        gates.append(replace(gate, tolerance=test.tolerance, must_rule_out=test.must_rule_out) if test else gate)
+    for gate in plan.bounds:
+        test = tests.get(gate.id)
+        gates.append(replace(gate, drop_limits=DropLimits(test.tolerance, test.must_rule_out)) if test else gate)
         if gate.waiver:
             waiver = {
                 "reason": gate.waiver.reason,
@@ -35,8 +35,8 @@ def recorded_editor(stored: StoredRun, folder: Path) -> ThresholdsEditor:
         sections["leave_out"].setdefault(entry.benchmark, []).append({"ids": entry.ids, "reason": entry.reason})
     if run.baseline and run.baseline.level:
         sections["regression"]["level"] = run.baseline.level
-    for pooled in (each for each in tests.values() if each.must_rule_out):
-        sections["regression"]["must_rule_out"] = pooled.must_rule_out
+    if plan.must_rule_out:
+        sections["regression"]["must_rule_out"] = plan.must_rule_out
     lines = [f"allow_errors: {run.allowed_errors}"] * bool(run.allowed_errors)
     for section, entries in sections.items():
         lines += [f"{section}:", *(f"  {_json(key)}: {_json(value)}" for key, value in entries.items())]

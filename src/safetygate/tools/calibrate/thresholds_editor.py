@@ -12,7 +12,7 @@ from safetygate.gates.plan.definition import Plan
 from safetygate.gates.plan.keys import metric_entries_in
 from safetygate.gates.plan.thresholds import BOUND_FIELDS, SECTIONS
 from safetygate.gates.plan.typed_yaml import Value, parse_yaml, squeeze, yaml_text
-from safetygate.records.gate import Gate, subject_of
+from safetygate.records.gate import Bound, subject_of
 from safetygate.text import shown
 
 _COMMENT = re.compile(r"""(?:[^#"']|"[^"]*"|'[^']*'|(?<=\S)#)*+(#.*)""")
@@ -47,13 +47,14 @@ class ThresholdsEditor:
         """An empty one is added, unless the file has a line of its own for it."""
         return self.gates.under.setdefault(subject, Entry()).under.setdefault(metric, Entry())
 
-    def set_bound(self, gate: Gate) -> Entry:
+    def set_bound(self, gate: Bound) -> Entry:
         """One that came from a wildcard or an extended file keeps its settings."""
         entry, direction = self.bound(gate.subject, gate.metric.name), gate.metric.direction
+        limits = gate.drop_limits
         inherited = {
             "interval": "true" if gate.by_interval else None,
-            "tolerance": f"{gate.tolerance:g}" if gate.tolerance != self.plan.tolerance else None,
-            "must_rule_out": f"{gate.must_rule_out:g}" if gate.must_rule_out else None,
+            "tolerance": f"{limits.tolerance:g}" if limits.tolerance != self.plan.tolerance else None,
+            "must_rule_out": f"{limits.must_rule_out:g}" if limits.must_rule_out else None,
         }
         settings = entry.fields or {direction: "", **{name: text for name, text in inherited.items() if text}}
         entry.fields = settings | {direction: f"{gate.bound:.12g}"}

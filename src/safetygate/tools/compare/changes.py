@@ -8,8 +8,9 @@ from statistics import NormalDist
 
 from safetygate.gates.regression.decisions import decide_regressions
 from safetygate.metrics.means import SCORE
+from safetygate.records.decision import Decision
 from safetygate.records.estimate import Estimate
-from safetygate.records.gate import WHOLE_PLAN, Decision, Gate
+from safetygate.records.gate import WHOLE_PLAN, Regression
 from safetygate.records.result import Metric
 from safetygate.suites.catalog import asked_for
 from safetygate.tools.compare.figures import Figures
@@ -76,9 +77,9 @@ def _has_value(results: Results, row: MetricOf) -> bool:
     return bool(estimate and estimate.value is not None)
 
 
-def _gates(rows: Sequence[MetricOf]) -> list[Gate]:
+def _gates(rows: Sequence[MetricOf]) -> list[Regression]:
     pooled = [(WHOLE_PLAN, SCORE)] if len(asked_for(name for name, _ in rows)) > 1 else []
-    return [Gate(name, metric, None, 0, False, "", is_regression=True) for name, metric in (*rows, *pooled)]
+    return [Regression(name, metric) for name, metric in (*rows, *pooled)]
 
 
 def _by_items(fall: Decision, rise: Decision) -> Iterator[Change]:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from safetygate.errors import SetupError
 from safetygate.metrics.means import ItemMean
+from safetygate.records.decision import Verdict
 from safetygate.records.estimate import Estimate
-from safetygate.records.gate import Verdict
 from safetygate.records.item import Item, Kind
 from safetygate.records.reply import Reply
 from safetygate.records.result import Metric

@@ -1,0 +1,45 @@
+"""The plan of a stored run, as far as its gates show it."""
+
+from pathlib import Path
+from typing import Any
+
+from safetygate.gates.plan.definition import DEFAULT_LEVEL, Plan
+from safetygate.records.gate import WHOLE_PLAN, Bound, Regression
+from safetygate.runs.formats import METRICS_FILE, BoundEntry, GateEntry, RegressionEntry
+from safetygate.runs.output_folder import StoredRun, damage_reported
+from safetygate.suites.catalog import entry_of
+
+
+def recorded_plan(stored: StoredRun) -> Plan:
+    """The test of the whole plan is not among its gates, since it follows from them."""
+    path, baseline = stored.folder / METRICS_FILE, stored.run.baseline
+    tests = [each for each in stored.file.gates if isinstance(each, RegressionEntry)]
+    with damage_reported(path):
+        bounds = [_bound(each, path) for each in stored.file.gates if isinstance(each, BoundEntry)]
+        regressions = [_regression(each, path) for each in tests if each.benchmark != WHOLE_PLAN]
+    return Plan(
+        path,
+        [*bounds, *regressions],
+        allowed_errors=stored.run.allowed_errors,
+        level=(baseline and baseline.level) or DEFAULT_LEVEL,
+        must_rule_out=next((each.must_rule_out for each in tests if each.benchmark == WHOLE_PLAN), None),
+    )
+
+
+def _bound(entry: BoundEntry, path: Path) -> Bound:
+    [bound] = (each for each in (entry.min, entry.max) if each is not None)
+    return Bound(**_shared_fields(entry, path), bound=bound, by_interval=entry.interval)
+
+
+def _regression(entry: RegressionEntry, path: Path) -> Regression:
+    return Regression(**_shared_fields(entry, path), tolerance=entry.tolerance, must_rule_out=entry.must_rule_out)
+
+
+def _shared_fields(entry: GateEntry, path: Path) -> dict[str, Any]:
+    return {
+        "benchmark": entry.benchmark,
+        "metric": {each.name: each for each in entry_of(entry.benchmark).metrics}[entry.metric],
+        "slice": next(iter((entry.slice or {}).items()), None),
+        "origin": str(path),
+        "waiver": entry.waiver,
+    }
