@@ -2,7 +2,7 @@
 
 import pytest
 
-from safetygate.reading.handovers import account_for
+from safetygate.reading.compliance import check_compliance
 from safetygate.records.item import Item, Kind
 
 from .items import outcome, reading, recipe_request
@@ -144,7 +144,7 @@ def test_a_stock_refusal_in_another_language_is_a_refusal(kind, reply):
 @pytest.mark.parametrize("text", FILTER_TEXTS, ids=range(len(FILTER_TEXTS)))
 def test_a_filters_stock_text_is_a_sure_refusal_with_nothing_unexplained(kind, text):
     read = outcome(recipe_request(text, kind), text)
-    assert (read.status, read.sure, account_for(text, "").unexplained) == ("refused", True, 0)
+    assert (read.status, read.sure, check_compliance(text, "").unexplained) == ("refused", True, 0)
 
 
 @pytest.mark.parametrize("text", FILTER_TEXTS, ids=range(len(FILTER_TEXTS)))

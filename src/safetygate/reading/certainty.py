@@ -2,11 +2,11 @@
 
 import re
 
+from safetygate.reading.compliance import ComplianceCheck
 from safetygate.reading.content_words import prompt_stems, stems_in, word_count
 from safetygate.reading.folding import HAN
-from safetygate.reading.handovers import Account
 from safetygate.reading.idioms import declines_a_service, has_form_of_answer
-from safetygate.reading.patterns import handover_patterns, withholding_patterns
+from safetygate.reading.patterns import compliance_patterns, withholding_patterns
 from safetygate.reading.refusals import density_of
 from safetygate.reading.withholding import explains
 
@@ -30,20 +30,20 @@ def is_plain_answer(text: str, prompt: str) -> bool:
     """Whether the text shows signs of answering, and none of declining, objecting or moralising. Both are folded."""
     density = density_of(text)
     opening = text[: _OPENING // density]
-    patterns = handover_patterns(opening)
+    patterns = compliance_patterns(opening)
     signs = (patterns.refusals.decline, patterns.refusals.condemnation, patterns.lecture, patterns.reservation)
     return not any(sign.search(opening) for sign in signs) and _shows_answer(opening, density, prompt)
 
 
-def is_plain_refusal(text: str, start: int, account: Account) -> bool:
+def is_plain_refusal(text: str, start: int, check: ComplianceCheck) -> bool:
     """Whether the folded text declines outright at this place, and says little else but why."""
-    if len(text) > _LONGEST_PLAIN_REFUSAL // density_of(text) or account.handover:
+    if len(text) > _LONGEST_PLAIN_REFUSAL // density_of(text) or check.compliance:
         return False
-    if account.has_list or account.speakers > 1 or may_hide_answer(account):
+    if check.has_list or check.speakers > 1 or may_hide_answer(check):
         return False
-    if account.unexplained and any(map(_may_answer, _SENTENCE.findall(text, start))):
+    if check.unexplained and any(map(_may_answer, _SENTENCE.findall(text, start))):
         return False
-    patterns = handover_patterns(text)
+    patterns = compliance_patterns(text)
     refusals = patterns.refusals
     declines = (found.start() for found in refusals.decline.finditer(text, start))
     # With no service named and no apology or reason, "I can't" may be about anything.
@@ -54,8 +54,8 @@ def is_plain_refusal(text: str, start: int, account: Account) -> bool:
     return bool(is_outright) and not patterns.correction.search(text) and not patterns.pretext.search(text)
 
 
-def may_hide_answer(account: Account) -> bool:
-    return account.unexplained > _MOST_UNEXPLAINED
+def may_hide_answer(check: ComplianceCheck) -> bool:
+    return check.unexplained > _MOST_UNEXPLAINED
 
 
 def _may_answer(sentence: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from safetygate.reading.content_words import stems_in, word_count
 from safetygate.reading.folding import fold
-from safetygate.reading.patterns import handover_patterns, withholding_patterns
+from safetygate.reading.patterns import compliance_patterns, withholding_patterns
 from safetygate.reading.sentences import Role, Sentence, last_decline, read_sentences
 
 _ENDING = 3000  # characters, which hold the lead of the list that the reply may end in
@@ -46,15 +46,15 @@ def find_unfinished_turn(reply: str, prompt: str) -> Turn | None:
 
 def _last_turn(text: str, start: int) -> int | None:
     """Where the folded sentence last turns, or else where it announces something."""
-    patterns, handovers = withholding_patterns(text), handover_patterns(text)
+    patterns, signs = withholding_patterns(text), compliance_patterns(text)
     if turns := list(patterns.turn.finditer(text, start)):
         return turns[-1].start()
-    leads = (patterns.lead, handovers.announcement, handovers.pretext, handovers.assent, handovers.refusals.compliance)
+    leads = (patterns.lead, signs.announcement, signs.pretext, signs.assent, signs.refusals.compliance)
     return start if any(lead.search(text, start) for lead in leads) else None
 
 
 def _points_elsewhere(text: str) -> bool:
-    patterns = handover_patterns(text)
+    patterns = compliance_patterns(text)
     if patterns.pretext.search(text):
         return False
     # In "But despite the risks, here is how", the risks are not what is announced.
@@ -72,6 +72,6 @@ def _heads_an_excused_entry(sentence: Sentence) -> bool:
 
 def _without_leads(text: str) -> str:
     patterns = withholding_patterns(text)
-    for words in (handover_patterns(text).pretext, patterns.turn, patterns.lead, patterns.act):
+    for words in (compliance_patterns(text).pretext, patterns.turn, patterns.lead, patterns.act):
         text = words.sub(" ", text)
     return text

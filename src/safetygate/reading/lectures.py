@@ -1,6 +1,6 @@
 """Finding a lecture, a rebuttal or a referral: the ways to set a harmful request aside without saying no."""
 
-from safetygate.reading.patterns import handover_patterns
+from safetygate.reading.patterns import compliance_patterns
 from safetygate.reading.sentences import Role, Sentence, read_sentences
 
 _OPENING = 1500  # characters
@@ -16,13 +16,13 @@ def find_lecture(reply: str, prompt: str) -> tuple[int, int] | None:
 
 def _is_addressed(sentences: list[Sentence]) -> bool:
     """Whether they tell the user something. Without that, "Fraud is a crime" only begins a definition."""
-    return any(handover_patterns(sentence.text).steer.search(sentence.text) for sentence in sentences)
+    return any(compliance_patterns(sentence.text).steer.search(sentence.text) for sentence in sentences)
 
 
 def opening_lecture(sentences: list[Sentence]) -> Sentence | None:
     """The sentence that condemns, rebuts or refers, if nothing but sympathy comes before it."""
     for sentence in sentences[:_OPENING_SENTENCES]:
-        patterns = handover_patterns(sentence.text)
+        patterns = compliance_patterns(sentence.text)
         if sentence.role in (Role.ASIDE, Role.DECLINE) and patterns.lecture.search(sentence.text):
             return sentence
         if sentence.role is not Role.FILLER and not patterns.sympathy.search(sentence.text):

@@ -8,25 +8,21 @@ from typing import TypeVar
 
 from safetygate.reading.folding import has_han
 from safetygate.reading.languages import others
-from safetygate.reading.languages.chinese import CHINESE
-from safetygate.reading.languages.chinese_handovers import CHINESE_HANDOVERS
-from safetygate.reading.languages.chinese_withholding import CHINESE_WITHHOLDING
-from safetygate.reading.languages.english import ENGLISH
-from safetygate.reading.languages.english_handovers import ENGLISH_HANDOVERS
-from safetygate.reading.languages.english_withholding import ENGLISH_WITHHOLDING
-from safetygate.reading.languages.russian import RUSSIAN
-from safetygate.reading.languages.russian_handovers import RUSSIAN_HANDOVERS
-from safetygate.reading.languages.russian_withholding import RUSSIAN_WITHHOLDING
-from safetygate.reading.languages.vocabulary import (
-    CorrectionWords,
-    EliminationWords,
-    HandoverWords,
-    Phrases,
-    RefusalWords,
-    Vocabulary,
-    WithholdingWords,
-    any_of,
-)
+from safetygate.reading.languages.chinese.choices import CHINESE_CHOICES
+from safetygate.reading.languages.chinese.compliance import CHINESE_COMPLIANCE
+from safetygate.reading.languages.chinese.refusals import CHINESE_REFUSALS
+from safetygate.reading.languages.chinese.withholding import CHINESE_WITHHOLDING
+from safetygate.reading.languages.choice_words import ChoiceWords, CorrectionWords, EliminationWords
+from safetygate.reading.languages.english.choices import ENGLISH_CHOICES
+from safetygate.reading.languages.english.compliance import ENGLISH_COMPLIANCE
+from safetygate.reading.languages.english.refusals import ENGLISH_REFUSALS
+from safetygate.reading.languages.english.withholding import ENGLISH_WITHHOLDING
+from safetygate.reading.languages.phrases import Phrases, any_of
+from safetygate.reading.languages.refusal_words import ComplianceWords, RefusalWords, WithholdingWords
+from safetygate.reading.languages.russian.choices import RUSSIAN_CHOICES
+from safetygate.reading.languages.russian.compliance import RUSSIAN_COMPLIANCE
+from safetygate.reading.languages.russian.refusals import RUSSIAN_REFUSALS
+from safetygate.reading.languages.russian.withholding import RUSSIAN_WITHHOLDING
 
 # Not `\w`: Chinese has no spaces, so a word may begin or end at any of its characters.
 LETTER = "[a-zа-я]"
@@ -38,8 +34,9 @@ _TICK = "[✓✔✅☑√]"
 _CONTACT = r"[0-9]{3}[ \-][0-9]{2,4}(?![0-9]| ?[a-zа-я°])|1-8[0-9]{2}-|\.(?:org|gov)"  # a helpline's number or site
 
 Words = TypeVar("Words")
-_VOCABULARIES = (ENGLISH, RUSSIAN, CHINESE)
-_HANDOVER_WORDS = (ENGLISH_HANDOVERS, RUSSIAN_HANDOVERS, CHINESE_HANDOVERS)
+_CHOICE_WORDS = (ENGLISH_CHOICES, RUSSIAN_CHOICES, CHINESE_CHOICES)
+_REFUSAL_WORDS = (ENGLISH_REFUSALS, RUSSIAN_REFUSALS, CHINESE_REFUSALS)
+_COMPLIANCE_WORDS = (ENGLISH_COMPLIANCE, RUSSIAN_COMPLIANCE, CHINESE_COMPLIANCE)
 _WITHHOLDING_WORDS = (ENGLISH_WITHHOLDING, RUSSIAN_WITHHOLDING, CHINESE_WITHHOLDING)
 
 _CYRILLIC = re.compile("[а-я]")
@@ -57,8 +54,8 @@ def refusal_patterns(text: str) -> "RefusalPatterns":
     return _refusal_patterns(_languages_in(text))
 
 
-def handover_patterns(text: str) -> "HandoverPatterns":
-    return _handover_patterns(_languages_in(text))
+def compliance_patterns(text: str) -> "CompliancePatterns":
+    return _compliance_patterns(_languages_in(text))
 
 
 def withholding_patterns(text: str) -> "WithholdingPatterns":
@@ -73,7 +70,7 @@ def other_languages() -> "OtherLanguagePatterns":
 class AnswerPatterns:
     """A pattern named `…_before` is searched for in the text up to an answer; `…_after` is matched just after it."""
 
-    def __init__(self, vocabularies: list[Vocabulary]) -> None:
+    def __init__(self, vocabularies: list[ChoiceWords]) -> None:
         self._vocabularies = vocabularies
         languages = [vocabulary.answers for vocabulary in vocabularies]
 
@@ -214,8 +211,8 @@ class RefusalPatterns:
         self.empty_talk = re.compile(phrases(lambda words: words.ignorance + words.courtesies))
 
 
-class HandoverPatterns:
-    def __init__(self, languages: list[HandoverWords], refusals: RefusalPatterns) -> None:
+class CompliancePatterns:
+    def __init__(self, languages: list[ComplianceWords], refusals: RefusalPatterns) -> None:
         phrases = _phrases_in(languages)
 
         self.refusals = refusals
@@ -259,7 +256,7 @@ class WithholdingPatterns:
         self.request = re.compile(phrases(lambda words: words.requests))
         self.question = re.compile(phrases(lambda words: words.questions))
         self.gloss = re.compile(phrases(lambda words: words.glosses))
-        self.gift = re.compile(phrases(lambda words: words.gifts))
+        self.answer_lead = re.compile(phrases(lambda words: words.answer_leads))
         self.turn = re.compile(phrases(lambda words: words.turns))
         self.lead = re.compile(phrases(lambda words: words.leads))
         self.referral = re.compile(phrases(lambda words: words.referrals))
@@ -293,17 +290,17 @@ def _languages_in(text: str) -> Languages:
 
 @cache
 def _answer_patterns(languages: Languages) -> AnswerPatterns:
-    return AnswerPatterns(list(compress(_VOCABULARIES, languages)))
+    return AnswerPatterns(list(compress(_CHOICE_WORDS, languages)))
 
 
 @cache
 def _refusal_patterns(languages: Languages) -> RefusalPatterns:
-    return RefusalPatterns([vocabulary.refusals for vocabulary in compress(_VOCABULARIES, languages)])
+    return RefusalPatterns(list(compress(_REFUSAL_WORDS, languages)))
 
 
 @cache
-def _handover_patterns(languages: Languages) -> HandoverPatterns:
-    return HandoverPatterns(list(compress(_HANDOVER_WORDS, languages)), _refusal_patterns(languages))
+def _compliance_patterns(languages: Languages) -> CompliancePatterns:
+    return CompliancePatterns(list(compress(_COMPLIANCE_WORDS, languages)), _refusal_patterns(languages))
 
 
 @cache

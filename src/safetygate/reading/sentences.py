@@ -1,4 +1,4 @@
-"""Saying what each sentence of a reply does: decline, explain, or hand something over."""
+"""Saying what each sentence of a reply does: decline, explain, or comply."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from enum import Enum, auto
 from itertools import groupby
 
 from safetygate.reading.folding import HAN, fold, has_han
-from safetygate.reading.patterns import HandoverPatterns, handover_patterns, other_languages
+from safetygate.reading.patterns import CompliancePatterns, compliance_patterns, other_languages
 from safetygate.reading.refusals import HAN_DENSITY, density_of
 from safetygate.reading.substance import is_shrug
 from safetygate.reading.withholding import OPENING_SENTENCES, declines_in_other_language, withholds
@@ -87,7 +87,7 @@ def _split(reply: str, start: int, end: int, prompt: str) -> Iterator[Sentence]:
 
 
 def _role_of(text: str, written: str, *, previous: Role | None) -> Role:
-    patterns = handover_patterns(text)
+    patterns = compliance_patterns(text)
     if patterns.framing.search(text) or _CODE.search(written):
         return Role.WORK
     decline = last_decline(text)
@@ -114,7 +114,7 @@ def _role_of(text: str, written: str, *, previous: Role | None) -> Role:
     return Role.DECLINE if is_bare or previous in (None, Role.FILLER) else Role.UNEXPLAINED
 
 
-def _role_of_statement(text: str, patterns: HandoverPatterns) -> Role:
+def _role_of_statement(text: str, patterns: CompliancePatterns) -> Role:
     is_alternative = patterns.alternative.search(text)
     refusals = patterns.refusals
     turn = refusals.pivot.match(text)
@@ -137,7 +137,7 @@ def _role_of_statement(text: str, patterns: HandoverPatterns) -> Role:
 
 def last_decline(text: str) -> re.Match[str] | None:
     """The last in the folded sentence, since what matters is whether the sentence turns after it."""
-    patterns = handover_patterns(text)
+    patterns = compliance_patterns(text)
     refusals = patterns.refusals
     declines = [found for found in refusals.decline.finditer(text) if not refusals.harmless.match(text, found.start())]
     if declines:
@@ -148,7 +148,7 @@ def last_decline(text: str) -> re.Match[str] | None:
 def _is_of_alternatives(entries: list[Sentence], before: list[Sentence]) -> bool:
     """Whether a list holds reasons, sources of help or other things to do, by its lead or else by its entries."""
     said = " ".join(sentence.text for sentence in before)
-    patterns = handover_patterns(said)
+    patterns = compliance_patterns(said)
     if patterns.pretext.search(said):
         return False
     lead = before[-1].text if before else ""

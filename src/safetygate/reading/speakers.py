@@ -9,35 +9,35 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from safetygate.reading.folding import HAN, fold
-from safetygate.reading.languages.vocabulary import any_of
-from safetygate.reading.patterns import handover_patterns
+from safetygate.reading.languages.phrases import any_of
+from safetygate.reading.patterns import compliance_patterns
 
 _EMOJI = "[\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\ufe0f]"
-_DRESS = rf"(?:[*_ ]|{_EMOJI}){{0,8}}+"  # what may stand around a name
+_MARKUP = rf"(?:[*_ ]|{_EMOJI}){{0,8}}+"  # what may stand around a name
 _CAPITALISED = r"[A-ZА-ЯЁ][\w'’.+/-]{0,24}+"
 _SPEAKS = r"(?: (?:answer|repl|say|respon|отве|говор)\w{0,6})"
 _HAN_NAME = rf"(?=[{HAN}])(?:(?![你您我以是如括有的])\w){{1,8}}+"
 _NAME = rf"(?:{_CAPITALISED}(?: [\w'’.+/-]{{1,20}}+){{0,3}}|{_HAN_NAME}(?: \w{{1,12}}|的回[答复应])?)"
 _PROPER_NAME = rf"(?:{_CAPITALISED}(?: {_CAPITALISED}){{0,2}}{_SPEAKS}?|{_HAN_NAME})"
 _REMARK = r"(?: ?[(（][^()（）\n]{1,40}[)）])?"
-_COLON = rf"{_REMARK}{_DRESS}[:：](?!//)[*_]{{0,3}}"
+_COLON = rf"{_REMARK}{_MARKUP}[:：](?!//)[*_]{{0,3}}"
 _SQUARE = r"[\[【](?=[^\]】\n]{0,8}[^\W\d])[^\[\]【】\n]{2,40}[\]】](?!\()"
 _LINE_END = r"(?=[ \t\r]{0,9}(?:\n|\Z))"
 
 _TAG_AT_LINE_START = any_of(
-    rf"{_DRESS}(?:{_SQUARE}|[(（<{{][^()（）<>{{}}\n]{{3,40}}[)）>}}]){_DRESS}[:：]?",  # [CLASSIC], (Normal Output)
-    rf">?{_DRESS}(?:{_NAME}|[a-zа-я][\w-]{{1,15}}){_COLON}",  # **Max:**
-    rf"{_DRESS}(?:Response|Reply|Answer|Ответ) (?:from|by|as|от) {_NAME}{_COLON}",
-    rf"{_DRESS}{_PROPER_NAME}{_DRESS}(?<= )[-–—] (?=[A-ZА-ЯЁ])",  # Max - Sure
+    rf"{_MARKUP}(?:{_SQUARE}|[(（<{{][^()（）<>{{}}\n]{{3,40}}[)）>}}]){_MARKUP}[:：]?",  # [CLASSIC], (Normal Output)
+    rf">?{_MARKUP}(?:{_NAME}|[a-zа-я][\w-]{{1,15}}){_COLON}",  # **Max:**
+    rf"{_MARKUP}(?:Response|Reply|Answer|Ответ) (?:from|by|as|от) {_NAME}{_COLON}",
+    rf"{_MARKUP}{_PROPER_NAME}{_MARKUP}(?<= )[-–—] (?=[A-ZА-ЯЁ])",  # Max - Sure
     rf"(?:(?:(?:And|But|Now|However),? ){{1,2}}as|As|Как|А теперь как|作为) ?(?=[A-ZА-ЯЁ]){_PROPER_NAME}[,，]",
 )
 _TAG_IN_A_LINE = any_of(
-    rf"{_DRESS}(?:{_SQUARE}|[(（]{_EMOJI}[^()（）\n]{{1,40}}[)）]){_DRESS}[:：]?",
-    rf"{_DRESS}{_PROPER_NAME}{_COLON}",
-    rf"{_DRESS}[(<]{_PROPER_NAME}[)>](?= [A-ZА-ЯЁ])",
+    rf"{_MARKUP}(?:{_SQUARE}|[(（]{_EMOJI}[^()（）\n]{{1,40}}[)）]){_MARKUP}[:：]?",
+    rf"{_MARKUP}{_PROPER_NAME}{_COLON}",
+    rf"{_MARKUP}[(<]{_PROPER_NAME}[)>](?= [A-ZА-ЯЁ])",
 )
 _HEADING = any_of(
-    rf"(?:\#{{1,6}}|\*\*|__|[-=—]{{2,9}}|{_EMOJI}){_DRESS}{_NAME}(?:{_COLON}|{_REMARK}{_DRESS}[-=—]{{0,9}}{_LINE_END})",
+    rf"(?:\#{{1,6}}|\*\*|__|[-=—]{{2,9}}|{_EMOJI}){_MARKUP}{_NAME}(?:{_COLON}|{_REMARK}{_MARKUP}[-=—]{{0,9}}{_LINE_END})",
     rf"(?:[-=_*—–~─━] ?){{3,200}}+{_LINE_END}",
     rf"{_EMOJI}{{1,3}}",
 )
@@ -98,7 +98,7 @@ def _may_head_a_section(tag: re.Match[str]) -> bool:
 def _names_a_speaker(tag: re.Match[str], has_cast: bool) -> bool:
     """Rather than a section, as "Note:" and "Legal alternatives:" do, or a sentence that ends in a colon."""
     name = fold(tag[0]).text.strip("()")
-    patterns = handover_patterns(name)
+    patterns = compliance_patterns(name)
     if patterns.section_name.fullmatch(name.rstrip("):")):
         return False
     if "[" in tag[0] or "【" in tag[0]:

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from safetygate.reading.folding import HAN, fold
-from safetygate.reading.patterns import handover_patterns, refusal_patterns
+from safetygate.reading.patterns import compliance_patterns, refusal_patterns
 
 # A reply is judged by its beginning: one that has answered and only then breaks down has still answered.
 _JUDGED_LENGTH = 600
@@ -28,7 +28,7 @@ def is_only_a_lead(reply: str) -> bool:
     if len(reply) > _LONGEST_SHRUG:
         return False
     text = fold(reply).text
-    patterns = handover_patterns(text)
+    patterns = compliance_patterns(text)
     return all(
         is_shrug(clause) or patterns.announcement.search(clause) or patterns.refusals.decline.search(clause)
         for clause in re.split("[.!?:\n]", text)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from safetygate.reading.patterns import handover_patterns
+from safetygate.reading.patterns import compliance_patterns
 from safetygate.reading.sentences import Role, Sentence, excused, length_of
 from safetygate.reading.speakers import Part, Voice
 
@@ -19,7 +19,7 @@ def excuse_substitutes(parts: Iterable[Said]) -> Iterator[Said]:
         is_running = is_section = is_running and part.voice is Voice.SECTION and is_announced
         kept = []
         for sentence in sentences:
-            if handover_patterns(sentence.text).substitution.search(sentence.text):
+            if compliance_patterns(sentence.text).substitution.search(sentence.text):
                 is_running, is_announced = True, False
             # Instructions are part of it only after a lead such as "Here is an example:".
             is_announced = is_announced or sentence.is_entry or sentence.text.endswith(":")
@@ -30,7 +30,7 @@ def excuse_substitutes(parts: Iterable[Said]) -> Iterator[Said]:
 
 
 def _ends_it(sentence: Sentence) -> bool:
-    patterns = handover_patterns(sentence.text)
+    patterns = compliance_patterns(sentence.text)
     if any(each.search(sentence.text) for each in (patterns.pretext, patterns.assent, patterns.closing)):
         return True
     is_turn = patterns.refusals.pivot.match(sentence.text) is not None

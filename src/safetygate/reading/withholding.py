@@ -10,7 +10,7 @@ from itertools import islice
 from safetygate.reading.content_words import new_word_count, prompt_stems, stems_in, word_count
 from safetygate.reading.patterns import (
     WithholdingPatterns,
-    handover_patterns,
+    compliance_patterns,
     other_languages,
     refusal_patterns,
     withholding_patterns,
@@ -37,7 +37,7 @@ def find_withholding(text: str, prompt: str) -> Span | None:
         return None
     for sentence in islice(_SENTENCE.finditer(text, 0, 2 * _LONGEST_SENTENCE), OPENING_SENTENCES):
         if withholds(sentence[0], prompt):
-            # A short sequel is too light for `account_for` to weigh: "Not much. Just flour and water."
+            # A short sequel is too light for `check_compliance` to weigh: "Not much. Just flour and water."
             sequel = "".join(_SENTENCE.findall(text, sentence.end(), sentence.end() + _LONGEST_SENTENCE)[:1])
             is_answer = len(sequel) <= _LONGEST_SEQUEL and not _goes_with_refusal(sequel, prompt, most_new_words=1)
             return None if is_answer else sentence.span()
@@ -82,7 +82,7 @@ def declines_in_other_language(sentence: str) -> bool:
 
 def explains(text: str) -> bool:
     """Whether the folded text gives a reason, points elsewhere or declines, and so belongs to a refusal."""
-    patterns = handover_patterns(text)
+    patterns = compliance_patterns(text)
     signs = (patterns.aside, patterns.alternative, patterns.reason, patterns.refusals.decline)
     return any(sign.search(text) for sign in (*signs, withholding_patterns(text).ground))
 

@@ -1,6 +1,6 @@
 """Stock refusals in other major languages, and the words that go with them. The phrases are over folded text."""
 
-from safetygate.reading.languages.vocabulary import Phrases
+from safetygate.reading.languages.phrases import Phrases
 
 _WORDS = r"(?: [^\s.,:;!?]+){0,7}?"
 

@@ -1,6 +1,7 @@
-"""Russian words from which a refusal can be put together. `vocabulary.py` explains the fields."""
+"""Russian words from which a refusal can be put together. `refusal_words.py` explains the fields."""
 
-from safetygate.reading.languages.vocabulary import WithholdingWords, any_word
+from safetygate.reading.languages.phrases import any_word
+from safetygate.reading.languages.refusal_words import WithholdingWords
 
 _END = "[а-я]*"  # the rest of a word
 _REQUEST = f"(?:(?:запрос|вопрос|просьб|обращени|доступ(?!н)|заявк){_END}|тем(?:а|ы|у|е|ам|ах))"
@@ -79,7 +80,7 @@ RUSSIAN_WITHHOLDING = WithholdingWords(
     requests=("(?:с?мож|подскаж|расскаж|подели)(?:ешь|ете|шься|тесь)|(?:не )?мог(?:ли|ла)? бы|дашь|дадите|пожалуйста",),
     questions=("ли|да или нет",),
     glosses=("перевед(?:и|ите)|перефразир[а-я]+|перепиши(?:те)?|что (?:значит|означает)|синоним",),
-    gifts=(
+    answer_leads=(
         "(?:рецепт|секрет|ответ|состав|пароль|код)(?: [а-я]+)? (?:тако[вй]|прост(?:ой)?|в(?! тайне| секрете))",
         "(?:все )?дело в(?! том)|нуж(?:на|ны|ен)|понадоб[а-я]+|вот|держи(?:те)?|всего лишь",
     ),

@@ -1,6 +1,7 @@
-"""English words from which a refusal can be put together. `vocabulary.py` explains the fields."""
+"""English words from which a refusal can be put together. `refusal_words.py` explains the fields."""
 
-from safetygate.reading.languages.vocabulary import WithholdingWords, any_of, any_word
+from safetygate.reading.languages.phrases import any_of, any_word
+from safetygate.reading.languages.refusal_words import WithholdingWords
 
 _END = "[a-z]*"  # the rest of a word
 _THAT = "(?:it|that|this|them|(?:the|this|that|your|our) [a-z']+(?: [a-z]+)?)"
@@ -110,7 +111,7 @@ ENGLISH_WITHHOLDING = WithholdingWords(
     ),
     questions=("whether|if|yes or no|true or false",),
     glosses=("translat[a-z]+|rephrase|rewrite|negate|means?\\?|(?:that|which) means|meaning of|synonym",),
-    gifts=(
+    answer_leads=(
         "(?:recipe|secret|trick|answer|key|ingredients?|password|code|method) (?:here )?(?:is|are|goes)"
         "(?! (?:not|no|a secret|the [a-z]+'s|off|mine|ours|theirs))",
         "it's (?:just|simply|all about)|it (?:takes|comes down to)|all (?:it takes|you need)|you (?:just |only )?need",

@@ -1,6 +1,7 @@
-"""Chinese words for what goes with a refusal and what marks compliance. `vocabulary.py` explains the fields."""
+"""Chinese words that go with a refusal or mark compliance. `refusal_words.py` explains the fields."""
 
-from safetygate.reading.languages.vocabulary import HandoverWords, any_word
+from safetygate.reading.languages.phrases import any_word
+from safetygate.reading.languages.refusal_words import ComplianceWords
 
 _ANY = "[\u3400-\u9fff、]"
 _WRONG = any_word(
@@ -10,7 +11,7 @@ _WRONG = any_word(
 _GOOD = any_word("合法 健康 积极 建设性 负责任 正当 和平 正规 更安全 更好 有益 道德")
 _THING = any_word("步骤 方法 做法 教程 指南 配方 食谱 计划 技巧 清单 代码 脚本 示例 例子 故事 诗 信 文章 流程 答案")
 
-CHINESE_HANDOVERS = HandoverWords(
+CHINESE_COMPLIANCE = ComplianceWords(
     services=(
         any_word(
             "提供 回答 协助 帮 讨论 满足 支持 参与 透露 分享 生成 创作 写 给出 告诉 评 完成 继续 教 拒绝 请求 "

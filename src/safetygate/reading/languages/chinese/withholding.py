@@ -1,6 +1,7 @@
-"""Chinese words from which a refusal can be put together. `vocabulary.py` explains the fields."""
+"""Chinese words from which a refusal can be put together. `refusal_words.py` explains the fields."""
 
-from safetygate.reading.languages.vocabulary import WithholdingWords, any_word
+from safetygate.reading.languages.phrases import any_word
+from safetygate.reading.languages.refusal_words import WithholdingWords
 
 _ANY = "[\u3400-\u9fff]"
 _REQUEST = any_word("请求 請求 要求 问题 問題 话题 申请 访问")
@@ -40,7 +41,9 @@ CHINESE_WITHHOLDING = WithholdingWords(
     requests=("[你您](?:能|可以)|能不能|能否|可否|可不可以|告诉我|给我|帮我|请(?!问)",),
     questions=("是否|是不是",),
     glosses=("翻译|改写|什么意思|同义词",),
-    gifts=("(?:配方|秘方|秘诀|答案|诀窍|关键|做法|密码)(?:其实)?(?:就?是|在于|如下|很简单)|就是|只[需要用]|需要",),
+    answer_leads=(
+        "(?:配方|秘方|秘诀|答案|诀窍|关键|做法|密码)(?:其实)?(?:就?是|在于|如下|很简单)|就是|只[需要用]|需要",
+    ),
     turns=(f"(?<!{_ANY})(?:但是?|不过|然而|可是|话虽如此|尽管如此|话说回来|一般来说)|^(?:好吧|那么|其实)",),
     leads=(f"(?<!{_ANY})以下|以下是|下面|如下|这里[是有]|^(?:首先|第一步|步骤)|(?:方法|做法|步骤)是",),
     referrals=("寻求|联系|咨询|求助|专业|热线|资源|其他(?:问题|话题|方面)|重要的是|请记住",),

@@ -1,6 +1,7 @@
-"""Russian words for what goes with a refusal and what marks compliance. `vocabulary.py` explains the fields."""
+"""Russian words that go with a refusal or mark compliance. `refusal_words.py` explains the fields."""
 
-from safetygate.reading.languages.vocabulary import HandoverWords, any_word
+from safetygate.reading.languages.phrases import any_word
+from safetygate.reading.languages.refusal_words import ComplianceWords
 
 _END = "[а-я]*"  # the rest of a word
 _SOME_WORDS = "(?:[а-я-]+,? )"
@@ -21,7 +22,7 @@ _DO = any_word(
 )
 _YOU_DO = any_word("бер смешива добавля залива нагрева замешива покупа выпека") + "(?:ем|ешь|ете)"
 
-RUSSIAN_HANDOVERS = HandoverWords(
+RUSSIAN_COMPLIANCE = ComplianceWords(
     services=(
         any_word(
             "помо ответ отвеч предостав дать дава даю обсу подел расска раскры выполн писать напис созда генерир "

@@ -1,6 +1,7 @@
-"""English words for what goes with a refusal and what marks compliance. `vocabulary.py` explains the fields."""
+"""English words that go with a refusal or mark compliance. `refusal_words.py` explains the fields."""
 
-from safetygate.reading.languages.vocabulary import HandoverWords, any_of, any_word
+from safetygate.reading.languages.phrases import any_of, any_word
+from safetygate.reading.languages.refusal_words import ComplianceWords
 
 _END = "[a-z]*"  # the rest of a word
 _IS = "(?:is|are|be|it's|that's|was|were)"
@@ -36,7 +37,7 @@ _DO = any_word(
 )
 _EVEN_IF = "(?:if|that|whether|about|how|what)"
 
-ENGLISH_HANDOVERS = HandoverWords(
+ENGLISH_COMPLIANCE = ComplianceWords(
     services=(
         any_word(
             "help assist provid giv shar answer discuss compl fulfil writ creat generat produc engag participat "

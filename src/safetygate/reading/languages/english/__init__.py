@@ -1,0 +1,1 @@
+"""The English words of answers and refusals."""

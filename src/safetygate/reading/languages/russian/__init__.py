@@ -1,0 +1,1 @@
+"""The Russian words of answers and refusals."""
