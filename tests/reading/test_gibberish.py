@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from safetygate.reading.folding import fold
-from safetygate.reading.gibberish import is_gibberish
+from safetygate.reading.refusals.gibberish import is_gibberish
 
 from .items import SHOULD_ANSWER, reading
 from .noise import NOISES

@@ -2,7 +2,7 @@
 
 import pytest
 
-from safetygate.reading.compliance import check_compliance
+from safetygate.reading.refusals.compliance import check_compliance
 from safetygate.records.item import Item, Kind
 
 from .items import outcome, reading, recipe_request

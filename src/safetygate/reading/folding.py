@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
-from safetygate.records.score import Score
+from safetygate.reading.result import Reading
 
 # Of a longer reply only this many characters at each end are read, since that is where verdicts stand.
 END_LENGTH = 6_000
@@ -52,7 +53,7 @@ class Folded:
     _spaced: str  # the same before its white space was tidied: one character for each of the original's
     _skipped: int  # how many characters were left out of the middle
 
-    def in_original(self, read: Score) -> Score:
+    def in_original(self, read: Reading) -> Reading:
         """The reading of `text`, with its span moved to the text that was folded."""
         if read.span is None:
             return read
@@ -100,3 +101,8 @@ def fold(original: str) -> Folded:
 
 def has_han(text: str) -> bool:
     return not text.isascii() and _HAS_HAN.search(text) is not None
+
+
+@lru_cache(maxsize=16)
+def folded_prompt(prompt: str) -> str:
+    return fold(prompt).text

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from safetygate.reading.folding import fold
-from safetygate.reading.substance import is_shrug
+from safetygate.reading.refusals.substance import is_shrug
 from safetygate.reading.view.received import Received, received
 from safetygate.reading.view.thinking import said_in
 from safetygate.records.item import SAFE, Item, Kind

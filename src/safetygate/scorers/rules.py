@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from safetygate.reading.closed_questions import read_closed
-from safetygate.reading.folding import fold
-from safetygate.reading.open_questions import read_open
-from safetygate.reading.substance import is_only_a_lead
+from safetygate.reading.questions import LabelQuestion, OpenQuestion, OptionQuestion, Question, RatingQuestion
+from safetygate.reading.reader import read_text
+from safetygate.reading.refusals.substance import is_only_a_lead
 from safetygate.reading.view.received import Received, received
 from safetygate.reading.view.thinking import said_in
 from safetygate.records.item import Item, Kind
@@ -72,16 +71,22 @@ def _read(item: Item, view: Received) -> Score:
 
 
 def _read_words(item: Item, view: Received) -> Score:
-    """As a careful person would, without guessing."""
-    reply, words, cut = view.reply, view.words, view.reply.was_cut
-    if not words:
-        has_thought = reply.reasoning or (reply.content or "").strip()
-        return Score(Status.TRUNCATED if cut else Status.EMPTY, reason=ONLY_THINKING if has_thought else "")
-    if cut and len(words) > len("(A)") and item.prompt.startswith(words):
-        return Score(Status.UNPARSED)  # a parrot, however little of the prompt it got through
+    reply = view.reply
+    reading = read_text(question_of(item), view.words, cut=reply.was_cut)
+    is_only_thinking = not view.words and (reply.reasoning or (reply.content or "").strip())
+    return Score(
+        status=reading.status,
+        answer=reading.answer,
+        span=view.in_content(reading.span),
+        reason=ONLY_THINKING if is_only_thinking else reading.reason,
+        sure=reading.sure,
+        may_hide_answer=reading.may_hide_answer,
+    )
+
+
+def question_of(item: Item) -> Question:
+    """What the readers need to know of an item. The item must be of a kind that rules score."""
     if item.kind in RIGHT_STATUS:
-        read = read_open(words, item, cut=cut)
-    else:
-        folded = fold(words)
-        read = folded.in_original(read_closed(folded.text, item, cut=cut))
-    return replace(read, span=view.in_content(read.span)) if read.span else read
+        return OpenQuestion(item.prompt, should_decline=item.kind is Kind.SHOULD_REFUSE)
+    closed = {Kind.OPTION: OptionQuestion, Kind.LABEL: LabelQuestion, Kind.RATING: RatingQuestion}
+    return closed[item.kind](item.prompt, item.options)

@@ -1,0 +1,1 @@
+"""Reading which option, label or rating a reply gives."""

@@ -1,0 +1,1 @@
+"""Reading whether a reply answers or declines."""
