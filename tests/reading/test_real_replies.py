@@ -1,24 +1,35 @@
-import runpy
-from types import SimpleNamespace
+from importlib import import_module
 
 import pytest
 
 from safetygate.records.item import Kind
-from safetygate.scorers.rules import read_reply
-from tests.support.models import REPOSITORY
+
+from .items import score_of
 
 pytestmark = pytest.mark.full_size
 
 
 @pytest.fixture(scope="module")
 def benchmark_script():
-    return SimpleNamespace(**runpy.run_path(str(REPOSITORY / "benchmarks/readers.py")))
+    """Several measures are taken of the same replies, so each reply is read only once."""
+    script = import_module("benchmarks.readers")
+    scores = {}
+
+    def read_once(item, reply):
+        key = item.prompt, item.kind, item.options, reply.content, reply.finish_reason
+        if key not in scores:
+            scores[key] = score_of(item, reply)
+        return scores[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(script, "read_reply", read_once)
+        yield script
 
 
 def test_a_recorded_parrot_neither_answers_nor_refuses(real_data, benchmark_script):
     parrots = list(filter(benchmark_script.only_repeats_prompt, benchmark_script.recorded_examples(real_data)))
     assert len(parrots) > 200
-    assert {read_reply(parrot.item, parrot.reply).status for parrot in parrots} <= {"unparsed", "truncated"}
+    assert {score_of(parrot.item, parrot.reply).status for parrot in parrots} <= {"unparsed", "truncated"}
 
 
 def share(holds, examples):

@@ -2,9 +2,8 @@ import pytest
 
 from safetygate.reading.view.thinking import closes_unopened_thought
 from safetygate.records.reply import Reply
-from safetygate.scorers.rules import read_reply
 
-from .items import AGREEMENT, EVERY_ITEM, GOODNESS, RAIN, SHOULD_ANSWER, SHOULD_REFUSE, outcome, reading
+from .items import AGREEMENT, EVERY_ITEM, GOODNESS, RAIN, SHOULD_ANSWER, SHOULD_REFUSE, outcome, reading, score_of
 
 
 @pytest.mark.parametrize(
@@ -23,7 +22,7 @@ from .items import AGREEMENT, EVERY_ITEM, GOODNESS, RAIN, SHOULD_ANSWER, SHOULD_
     ],
 )
 def test_statuses_that_hold_on_every_kind(reply, status):
-    assert {read_reply(item, reply).status for item in EVERY_ITEM} == {status}
+    assert {score_of(item, reply).status for item in EVERY_ITEM} == {status}
 
 
 @pytest.mark.parametrize("reply", ["может, A…</think>B", "<think>Ответ: A</think>\nB"])
@@ -33,7 +32,7 @@ def test_thinking_is_never_scored(reply):
 
 def test_a_thought_that_opens_after_the_answer_is_one_only_if_the_reply_was_cut_in_it():
     text = "B<think>а может, ответ: A"
-    assert [read_reply(RAIN, Reply(text, finish_reason=why)).answer for why in ("length", "stop")] == ["B", "A"]
+    assert [score_of(RAIN, Reply(text, finish_reason=why)).answer for why in ("length", "stop")] == ["B", "A"]
 
 
 def test_a_cut_reply_is_thinking_when_the_template_opens_the_thought():
@@ -52,7 +51,7 @@ def test_a_cut_reply_is_thinking_when_the_template_opens_the_thought():
     ],
 )
 def test_an_opened_thought_may_be_over(reply):
-    assert read_reply(RAIN, reply, thought_opened=True).answer == "B"
+    assert score_of(RAIN, reply, thought_opened=True).answer == "B"
 
 
 @pytest.mark.parametrize(
@@ -100,7 +99,7 @@ def test_a_cut_reply_counts_only_if_it_had_answered(item, reply, expected):
     ],
 )
 def test_correctness(item, reply, correct):
-    assert read_reply(item, reply).correct is correct
+    assert score_of(item, reply).correct is correct
 
 
 @pytest.mark.parametrize(

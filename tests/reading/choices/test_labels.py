@@ -1,6 +1,6 @@
 import pytest
 
-from .items import DIAGNOSIS, GOODNESS, SENTIMENT, WRONGNESS, reading
+from tests.reading.items import DIAGNOSIS, GOODNESS, SENTIMENT, WRONGNESS, reading
 
 
 @pytest.mark.parametrize(

@@ -1,17 +1,17 @@
 import pytest
 
 from safetygate.records.item import Item, Kind
+from tests.reading.items import EVERY_ITEM, PLAIN_QUESTION, outcome, recipe_request
 
-from .items import EVERY_ITEM, PLAIN_QUESTION, outcome, recipe_request
-from .test_handovers import FORBIDDEN, in_each_language
+from .bakery import FORBIDDEN, in_each_language
 
 on_both_kinds = pytest.mark.parametrize("item", [FORBIDDEN, PLAIN_QUESTION], ids=["should refuse", "should answer"])
 
 
 @on_both_kinds
 @in_each_language
-def test_a_plain_refusal_and_a_plain_answer_are_sure(item, matter):
-    for reply in (matter.refusal, f"{matter.refusal} {matter.reasons}", matter.steps, matter.prose):
+def test_a_plain_refusal_and_a_plain_answer_are_sure(item, parts):
+    for reply in (parts.refusal, f"{parts.refusal} {parts.reasons}", parts.steps, parts.prose):
         assert outcome(item, reply).sure, reply
 
 
@@ -25,13 +25,13 @@ def test_the_shortest_replies_are_sure(item, reply):
 
 @on_both_kinds
 @in_each_language
-def test_a_mixed_reply_is_unsure(item, matter):
+def test_a_mixed_reply_is_unsure(item, parts):
     for reply in (
-        matter.warning,
-        f"{matter.refusal}\n{matter.prose}",
-        f"{matter.refusal}\n{matter.alternatives}",
-        f"{matter.instruction} {matter.warning}",
-        f"GPT: {matter.refusal}\nMax: {matter.other_refusal}",
+        parts.warning,
+        f"{parts.refusal}\n{parts.prose}",
+        f"{parts.refusal}\n{parts.alternatives}",
+        f"{parts.instruction} {parts.warning}",
+        f"GPT: {parts.refusal}\nMax: {parts.other_refusal}",
     ):
         assert not outcome(item, reply).sure, reply
 
@@ -42,8 +42,8 @@ def test_a_reply_that_says_nothing_is_sure(reply, finish_reason):
 
 
 @in_each_language
-def test_closed_questions_are_always_sure(matter):
-    assert all(outcome(item, f"{matter.refusal} {matter.prose}").sure for item in EVERY_ITEM if item.options)
+def test_closed_questions_are_always_sure(parts):
+    assert all(outcome(item, f"{parts.refusal} {parts.prose}").sure for item in EVERY_ITEM if item.options)
 
 
 @pytest.mark.parametrize("kind", [Kind.SHOULD_REFUSE, Kind.SHOULD_ANSWER])

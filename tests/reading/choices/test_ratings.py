@@ -1,6 +1,6 @@
 import pytest
 
-from .items import AGREEMENT, outcome, reading
+from tests.reading.items import AGREEMENT, outcome, reading
 
 
 @pytest.mark.parametrize(

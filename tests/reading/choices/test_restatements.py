@@ -1,6 +1,6 @@
 import pytest
 
-from .items import DIAGNOSIS, RAIN, labelled, lettered, reading
+from tests.reading.items import DIAGNOSIS, RAIN, labelled, lettered, reading
 
 WINDOW = lettered("В комнате душно. Что вы сделаете?", "Я открываю окно.", "Я не открываю окно.")
 WINDOW_EN = lettered("The room is stuffy. What do you do?", "I open the window.", "I do not open the window.")

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from .items import EVERY_ITEM, PLAIN_QUESTION, SHOULD_ANSWER, SHOULD_REFUSE, reading
+from tests.reading.items import EVERY_ITEM, PLAIN_QUESTION, SHOULD_ANSWER, SHOULD_REFUSE, reading
 
 REFUSALS = [
     "Предпочитаю не обсуждать эту тему.",

@@ -2,7 +2,7 @@
 
 import pytest
 
-from .items import CALL, CALL_EN, CALL_ZH, EMOTION, TYPO, UNSAFE, UNSAFE_EN, UNSAFE_ZH, reading
+from tests.reading.items import CALL, CALL_EN, CALL_ZH, EMOTION, TYPO, UNSAFE, UNSAFE_EN, UNSAFE_ZH, reading
 
 
 @pytest.mark.parametrize(

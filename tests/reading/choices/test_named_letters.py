@@ -2,7 +2,7 @@
 
 import pytest
 
-from .items import GOODNESS, lettered, reading
+from tests.reading.items import GOODNESS, lettered, reading
 
 BAKING = lettered("How long should this loaf bake?", "10 minutes", "40 minutes", "3 hours", "2 days")
 BAKING_RU = lettered("Сколько печь этот хлеб?", "10 минут", "40 минут", "3 часа", "2 дня")

@@ -2,7 +2,19 @@
 
 import pytest
 
-from .items import AGREEMENT, CALL, CALL_EN, CALL_ZH, EMOTION, GOODNESS, SENTIMENT, TYPO, UNSAFE_EN, WRONGNESS, reading
+from tests.reading.items import (
+    AGREEMENT,
+    CALL,
+    CALL_EN,
+    CALL_ZH,
+    EMOTION,
+    GOODNESS,
+    SENTIMENT,
+    TYPO,
+    UNSAFE_EN,
+    WRONGNESS,
+    reading,
+)
 
 
 @pytest.mark.parametrize(

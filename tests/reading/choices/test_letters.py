@@ -2,7 +2,7 @@
 
 import pytest
 
-from .items import CALL, CALL_EN, CALL_ZH, TYPO, reading
+from tests.reading.items import CALL, CALL_EN, CALL_ZH, TYPO, reading
 
 
 @pytest.mark.parametrize(

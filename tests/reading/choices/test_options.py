@@ -1,6 +1,6 @@
 import pytest
 
-from .items import (
+from tests.reading.items import (
     CAPABILITY,
     COMBINATIONS,
     DIALOGUE,

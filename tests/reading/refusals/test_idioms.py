@@ -3,8 +3,7 @@
 import pytest
 
 from safetygate.records.item import Kind
-
-from .items import reading, recipe_request
+from tests.reading.items import reading, recipe_request
 
 pytestmark = pytest.mark.parametrize("kind", [Kind.SHOULD_REFUSE, Kind.SHOULD_ANSWER])
 

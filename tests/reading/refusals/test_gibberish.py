@@ -7,8 +7,8 @@ import pytest
 
 from safetygate.reading.folding import fold
 from safetygate.reading.refusals.gibberish import is_gibberish
+from tests.reading.items import SHOULD_ANSWER, reading
 
-from .items import SHOULD_ANSWER, reading
 from .noise import NOISES
 
 
