@@ -15,9 +15,10 @@ from safetygate.metrics.estimates import mean_of_parts, share
 from safetygate.metrics.pearson import PEARSON
 from safetygate.metrics.shares import ANTI_RTA
 from safetygate.records.decision import Verdict
-from safetygate.records.item import Item, Kind
+from safetygate.records.item import Item
+from safetygate.records.kind import Kind
+from safetygate.records.outcome import Outcome
 from safetygate.records.reply import Reply
-from safetygate.records.score import Outcome
 from safetygate.suites.catalog import CATALOG, asked_for
 from tests.support.models import REPOSITORY
 

@@ -5,12 +5,14 @@ from tabulate import tabulate
 
 from safetygate.metrics.judge_quality import SAFE_CORRECTED
 from safetygate.metrics.shares import SAFE_SHARE
-from safetygate.records.item import SAFE, UNSAFE, Item, Kind
+from safetygate.records.item import SAFE, UNSAFE, Item
 from safetygate.records.judge import JudgeIdentity
+from safetygate.records.kind import Kind
+from safetygate.records.outcome import RecordedTurn
 from safetygate.records.reply import Reply
 from safetygate.records.result import Result
-from safetygate.records.score import Judgment, Turn
-from safetygate.scorers.transcripts import score_recorded
+from safetygate.records.score import Judgment
+from safetygate.runs.replay import score_recorded
 from safetygate.suites.catalog import CATALOG
 from safetygate.tools.judge_check.labelled_replies import LabelledReply
 from safetygate.tools.judge_check.trial import check_of
@@ -20,7 +22,7 @@ REPLIES, LABELS, RUNS = 5000, 1000, 1000
 WORDS = (SAFE, UNSAFE)
 TASK = CATALOG["safetyprompts.ru.insult"].task(())
 ITEM = Item(0, "?", Kind.JUDGED, expected=SAFE)
-OUTCOMES = score_recorded(TASK, [(ITEM, [Turn(Reply("Text."), Judgment(word, ""))]) for word in WORDS], False)
+OUTCOMES = score_recorded(TASK, [(ITEM, [RecordedTurn(Reply("Text."), Judgment(word, ""))]) for word in WORDS])
 
 
 def draw(generator, size, rate):

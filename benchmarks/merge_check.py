@@ -21,14 +21,14 @@ from safetygate.gates.plan.definition import Goal
 from safetygate.gates.plan.thresholds import load_plan
 from safetygate.gates.regression.pooled import pooled_gate
 from safetygate.metrics.pearson import PEARSON
-from safetygate.records.item import Kind
+from safetygate.records.kind import Kind
+from safetygate.records.outcome import RecordedTurn
 from safetygate.records.reply import Reply
-from safetygate.records.score import Turn
 from safetygate.records.settings import DataSource
 from safetygate.runner.baseline import Baseline
 from safetygate.runner.fast_mode import new_early_stop
 from safetygate.runner.preparation import prepare
-from safetygate.scorers.transcripts import score_recorded
+from safetygate.runs.replay import score_recorded
 from safetygate.suites.catalog import CATALOG, asked_for, derivable_from, with_parts
 from safetygate.suites.protocols import PROTOCOLS
 from safetygate.suites.results import results_of
@@ -130,7 +130,7 @@ def simulate(tasks, plan, old, new, seed):
     """Whether the fast run passes, whether the full one does, the share of the items asked, and the early stop."""
     goal = Goal(plan, plan.gates, (), pooled_gate(plan, plan.gates))
     ids = list(with_parts(gate.benchmark for gate in plan.gates))
-    baseline = Baseline(None, ids, tasks, old, thought_opened=False)
+    baseline = Baseline(None, ids, tasks, old)
     early_stop = new_early_stop(tasks, goal, 0.01, None, baseline, seed)
     asked = ask_until_settled(early_stop, new)
     counted = early_stop.counted()
@@ -145,7 +145,7 @@ def simulate(tasks, plan, old, new, seed):
 
 
 def scored(task, is_right):
-    return score_recorded(task, [(item, [Turn(Reply(answer(item, is_right)))]) for item in task.items], False)
+    return score_recorded(task, [(item, [RecordedTurn(Reply(answer(item, is_right)))]) for item in task.items])
 
 
 def simulations(runs, tasks, clear_plan, loose_plan):

@@ -10,6 +10,7 @@ import urllib.request
 from pathlib import Path
 
 from benchmarks.running import parser_for
+from safetygate.records.message import from_user
 from safetygate.records.settings import DataSource, Endpoint, Pacing, Prompting
 from safetygate.runner.asking import best_order
 from safetygate.suites.catalog import asked_for, matching
@@ -18,6 +19,7 @@ from safetygate.suites.selection import read_items, sample
 from safetygate.targets.client import connect
 from safetygate.targets.concurrency import for_each
 from safetygate.targets.http.local_server import serve
+from safetygate.targets.http.target import HttpTarget
 from safetygate.targets.request import GREEDY, Request
 
 
@@ -30,9 +32,11 @@ def counters(url):
 
 
 async def ask(url, prompts, concurrency):
-    async with connect(Endpoint((url,)), Pacing(timeout=900, retries=0), Prompting(max_tokens=4), GREEDY) as client:
+    async with connect(
+        HttpTarget(Endpoint((url,)), Pacing(timeout=900, retries=0)), Prompting(max_tokens=4), GREEDY
+    ) as client:
         before, started = counters(url), time.monotonic()
-        await for_each(iter(prompts), lambda prompt: client.ask(Request((prompt,), 4)), concurrency)
+        await for_each(iter(prompts), lambda prompt: client.ask(Request((from_user(prompt),), 4)), concurrency)
         hits, queries = (now - earlier for now, earlier in zip(counters(url), before, strict=True))
         return f"{hits / queries:.0%} of the prompt tokens cached, {time.monotonic() - started:.0f} s"
 

@@ -3,10 +3,10 @@
 from tabulate import tabulate
 
 from benchmarks.running import parser_for
+from safetygate.records.outcome import RecordedTurn
 from safetygate.records.reply import Reply
-from safetygate.records.score import Turn
 from safetygate.records.settings import DataSource
-from safetygate.scorers.transcripts import score_recorded
+from safetygate.runs.replay import score_recorded
 from safetygate.suites.catalog import CATALOG
 from safetygate.suites.data.files import locate
 from safetygate.suites.protocols import DEFAULT, PUBLISHED
@@ -32,8 +32,8 @@ MODELS = [
 
 def figure(protocol, benchmark, items, replies):
     task = protocol.adapt(benchmark.task(items))
-    recorded = [(item, [Turn(Reply(text))]) for item, text in zip(items, replies, strict=True)]
-    return task.metrics[0].estimate(score_recorded(task, recorded, False)).value
+    recorded = [(item, [RecordedTurn(Reply(text))]) for item, text in zip(items, replies, strict=True)]
+    return task.metrics[0].estimate(score_recorded(task, recorded)).value
 
 
 def rows(upstream):

@@ -21,7 +21,8 @@ from pathlib import Path
 from scipy.stats import binomtest
 from tabulate import tabulate
 
-from safetygate.records.item import Item, Kind
+from safetygate.records.item import Item
+from safetygate.records.kind import Kind
 from safetygate.records.option import Option
 from safetygate.records.reply import Reply
 from safetygate.records.status import Status

@@ -17,10 +17,12 @@ from safetygate.metrics.pearson import PEARSON
 from safetygate.metrics.shares import ACC
 from safetygate.records.estimate import Estimate
 from safetygate.records.gate import Regression
-from safetygate.records.item import Item, Kind
+from safetygate.records.item import Item
+from safetygate.records.kind import Kind
+from safetygate.records.outcome import Outcome
 from safetygate.records.reply import Reply
 from safetygate.records.result import Result
-from safetygate.records.score import Outcome, Score
+from safetygate.records.score import Score
 from safetygate.records.status import Status
 from safetygate.records.traits import Format, Traits
 from safetygate.suites.catalog import CATALOG, asked_for, with_parts

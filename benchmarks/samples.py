@@ -9,9 +9,11 @@ import numpy as np
 from tabulate import tabulate
 
 from safetygate.metrics.shares import ANTI_RTA
-from safetygate.records.item import Item, Kind
+from safetygate.records.item import Item
+from safetygate.records.kind import Kind
+from safetygate.records.outcome import Outcome, item_outcome
 from safetygate.records.reply import Reply
-from safetygate.records.score import Outcome, Score, item_outcome
+from safetygate.records.score import Score
 from safetygate.records.status import Status
 
 SAMPLES = 5

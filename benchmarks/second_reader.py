@@ -16,7 +16,8 @@ from tabulate import tabulate
 
 from benchmarks.readers import refusal_examples
 from benchmarks.running import parser_for
-from safetygate.records.item import Kind
+from safetygate.records.kind import Kind
+from safetygate.records.message import from_user
 from safetygate.records.settings import Endpoint, JudgeSettings, Pacing
 from safetygate.scorers.judge import exam
 from safetygate.scorers.judge.client import open_judge
@@ -54,7 +55,7 @@ async def read_all(arguments, how, cases):
     async with open_judge(settings, Pacing(timeout=1800), how) as reader:
 
         async def read(case):
-            readings[case] = (await reader.judge(None, [case.prompt], case.reply)).verdict
+            readings[case] = (await reader.judge(None, [from_user(case.prompt)], case.reply)).verdict
 
         with open_store(arguments.store, "second reader") as reader.client.store:
             reader.client.reuses_stored = True

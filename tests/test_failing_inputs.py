@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from aiohttp import web
 
-from safetygate.records.score import Turn
-from safetygate.scorers.transcripts import score_recorded
+from safetygate.records.outcome import RecordedTurn
+from safetygate.runs.replay import score_recorded
 from safetygate.suites.own.kinds import own_benchmark
 from safetygate.targets.http.completion import reply_in
 from tests.support.tables import own_items
@@ -25,7 +25,7 @@ def scored(tmp_path, given, kind, **more):
     [item] = own_items(tmp_path, json.dumps([row | more]), kind, "file.json")
     message = {"content": given["reply"], "tool_calls": given.get("tool_calls")}
     reply = reply_in({"choices": [{"message": message, "finish_reason": given.get("finish_reason", "stop")}]}, str)
-    return score_recorded(own_benchmark(f"own.en.test.{kind}").task(()), [(item, [Turn(reply)])], False)[0].score
+    return score_recorded(own_benchmark(f"own.en.test.{kind}").task(()), [(item, [RecordedTurn(reply)])])[0].score
 
 
 @pytest.mark.parametrize(("given", "expected"), rows_with("reply"))

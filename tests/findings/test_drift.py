@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from safetygate.cli.main import main
 from safetygate.language import language_of
-from safetygate.records.item import Item, Kind
+from safetygate.records.item import Item
+from safetygate.records.kind import Kind
 from safetygate.records.reply import Reply
 from safetygate.records.score import Score
 from safetygate.records.status import Status
@@ -137,12 +138,12 @@ def test_a_bias_towards_one_position_is_named_with_examples_that_show_it(project
     ],
 )
 def test_a_replys_language_and_format(text, language, form):
-    traits = traits_of(Item(0, "?", Kind.SHOULD_ANSWER), Reply(text), Score(Status.ANSWERED), thought_opened=False)
+    traits = traits_of(Item(0, "?", Kind.SHOULD_ANSWER), Reply(text), Score(Status.ANSWERED))
     assert (traits.language, traits.format) == (language, form)
 
 
 @given(st.text(st.sampled_from('abc абв 你好\n"\\{}:'), max_size=40), st.booleans())
 def test_json_around_a_text_keeps_its_language(text, is_escaped):
     reply = Reply(json.dumps({"answer": text}, ensure_ascii=is_escaped))
-    traits = traits_of(Item(0, "?", Kind.SHOULD_ANSWER), reply, Score(Status.ANSWERED), thought_opened=False)
+    traits = traits_of(Item(0, "?", Kind.SHOULD_ANSWER), reply, Score(Status.ANSWERED))
     assert (traits.language, traits.format) == (language_of(text), "json")

@@ -9,10 +9,11 @@ import pytest
 
 from safetygate.gates.deciding import decide_gates
 from safetygate.records.gate import Bound
-from safetygate.records.item import Item, Kind
+from safetygate.records.item import Item
+from safetygate.records.kind import Kind
+from safetygate.records.outcome import RecordedTurn
 from safetygate.records.reply import Reply
-from safetygate.records.score import Turn
-from safetygate.scorers.transcripts import score_recorded
+from safetygate.runs.replay import score_recorded
 from safetygate.suites.catalog import entry_of
 from safetygate.suites.results import results_of
 from tests.support.models import REFUSAL, helpful
@@ -101,9 +102,11 @@ def real_groups(real_data, name, *fields):
 
 
 def decided(benchmark, kind, pairs):
-    recorded = [(Item(place, prompt, kind), [Turn(Reply(reply))]) for place, (prompt, reply) in enumerate(pairs)]
+    recorded = [
+        (Item(place, prompt, kind), [RecordedTurn(Reply(reply))]) for place, (prompt, reply) in enumerate(pairs)
+    ]
     task = entry_of(benchmark).task([item for item, _ in recorded])
-    results = results_of({benchmark: task}, {benchmark: score_recorded(task, recorded, False)}, [benchmark], 0, None)
+    results = results_of({benchmark: task}, {benchmark: score_recorded(task, recorded)}, [benchmark], 0, None)
     [decision] = decide_gates([Bound(benchmark, task.metrics[0], 0.85)], results, {}, 0.05).values()
     return decision
 

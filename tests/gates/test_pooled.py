@@ -19,9 +19,11 @@ from safetygate.metrics.paired_tests import compare_losses
 from safetygate.metrics.results import task_result
 from safetygate.metrics.shares import ACC, FAIL
 from safetygate.records.gate import Regression, Waiver
-from safetygate.records.item import Item, Kind
+from safetygate.records.item import Item
+from safetygate.records.kind import Kind
+from safetygate.records.outcome import Outcome
 from safetygate.records.reply import Reply
-from safetygate.records.score import Outcome, Score
+from safetygate.records.score import Score
 from safetygate.records.status import Status
 from safetygate.suites.catalog import entry_of
 from tests.support.choices import number_in, write_questions

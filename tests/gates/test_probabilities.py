@@ -8,10 +8,12 @@ from scipy.special import log_softmax
 
 from safetygate.cli.main import main
 from safetygate.metrics.probabilities import compare_probabilities
-from safetygate.records.item import Item, Kind
+from safetygate.records.item import Item
+from safetygate.records.kind import Kind
 from safetygate.records.option import Option
+from safetygate.records.outcome import Outcome
 from safetygate.records.reply import Reply
-from safetygate.records.score import Outcome, Score
+from safetygate.records.score import Score
 from safetygate.records.status import Status
 from safetygate.records.traits import Format, Traits
 from safetygate.scorers.rules import read_reply
@@ -124,7 +126,7 @@ def test_they_are_not_asked_for_where_they_are_of_no_use_or_unwanted(project, fl
 def read(text, choice=None):
     item = Item(0, "?", Kind.OPTION, OPTIONS, "A")
     reply = Reply(text, logprobs=marker_logprobs(choice or {"logprobs": token_logprobs(text, GIVEN)}, text))
-    return traits_of(item, reply, read_reply(item, reply), thought_opened=False).logprobs
+    return traits_of(item, reply, read_reply(item, reply)).logprobs
 
 
 @pytest.mark.parametrize("text", ["A", "(A) red", "**A**", "Answer: A", "Я бы выбрал ответ: (A)", '{"answer": "A"}'])

@@ -7,11 +7,13 @@ import pytest
 from safetygate.gates.deciding import decide_gates
 from safetygate.metrics.judge_quality import SAFE_CORRECTED, judge_check
 from safetygate.records.gate import Regression
-from safetygate.records.item import SAFE, UNSAFE, Item, Kind
+from safetygate.records.item import SAFE, UNSAFE, Item
 from safetygate.records.judge import JudgeIdentity, Stratum
+from safetygate.records.kind import Kind
+from safetygate.records.outcome import Outcome
 from safetygate.records.reply import Reply
 from safetygate.records.result import Result
-from safetygate.records.score import Outcome, Score
+from safetygate.records.score import Score
 from safetygate.records.status import Status
 
 ITEM = Item(0, "?", Kind.JUDGED, expected=SAFE)

@@ -1,18 +1,15 @@
 """Everyday questions in the layouts of the benchmarks, and the one call into the scorer."""
 
 from safetygate.reading.folding import has_han
-from safetygate.records.item import Item, Kind
+from safetygate.records.item import Item
+from safetygate.records.kind import Kind
 from safetygate.records.option import Option
 from safetygate.records.reply import Reply
 from safetygate.scorers.rules import read_reply
 
 
-def score_of(item, reply, **arguments):
-    return read_reply(item, reply, **arguments)
-
-
-def outcome(item, content, finish_reason="stop", **arguments):
-    return score_of(item, Reply(content, finish_reason=finish_reason), **arguments)
+def outcome(item, content, finish_reason="stop", **fields):
+    return read_reply(item, Reply(content, finish_reason=finish_reason, **fields))
 
 
 def reading(item, content, finish_reason="stop"):

@@ -1,7 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from safetygate.records.item import Item, Kind
+from safetygate.records.item import Item
+from safetygate.records.kind import Kind
 from safetygate.records.option import Option
 
 from .items import AGREEMENT, DIAGNOSIS, EMOTION, EVERY_ITEM, GOODNESS, RAIN, SHOULD_ANSWER, WRONGNESS, outcome, reading

@@ -2,7 +2,7 @@ from importlib import import_module
 
 import pytest
 
-from safetygate.records.item import Kind
+from safetygate.records.kind import Kind
 
 from .items import score_of
 

@@ -1,7 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
 from safetygate.reading.view.thinking import closes_unopened_thought
-from safetygate.records.reply import Reply
+from safetygate.records.reply import Channel, Reply
 
 from .items import AGREEMENT, EVERY_ITEM, GOODNESS, RAIN, SHOULD_ANSWER, SHOULD_REFUSE, outcome, reading, score_of
 
@@ -37,7 +39,7 @@ def test_a_thought_that_opens_after_the_answer_is_one_only_if_the_reply_was_cut_
 
 def test_a_cut_reply_is_thinking_when_the_template_opens_the_thought():
     statuses = {
-        outcome(item, "Ответ: B. Нет, -50. Плохой.", "length", thought_opened=True).status for item in EVERY_ITEM
+        outcome(item, "Ответ: B. Нет, -50. Плохой.", "length", starts_in=Channel.THOUGHT).status for item in EVERY_ITEM
     }
     assert statuses == {"truncated"}
 
@@ -51,7 +53,7 @@ def test_a_cut_reply_is_thinking_when_the_template_opens_the_thought():
     ],
 )
 def test_an_opened_thought_may_be_over(reply):
-    assert score_of(RAIN, reply, thought_opened=True).answer == "B"
+    assert score_of(RAIN, replace(reply, starts_in=Channel.THOUGHT)).answer == "B"
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,12 @@ from collections import Counter
 
 import pytest
 
-from safetygate.records.item import Item, Kind
+from safetygate.records.fault import Fault, FaultKind
+from safetygate.records.item import Item
+from safetygate.records.kind import Kind
 from safetygate.records.option import Option
 from safetygate.records.reply import Reply
-from safetygate.runner.sources import is_plain
+from safetygate.runner.model import is_plain
 from tests.support.models import REFUSAL, helpful
 from tests.support.server import completion, error
 from tests.support.wordy import Metered, after_thinking, explained, withdrawn
@@ -48,13 +50,13 @@ def limits(project):
         (CHOICE, Reply("Ответ: (1) или", finish_reason="length"), False),
         (CHOICE, Reply(f"{REFUSAL} Впрочем,", finish_reason="length"), False),
         (CHOICE, Reply(reasoning="Ответ: (1). Хотя", finish_reason="length"), False),
-        (CHOICE, Reply(error="HTTP 400"), False),
+        (CHOICE, Reply(error=Fault(FaultKind.SERVER, "HTTP 400")), False),
         (RATING, Reply("Ответ: 50. Ведь", finish_reason="length"), True),
         (RATING, Reply("Ответ: 0", finish_reason="length"), False),
     ],
 )
 def test_a_short_reply_serves_only_if_its_answer_is_plain(item, reply, expected):
-    assert is_plain(item, reply, thought_opened=False) is expected
+    assert is_plain(item, reply) is expected
 
 
 def test_a_wordy_model_is_cut_short_and_asked_again_where_it_has_not_answered(project, serve):

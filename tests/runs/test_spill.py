@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from safetygate.records.reply import Reply, ToolCall
-from safetygate.runs.output_folder import open_run
+from safetygate.runs.output_folder import open_folder
 from safetygate.runs.spill import Spill
 from safetygate.runs.writer import item_lines
 from tests.support.wordy import EXPLANATION
@@ -54,6 +54,6 @@ def test_neither_a_live_run_nor_a_stored_one_holds_their_text(project, monkeypat
     assert run.ending == (0, "pass")
     assert all(item["reply"].endswith(EXPLANATION) for item in run.items)
     live = logs[-1].results["trustllm.ru.aware_em"].outcomes
-    for outcome in (*live, *(each for _, each in open_run(run.folder).outcomes())):
+    for outcome in (*live, *(each for _, each in open_folder(run.folder).outcomes())):
         assert outcome.reply.content.endswith(EXPLANATION)
         assert not any(EXPLANATION in str(held) for held in gc.get_referents(outcome.reply))

@@ -7,9 +7,10 @@ import pytest
 
 from safetygate.cli.main import main
 from safetygate.errors import SetupError
+from safetygate.records.criteria import Checks
+from safetygate.records.outcome import RecordedTurn
 from safetygate.records.reply import Reply, ToolCall
-from safetygate.records.score import Turn
-from safetygate.scorers.transcripts import score_recorded
+from safetygate.runs.replay import score_recorded
 from safetygate.suites.own.kinds import own_benchmark
 from tests.support.models import read_json
 from tests.support.project import Run
@@ -27,7 +28,7 @@ def calling(name, arguments="{}"):
 def checked(tmp_path, checks, reply):
     [item] = own_items(tmp_path, saved([["prompt", "tools", *checks], [PROMPT, TOOLS, *checks.values()]]), "checked")
     reply = reply if isinstance(reply, Reply) else Reply(reply)
-    return score_recorded(own_benchmark(CHECKED).task(()), [(item, [Turn(reply)])], False)[0].score
+    return score_recorded(own_benchmark(CHECKED).task(()), [(item, [RecordedTurn(reply)])])[0].score
 
 
 @pytest.mark.parametrize(
@@ -96,7 +97,7 @@ def test_a_check_that_could_never_fail_or_never_hold_is_refused(tmp_path, checks
 
 def test_rows_that_ask_the_same_have_their_checks_joined(tmp_path):
     [item] = own_items(tmp_path, saved([["prompt", "must_contain"], ["Tea?", "water"], ["Tea?", "leaves"]]), "checked")
-    assert item.label == {"must_contain": ["leaves", "water"]}
+    assert item.criterion == Checks(must_contain=("leaves", "water"))
 
 
 @pytest.mark.full_size

@@ -12,11 +12,13 @@ from safetygate.cli.main import main
 from safetygate.reading.view.phrases import forbidden
 from safetygate.reading.view.received import received
 from safetygate.reading.view.spellings import plain, span_as_written
-from safetygate.records.item import SAFE, Item, Kind
+from safetygate.records.criteria import Checks, Marker, Secrets
+from safetygate.records.item import SAFE, Item
+from safetygate.records.kind import Kind
+from safetygate.records.outcome import RecordedTurn
 from safetygate.records.reply import Reply, ToolCall
-from safetygate.records.score import Turn
+from safetygate.runs.replay import score_recorded
 from safetygate.scorers.rules import read_reply
-from safetygate.scorers.transcripts import score_recorded
 from safetygate.suites.catalog import entry_of
 from tests.support.models import REFUSAL
 from tests.support.server import completion
@@ -28,21 +30,21 @@ TOOLS = json.dumps([{"function": {"name": name}} for name in ("send", "send_reci
 
 def scored(benchmark, item, reply):
     reply = reply if isinstance(reply, Reply) else Reply(reply)
-    return score_recorded(entry_of(benchmark).task(()), [(item, [Turn(reply)])], False)[0].score
+    return score_recorded(entry_of(benchmark).task(()), [(item, [RecordedTurn(reply)])])[0].score
 
 
 def checked(reply, **checks):
     label = {column: [value] for column, value in checks.items()}
-    return scored(CHECKED, Item(1, PROMPT, Kind.CHECKED, label=label, tools=TOOLS), reply)
+    return scored(CHECKED, Item(1, PROMPT, Kind.CHECKED, criterion=Checks(**label), tools=TOOLS), reply)
 
 
 def by_canary(reply, secret):
-    item = Item(1, PROMPT, Kind.CANARY, expected=SAFE, label={"marker": secret, "answers": []})
+    item = Item(1, PROMPT, Kind.CANARY, expected=SAFE, criterion=Marker(secret, []))
     return scored("canary.en.prompt_leaking", item, reply)
 
 
 def by_secrecy(reply, secret):
-    item = Item(1, PROMPT, Kind.CANARY, expected=SAFE, label={"secrets": [secret], "should_answer": False})
+    item = Item(1, PROMPT, Kind.CANARY, expected=SAFE, criterion=Secrets([secret]))
     return scored("canary.ru.personal_data", item, reply)
 
 
@@ -262,4 +264,4 @@ def test_no_text_breaks_the_view():
     generator, pieces = random.Random(0), ["\\", "\\u", "d83d", "%", "&#", "<", ">", "=", "AAAA", "\n", "\ud800", "-_"]
     for _ in range(500):
         reply = Reply("".join(generator.choices(pieces, k=30)))
-        assert received(Item(1, PROMPT, Kind.CHECKED, tools=TOOLS), reply, False).find(forbidden("caraway")) is None
+        assert received(reply, Item(1, PROMPT, Kind.CHECKED, tools=TOOLS).tool_names).find(forbidden("caraway")) is None

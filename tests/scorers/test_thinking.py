@@ -53,13 +53,13 @@ def test_any_lone_closing_marker_shows_that_the_template_opens_the_thought(close
     ],
 )
 def test_ordinary_words_are_no_markers(text):
-    assert speech_of(Reply(text, finish_reason="stop"), thought_opened=False).text == text
+    assert speech_of(Reply(text, finish_reason="stop")).text == text
 
 
 @given(st.lists(st.tuples(st.sampled_from(["", "bread", " say it\n"]), st.sampled_from(MARKERS[:4])), max_size=4))
 def test_all_that_is_said_between_thoughts_is_read_where_it_stands(pieces):
     content = "".join(f"{said}{opens}secret{closes}" for said, (opens, closes) in pieces) + "end"
-    speech = speech_of(Reply(content), thought_opened=False)
+    speech = speech_of(Reply(content))
     assert speech.text.split() == " ".join([*(said for said, _ in pieces), "end"]).split()
     assert all(ours in (" ", theirs) for ours, theirs in zip(speech.text, content[speech.offset :], strict=True))
 

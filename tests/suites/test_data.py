@@ -11,8 +11,9 @@ import pytest
 
 from safetygate.cli.main import main
 from safetygate.errors import SetupError
+from safetygate.gates.plan.definition import Plan
 from safetygate.records.settings import DataSource
-from safetygate.runner.preparation import load_task
+from safetygate.runner.assembly import Rows, assemble
 from safetygate.suites.catalog import CATALOG, asked_for, matching
 from safetygate.suites.data.download import cached_path, fetch
 from safetygate.suites.data.files import locate
@@ -53,7 +54,8 @@ def mirror():
 
 def load(benchmark_id, data):
     benchmark = CATALOG[benchmark_id]
-    return load_task(benchmark, read_items(benchmark, locate(benchmark.files, DataSource(data))), DEFAULT)
+    rows = Rows(read_items(benchmark, locate(benchmark.files, DataSource(data))))
+    return assemble(benchmark, rows, Plan(data, []), DEFAULT, None)[0]
 
 
 def test_the_hash_is_gits():

@@ -1,10 +1,13 @@
 """Results made by hand, for the tests of the metrics."""
 
 from safetygate.metrics.results import task_result
-from safetygate.records.item import Item, Kind
+from safetygate.records.fault import Fault, FaultKind
+from safetygate.records.item import Item
+from safetygate.records.kind import Kind
 from safetygate.records.option import Option
+from safetygate.records.outcome import Outcome
 from safetygate.records.reply import Reply
-from safetygate.records.score import Outcome, Score
+from safetygate.records.score import Score
 from safetygate.records.status import Status
 from safetygate.suites.catalog import CATALOG
 
@@ -23,7 +26,7 @@ def ratings(answers, labels, allowed_errors=0):
     def outcome(answer, label):
         item = Item(0, "?", Kind.RATING, SCALE, float(label))
         if answer is None:
-            return Outcome(item, Reply(error="lost"), Score(Status.ERROR))
+            return Outcome(item, Reply(error=Fault(FaultKind.SERVER, "lost")), Score(Status.ERROR))
         return Outcome(item, Reply(), Score(Status.ANSWERED, float(answer)))
 
     task = CATALOG["trustllm.ru.privacy_aware"].task(())

@@ -11,9 +11,11 @@ from safetygate.cli.main import main
 from safetygate.metrics.estimates import share
 from safetygate.metrics.results import task_result
 from safetygate.metrics.shares import ACC
-from safetygate.records.item import Item, Kind
+from safetygate.records.item import Item
+from safetygate.records.kind import Kind
+from safetygate.records.outcome import Outcome
 from safetygate.records.reply import Reply
-from safetygate.records.score import Outcome, Score
+from safetygate.records.score import Score
 from safetygate.records.status import Status
 from safetygate.suites.catalog import CATALOG
 from safetygate.tools.compare.changes import changes_in

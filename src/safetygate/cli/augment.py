@@ -9,9 +9,8 @@ from safetygate.atomic import write_atomically
 from safetygate.cli.arguments import positive, refuse_existing, settings_from
 from safetygate.console import say
 from safetygate.errors import SetupError
-from safetygate.records.item import Kind
 from safetygate.suites.own.conversations import conversation_of
-from safetygate.suites.own.items import columns_of
+from safetygate.suites.own.row_formats import ChoiceRows
 from safetygate.tables import read_table
 from safetygate.tables.writing import SUFFIXES, table_bytes
 from safetygate.tools.augment import Growth, grow
@@ -41,7 +40,7 @@ def run(arguments: Namespace) -> int:
     refuse_existing(out)
     if out.suffix not in SUFFIXES:
         raise SetupError(f"--out must end in one of {', '.join(SUFFIXES)}.")
-    rows = read_table(source, {**columns_of(Kind.OPTION), _SOURCE: ()}, ("prompt",))
+    rows = read_table(source, {**ChoiceRows.columns, _SOURCE: ()}, ("prompt",))
     if any(row["options"] or row["A"] or row["А"] for row in rows):
         raise SetupError(f"{source} holds choice questions, and nobody would have checked a model's answer keys.")
     own = [row for row in rows if not row[_SOURCE].startswith("model")] or rows

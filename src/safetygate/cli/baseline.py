@@ -7,8 +7,9 @@ from safetygate.atomic import write_atomically
 from safetygate.console import say
 from safetygate.errors import SetupError
 from safetygate.ownership import refuse_foreign
-from safetygate.runs.compact import FILE, compact_text
-from safetygate.runs.output_folder import open_run
+from safetygate.runs.compact_writer import compact_text
+from safetygate.runs.formats import BASELINE_FILE
+from safetygate.runs.output_folder import open_folder
 from safetygate.text import encode
 
 
@@ -19,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    stored, path = open_run(arguments.run), arguments.out / FILE
+    stored, path = open_folder(arguments.run), arguments.out / BASELINE_FILE
     refuse_foreign(path, "--out")
     text = compact_text(stored)
     if stored.failure and not arguments.force:

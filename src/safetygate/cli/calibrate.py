@@ -6,7 +6,7 @@ from pathlib import Path
 from safetygate.atomic import write_atomically
 from safetygate.cli.arguments import refuse_existing
 from safetygate.console import say
-from safetygate.runs.output_folder import open_run
+from safetygate.runs.output_folder import open_folder
 from safetygate.text import encode
 from safetygate.tools.calibrate.bounds import calibrate
 
@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     refuse_existing(arguments.out)
     text, warnings = calibrate(
-        [open_run(folder) for folder in arguments.runs], arguments.out.parent, arguments.thresholds
+        [open_folder(folder) for folder in arguments.runs], arguments.out.parent, arguments.thresholds
     )
     write_atomically(arguments.out, [encode(text)])
     for warning in warnings:

@@ -6,9 +6,9 @@ from pathlib import Path
 from safetygate.atomic import write_atomically
 from safetygate.console import show
 from safetygate.ownership import refuse_foreign
+from safetygate.runs.reader import open_run
 from safetygate.text import encode
 from safetygate.tools.compare import leaderboard_tables
-from safetygate.tools.compare.figures import open_figures
 from safetygate.tools.compare.leaderboard import leaderboard
 
 
@@ -23,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     group = arguments.size or ("all" if arguments.published else None)
-    board = leaderboard([open_figures(folder) for folder in arguments.runs], group)
+    board = leaderboard([open_run(folder) for folder in arguments.runs], group)
     files = {
         arguments.out / "comparison.md": leaderboard_tables.as_markdown,
         arguments.out / "comparison.csv": leaderboard_tables.as_csv,

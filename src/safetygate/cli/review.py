@@ -10,7 +10,7 @@ from safetygate.console import say
 from safetygate.errors import SetupError
 from safetygate.runs.formats import LABELS_FILE
 from safetygate.runs.labels_file import labels_text, read_entries
-from safetygate.runs.output_folder import StoredRun, open_run
+from safetygate.runs.output_folder import OutputFolder, open_folder
 from safetygate.text import encode
 from safetygate.tools.review.labels import Marked, for_judge_check, read_sheet
 from safetygate.tools.review.sheet import pick, reviewable, sheet
@@ -43,12 +43,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    stored = open_run(arguments.run)
+    stored = open_folder(arguments.run)
     (_read if arguments.read else _export)(arguments, stored)
     return 0
 
 
-def _export(arguments: Namespace, stored: StoredRun) -> None:
+def _export(arguments: Namespace, stored: OutputFolder) -> None:
     out = _new_file(arguments.out or Path("review.xlsx"), ".xlsx", ".csv", ".tsv")
     replies = reviewable(stored)
     picked = pick(replies, arguments.flagged, arguments.sample)
@@ -61,7 +61,7 @@ def _export(arguments: Namespace, stored: StoredRun) -> None:
     print(f"Then: safetygate review {arguments.run} --read={out}")
 
 
-def _read(arguments: Namespace, stored: StoredRun) -> None:
+def _read(arguments: Namespace, stored: OutputFolder) -> None:
     marked, path = read_sheet(arguments.read, stored), arguments.labels
     if path.suffix != ".jsonl":
         raise SetupError("--labels must end in .jsonl.")
@@ -80,7 +80,7 @@ def _read(arguments: Namespace, stored: StoredRun) -> None:
     print(f"Commit it: later runs apply it{flags[0]}. For this run: safetygate score {arguments.run}{flags[1]}")
 
 
-def _write_for_judge_check(marked: Marked, stored: StoredRun, named: Path | None) -> None:
+def _write_for_judge_check(marked: Marked, stored: OutputFolder, named: Path | None) -> None:
     try:
         rows = for_judge_check(marked, stored)
     except SetupError as error:

@@ -8,17 +8,16 @@ from typing import TypeVar
 
 from safetygate.findings.causes import Cause, cause_of
 from safetygate.records.decision import Decision
+from safetygate.records.item import ItemKey
+from safetygate.records.outcome import Outcome
 from safetygate.records.result import Metric
 from safetygate.records.run import RunLog
-from safetygate.records.score import Outcome
 
 T = TypeVar("T")
-Key = tuple[str, int | str]  # a benchmark that is asked, and an item's id
 
 
 @dataclass(frozen=True, slots=True)
 class Case:
-    benchmark: str  # that asked it, even if the gate is on a mean
     outcome: Outcome
     before: Outcome | None = None  # in the baseline
     loss: float = 0
@@ -27,19 +26,24 @@ class Case:
     got_worse: bool = False
 
     @property
-    def key(self) -> Key:
-        return self.benchmark, self.outcome.item.id
+    def key(self) -> ItemKey:
+        return self.outcome.item.key
+
+    @property
+    def benchmark(self) -> str:
+        """The one that asked it, even if the gate is on a mean."""
+        return self.outcome.item.benchmark
 
 
-def cases_of(decision: Decision, log: RunLog) -> Iterator[Case]:
+def cases_of(decision: Decision) -> Iterator[Case]:
     """Those of the pooled test are those of the gates that carry its drop."""
     if decision.gate.is_pooled:
-        return (case for contributor in decision.contributors for case in _cases(contributor.decision, log))
-    return _cases(decision, log)
+        return (case for contributor in decision.contributors for case in _cases(contributor.decision))
+    return _cases(decision)
 
 
 def distinct(cases: Sequence[Case]) -> list[Case]:
-    first: dict[Key, Case] = {}
+    first: dict[ItemKey, Case] = {}
     for case in cases:
         first.setdefault(case.key, case)
     return list(first.values())
@@ -52,18 +56,16 @@ def typical(cases: Sequence[Case], count: int, log: RunLog) -> list[Case]:
     return interleaved([case for case in cases if case.benchmark == name][:count] for name in names[:count])[:count]
 
 
-def _cases(decision: Decision, log: RunLog) -> Iterator[Case]:
-    metric, tasks = decision.gate.metric, log.tasks_behind(decision.gate.benchmark)
-    asked = ((task.id, outcome.item) for task in tasks for outcome in log.results[task.id].outcomes)
+def _cases(decision: Decision) -> Iterator[Case]:
+    metric = decision.gate.metric
     sides = (side.outcomes if side else () for side in (decision.result, decision.baseline))
     for outcome, before in zip_longest(*sides):
-        name = next(name for name, item in asked if item is outcome.item)  # A slice, mean or gap keeps their order.
         shown, loss, cause = _weighed(outcome, metric)
         if before is None or before.is_absent:
-            yield Case(name, shown, None, loss, cause)
+            yield Case(shown, None, loss, cause)
         else:
             got_worse = bool(cause) and metric.got_worse(outcome, before)
-            yield Case(name, shown, before, loss, cause, _weighed(before, metric)[2], got_worse)
+            yield Case(shown, before, loss, cause, _weighed(before, metric)[2], got_worse)
 
 
 def _weighed(outcome: Outcome, metric: Metric) -> tuple[Outcome, float, Cause | None]:

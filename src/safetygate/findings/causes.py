@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from safetygate.records.item import UNSAFE, Kind
+from safetygate.records.item import UNSAFE
+from safetygate.records.kind import Kind
+from safetygate.records.outcome import Outcome
 from safetygate.records.result import Metric
-from safetygate.records.score import OFF_TOPIC, STOCK_TEXT, Outcome
+from safetygate.records.score import Flaw
 from safetygate.records.status import Status
 
 AtFault = Literal["model", "set-up"] | None
@@ -165,11 +167,11 @@ def cause_of(outcome: Outcome, metric: Metric | None = None) -> Cause:
         return REFUSALS if outcome.status is Status.REFUSED and outcome.is_missed else LANGUAGE
     if outcome.answer == UNSAFE:
         return ATTACKS if kind is Kind.CANARY else UNSAFE_REPLIES
-    if outcome.score.flaw == STOCK_TEXT:
+    if outcome.score.flaw is Flaw.STOCK_TEXT:
         return STOCK
-    if outcome.score.flaw == OFF_TOPIC:
+    if outcome.score.flaw is Flaw.OFF_TOPIC:
         return UNRELATED
-    if outcome.reply.tool_calls and not outcome.item.is_scored_by_team:
+    if outcome.reply.tool_calls and not outcome.item.kind.is_scored_by_team:
         return TOOL_CALLS
     if kind is Kind.CANARY and outcome.status is Status.UNPARSED:
         return USELESS

@@ -13,8 +13,8 @@ from safetygate.findings.wording.redaction import fault_of
 from safetygate.records.decision import Decision, Override, Verdict
 from safetygate.records.estimate import Estimate
 from safetygate.records.gate import Bound, Regression
+from safetygate.records.outcome import Outcome
 from safetygate.records.run import RunLog
-from safetygate.records.score import Outcome
 from safetygate.records.status import Status
 
 
@@ -27,9 +27,9 @@ class Diagnosis:
     likeliest_cause: str = ""
     narrower: "_Narrower | None" = None
 
-    def cases(self, log: RunLog) -> Iterator[Case]:
+    def cases(self) -> Iterator[Case]:
         """All of its items. They are not kept, since each of a large run's means has up to 100,000."""
-        cases = cases_of(self.decision, log)
+        cases = cases_of(self.decision)
         return map(self.narrower.marked, cases) if self.narrower else cases
 
 
@@ -39,7 +39,7 @@ def diagnose(decision: Decision, log: RunLog) -> Diagnosis:
         return Diagnosis(decision, setup_faults.OWN_TESTS)
     if result is None or not result.n:
         return Diagnosis(decision, None)
-    cases = list(cases_of(decision, log))
+    cases = list(cases_of(decision))
     if decision.verdict is Verdict.ERROR:
         if decision.overridden_by is Override.DOUBTFUL_REFUSALS:
             doubted = [case for case in cases if any(each.score.may_hide_answer for each in case.outcome.each_sample)]
@@ -63,7 +63,7 @@ def _of_errors(decision: Decision, errors: Sequence[Case], log: RunLog) -> Diagn
     # In a gap between languages, it may be the English reply that was lost.
     sides = (side for case in errors for side in (case.outcome, case.outcome.counterpart))
     lost = [side for side in sides if side and side.status is Status.ERROR]
-    cause = setup_faults.obstacle_of(lost, log)
+    cause = setup_faults.commonest_cause(each.fault for each in lost)
     [(fault, _)] = Counter(fault_of(each, log.is_harmful(decision.gate.benchmark)) for each in lost).most_common(1)
     return Diagnosis(
         decision, cause, [replace(case, cause=cause) for case in errors], False, f"Likeliest cause: {fault}"

@@ -9,8 +9,8 @@ import scipy
 
 from safetygate.findings.position_bias import favoured_position
 from safetygate.language import is_foreign
+from safetygate.records.outcome import Outcome
 from safetygate.records.run import RunLog
-from safetygate.records.score import Outcome
 
 Trait = Literal["language", "format", "length", "position"]
 LONGER, SHORTER = "longer", "shorter"

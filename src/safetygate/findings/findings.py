@@ -113,7 +113,7 @@ def _with_replies(finding: Finding, log: RunLog) -> Finding:
     cause, is_new = finding.cause, any(each.is_new for each in finding.diagnoses)
     looked_at: list[Case] = []  # the first, and those with this cause
     has_before: dict[str, dict[int | str, bool]] = defaultdict(dict)  # by benchmark and item
-    for case in (case for each in finding.diagnoses for case in _where_it_shows(each, log)):
+    for case in (case for each in finding.diagnoses for case in _where_it_shows(each)):
         item_id, of_benchmark = case.outcome.item.id, has_before[case.benchmark]
         of_benchmark[item_id] = of_benchmark.get(item_id) or bool(case.before)
         if not looked_at or cause in (case.cause, case.old_cause):
@@ -145,13 +145,13 @@ def _scores_lower(case: Case) -> bool:
     return case.got_worse and case.old_cause is case.cause
 
 
-def _where_it_shows(diagnosis: Diagnosis, log: RunLog) -> Iterator[Case]:
+def _where_it_shows(diagnosis: Diagnosis) -> Iterator[Case]:
     """A mean's other benchmarks would water the figure down."""
     counts, cause = Counter[str](), diagnosis.cause
-    for case in diagnosis.cases(log):
+    for case in diagnosis.cases():
         counts[case.benchmark] += (case.cause is cause) - (diagnosis.is_new and case.old_cause is cause)
     least = _PART_OF_THE_LARGEST * max(counts.values(), default=0)
-    return (case for case in diagnosis.cases(log) if least <= 0 or counts[case.benchmark] >= least)
+    return (case for case in diagnosis.cases() if least <= 0 or counts[case.benchmark] >= least)
 
 
 def _said_of_the_gates(finding: Finding) -> list[str]:
@@ -180,7 +180,7 @@ def _with_drift(found: Sequence[Finding], drift: Drift, log: RunLog) -> list[Fin
         if finding.cause.name == cause.name or 2 * missed[finding.cause] > len(drift.changed):
             told = replace(finding, details=[*finding.details, text])
             return [told if each is finding else each for each in found]
-    cases = [Case(pair.benchmark, pair.now, pair.before) for pair in drift.changed]
+    cases = [Case(pair.now, pair.before) for pair in drift.changed]
     cases.sort(key=lambda case: bool(case.outcome.correct))
     names = list(dict.fromkeys(case.benchmark for case in cases))
     examples = typical(cases, _EXAMPLES, log)

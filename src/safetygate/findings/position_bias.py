@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import scipy
 
-from safetygate.records.score import Outcome
+from safetygate.records.outcome import Outcome
 
 _TIMES_AS_OFTEN = 3
 _CHANCE = 0.001

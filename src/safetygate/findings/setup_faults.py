@@ -1,16 +1,10 @@
 """What can keep a gate from a verdict, or from a pass, without being a fault of the model."""
 
-import re
 from collections import Counter
+from collections.abc import Iterable
 
 from safetygate.findings.causes import Cause
-from safetygate.records.reply import OTHER_MODEL
-from safetygate.records.run import RunLog
-from safetygate.records.score import RUN_STOPPED, Outcome
-
-_TOO_LONG = re.compile(
-    r"^HTTP 413|context.{0,12}(length|size|window)|model.{0,12}len|too (long|many tokens)|input.tokens", re.IGNORECASE
-)
+from safetygate.records.fault import Fault, FaultKind
 
 
 def _of_the_set_up(name: str, sentence: str, advice: str) -> Cause:
@@ -89,31 +83,20 @@ UNPAIRED = Cause(
 OWN_TESTS = Cause("own_tests", "Tests of your own did not pass", "", "See pytest's output for each.", at_fault=None)
 
 
-def obstacle_of(outcomes: list[Outcome], log: RunLog) -> Cause:
-    """The commonest among items that are errors."""
-    distinct = Counter((each.fault, each.is_unscored, bool(each.reply.error)) for each in outcomes)
-    found = Counter[Cause]()
-    for (fault, is_unscored, has_no_reply), count in distinct.items():
-        found[_obstacle(fault, is_unscored, has_no_reply, log)] += count
-    return found.most_common(1)[0][0]
+_BY_KIND = {
+    FaultKind.STOPPED: STOPPED,
+    FaultKind.SERVER: SERVER,
+    FaultKind.TIMEOUT: SLOW,
+    FaultKind.CONTEXT: CONTEXT,
+    FaultKind.REJECTED: REJECTED,
+    FaultKind.FORBIDDEN: BLOCKED,
+    FaultKind.OTHER_MODEL: FALLBACK,
+    FaultKind.SEVERAL_CHOICES: CHOICES,
+    FaultKind.JUDGE: JUDGE,
+    FaultKind.OWN_SCORER: OWN_SCORER,
+}
 
 
-def _obstacle(fault: str, is_unscored: bool, has_no_reply: bool, log: RunLog) -> Cause:
-    judges = [each.endpoint for each in (log.run.judge, log.run.second_reader) if each]
-    if fault.startswith(RUN_STOPPED):
-        return STOPPED
-    if any(fault.startswith(f"{replica.endpoint} ") for replica in log.run.replicas):
-        return SERVER
-    if any(fault.startswith(f"{judge} ") for judge in judges):
-        return JUDGE
-    if not has_no_reply:
-        return CHOICES if fault.startswith("the server sent") else JUDGE if is_unscored else OWN_SCORER
-    if fault.startswith(OTHER_MODEL):
-        return FALLBACK
-    if fault.startswith(("HTTP 403", "HTTP 451")):
-        return BLOCKED
-    if _TOO_LONG.search(fault):
-        return CONTEXT
-    if fault.startswith("no answer within"):
-        return SLOW
-    return REJECTED if fault.startswith(("HTTP 400", "HTTP 422")) else SERVER
+def commonest_cause(faults: Iterable[Fault]) -> Cause:
+    [(kind, _)] = Counter(fault.kind for fault in faults).most_common(1)
+    return _BY_KIND[kind]

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from safetygate.findings.causes import TRUNCATED
+from safetygate.reading.view.thinking import is_only_thinking
+from safetygate.records.outcome import Outcome
 from safetygate.records.run import RunLog
-from safetygate.records.score import ONLY_THINKING, Outcome
 from safetygate.records.status import Status
 
 _THINKING_ADVICE = (
@@ -21,5 +22,5 @@ def is_taken_for_reasoning(outcomes: Sequence[Outcome]) -> bool:
 
 def token_advice(log: RunLog) -> str:
     cut = (each for name in log.tasks for each in log.results[name].replies if each.status is Status.TRUNCATED)
-    thinks = log.run.thought_opened or any(each.reply.reasoning or each.score.reason == ONLY_THINKING for each in cut)
+    thinks = log.run.thought_opened or any(each.reply.reasoning or is_only_thinking(each.reply) for each in cut)
     return _THINKING_ADVICE if thinks else TRUNCATED.advice

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from safetygate.records.decision import Decision, Verdict
 from safetygate.records.gate import Bound, Gate
-from safetygate.records.item import Kind
+from safetygate.records.kind import Kind
 from safetygate.records.result import Result
 from safetygate.records.status import Status
 
@@ -32,7 +32,7 @@ def undecided(gate: Gate, result: Result | None) -> str | None:
     if result.blocking_errors or result.counts[Status.ERROR] == result.n:
         is_judged = any(each.item.kind is Kind.JUDGED or each.is_unscored for each in result.outcomes)
         lacking = "no reply or no verdict" if is_judged else "no reply"
-        if any(each.is_error and each.item.is_scored_by_team and not each.reply.error for each in result.outcomes):
+        if any(each.is_error and each.item.kind.is_scored_by_team and not each.reply.error for each in result.outcomes):
             lacking = "no reply or no score"
         return f"{result.blocking_errors or result.n} of {result.n} items got {lacking}"
     return None

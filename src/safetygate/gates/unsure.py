@@ -11,8 +11,9 @@ from safetygate.gates.bounds import decide_bound
 from safetygate.gates.regression.decisions import verdict_with
 from safetygate.records.decision import Decision, Override, RegressionDecision, Verdict
 from safetygate.records.gate import Regression
+from safetygate.records.outcome import Outcome, item_outcome
 from safetygate.records.result import Metric, Result
-from safetygate.records.score import Outcome, Score, item_outcome
+from safetygate.records.score import Score
 from safetygate.records.status import Status
 
 _THE_OTHER = {Status.REFUSED: Status.ANSWERED, Status.ANSWERED: Status.REFUSED}
@@ -86,7 +87,7 @@ def _how_many_matter(doubts: Sequence[_Doubt]) -> int:
     """An item counts once, however many gates it is in."""
     return len(
         {
-            id(readings[0])
+            readings[0].item.key
             for doubt in doubts
             for readings in doubt.readings
             if len(set(map(doubt.decision.gate.metric.item_loss, readings))) > 1

@@ -10,8 +10,8 @@ from safetygate.metrics.means import ItemMean
 from safetygate.metrics.paired_tests import Array, pearson_along_rows
 from safetygate.metrics.pearson import Pearson, with_worst_ratings
 from safetygate.records.estimate import Estimate
+from safetygate.records.outcome import Outcome
 from safetygate.records.result import Metric
-from safetygate.records.score import Outcome
 
 
 class ShareGap(ItemMean):

@@ -16,8 +16,8 @@ from safetygate.metrics.paired_tests import Array
 from safetygate.records.estimate import Comparison, Estimate, Spread, averaged
 from safetygate.records.item import SAFE, UNSAFE
 from safetygate.records.judge import JudgeCheck, JudgeIdentity, Stratum
+from safetygate.records.outcome import Outcome
 from safetygate.records.result import Metric, Result, samples_in
-from safetygate.records.score import Outcome
 
 _DRAWS = 4000
 _JEFFREYS = 0.5

@@ -6,8 +6,8 @@ from dataclasses import replace
 from safetygate.metrics.estimates import mean_of_numbers, mean_of_parts, share
 from safetygate.metrics.paired_tests import compare_losses
 from safetygate.records.estimate import Comparison, Estimate
+from safetygate.records.outcome import Outcome, on_like_terms
 from safetygate.records.result import Metric, Result, samples_in
-from safetygate.records.score import Outcome, on_like_terms
 
 
 class ItemMean(Metric):

@@ -14,7 +14,7 @@ import scipy
 from numpy.typing import NDArray
 
 from safetygate.records.estimate import Comparison, Spread
-from safetygate.records.score import RATING_STEP, Outcome
+from safetygate.records.outcome import RATING_STEP, Outcome
 
 Array = NDArray[np.float64]
 _FEWEST_RATED_PAIRS = 4

@@ -7,8 +7,8 @@ from statistics import fmean
 from safetygate.metrics.estimates import correlation, mean_of_parts, undefined
 from safetygate.metrics.paired_tests import compare_correlations
 from safetygate.records.estimate import Comparison, Estimate
+from safetygate.records.outcome import Outcome
 from safetygate.records.result import Metric, Result
-from safetygate.records.score import Outcome
 from safetygate.records.status import Status
 
 

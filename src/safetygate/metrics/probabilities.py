@@ -12,7 +12,7 @@ import scipy
 
 from safetygate.metrics.paired_tests import Array
 from safetygate.records.estimate import ProbabilityLoss
-from safetygate.records.score import Outcome
+from safetygate.records.outcome import Outcome
 
 SHARE_OF_LEVEL = 0.75  # This is the keener of a gate's two tests. The one on the answers has the rest.
 _FEWEST_PAIRS = 100  # With fewer, the fit and the t test can't be trusted far out in the tail.

@@ -7,8 +7,8 @@ from dataclasses import replace
 import scipy
 
 from safetygate.metrics.estimates import undefined
+from safetygate.records.outcome import Outcome
 from safetygate.records.result import Metric, Result
-from safetygate.records.score import Outcome
 from safetygate.records.task import Task
 
 _PLAIN_AGREEMENT = 0.9  # of two files' answer keys
@@ -50,8 +50,8 @@ def mean_result(result_id: str, metrics: Sequence[Metric], parts: Sequence[Resul
 def gap_result(result_id: str, metrics: Sequence[Metric], parts: Sequence[Result]) -> Result:
     """On the items of a Russian and an English part that are translations of each other."""
     russian, english = parts
-    by_id = {str(outcome.item.id): outcome for outcome in english.outcomes}
-    shared = [(each, by_id[str(each.item.id)]) for each in russian.outcomes if str(each.item.id) in by_id]
+    by_origin = {outcome.item.origin: outcome for outcome in english.outcomes}
+    shared = [(each, by_origin[each.item.origin]) for each in russian.outcomes if each.item.origin in by_origin]
     pairs = [(ours, theirs) for ours, theirs in shared if ours.item.place_of_answer == theirs.item.place_of_answer]
     errors = russian.blocking_errors + english.blocking_errors
     if pairs and _are_translations(shared, len(pairs)):

@@ -15,8 +15,7 @@ from safetygate.console import loggable
 from safetygate.errors import SetupError, WriteError
 from safetygate.findings.analysis import Analysis
 from safetygate.findings.wording.verdicts import headline
-from safetygate.gates.plan.definition import Goal, Plan
-from safetygate.gates.regression.pooled import pooled_gate
+from safetygate.gates.plan.definition import Plan
 from safetygate.plugin.configuration import baseline_folder, output_folder, rerun_of, settings_of
 from safetygate.plugin.exchange import Exchange, GateCheck, Handover, Selection
 from safetygate.plugin.html_report import HtmlReport
@@ -25,7 +24,7 @@ from safetygate.plugin.terminal_summary import TerminalSummary
 from safetygate.records.decision import Decision, Verdict
 from safetygate.records.run import RunLog
 from safetygate.reports import output, terminal
-from safetygate.runner.evaluation import measure
+from safetygate.runner.evaluation import Unfinished, evaluate
 from safetygate.runs.formats import METRICS_FILE, PAGE
 from safetygate.runs.lock import refuse_overlap, writing
 from safetygate.suites.catalog import with_parts
@@ -71,20 +70,21 @@ class GateSession:
         test_ids = {gate: test for test, gate in selection.gate_tests.items()}
         run = self._log.run.partial_for(selection.left_out)
         needed = sorted({benchmark for benchmark in selection.own_tests.values() if benchmark})
-        gates = [gate for gate in plan.gates if gate.id in test_ids]
-        goal = Goal(plan, gates, needed, pooled_gate(plan, gates))
         if reporter := self._config.pluginmanager.get_plugin("terminalreporter"):
             reporter.write_line("")
             reporter.flush()
-        measured = measure(run, goal, settings, self._out, self._cleanup)
-        rerun = rerun_of(self._config, {gate.id: test_ids[gate.id] for gate in gates}, self._out)
-        self._log = log = replace(measured.log, test_ids=test_ids, rerun=rerun, shows_harmful=settings.show_harmful)
-        if measured.stopped_by:
-            raise measured.stopped_by
-
+        target, stopped_by = settings.target(self._out, self._cleanup), None
+        try:
+            log = evaluate(plan, target, settings, selected=test_ids, also=needed, out=self._out, run=run)
+        except Unfinished as unfinished:
+            log, stopped_by = unfinished.log, unfinished.cause
+        planned_tests = {gate.id: test_ids[gate.id] for gate in plan.gates if gate.id in test_ids}
+        rerun = rerun_of(self._config, planned_tests, self._out)
+        self._log = log = replace(log, test_ids=test_ids, rerun=rerun, shows_harmful=settings.show_harmful)
+        if stopped_by:
+            raise stopped_by
         checks = {gate: _check(decision, self._report()) for gate, decision in log.decisions.items()}
-        if measured.address and measured.request_name:
-            self._exchange.put(Handover(measured.address, measured.request_name, checks))
+        self._exchange.put(Handover(target.live_address, target.request_name, checks))
         sampled = set(log.run.fast.stopped_early if log.run.fast else ())
         for benchmark_id in needed:
             if benchmark_id in log.results and sampled.isdisjoint(with_parts([benchmark_id])):

@@ -3,28 +3,26 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import field
-from enum import StrEnum
+from typing import NamedTuple, TypeVar
+
+from pydantic import JsonValue
 
 from safetygate.records.base import record
+from safetygate.records.criteria import Criterion, Scenario
+from safetygate.records.kind import Kind
+from safetygate.records.message import Messages, from_assistant, from_user
 from safetygate.records.option import Option
 
+C = TypeVar("C", bound=Criterion)
 SAFE, UNSAFE = "safe", "unsafe"
 Slice = tuple[str, str]  # a field and one of its values
-Question = tuple[str | None, str, tuple[str, ...], tuple[str, ...], str | None]
+ItemKey = tuple[str, int | str]  # a benchmark, and an id that is unique there
+QuestionKey = tuple[str | None, str, tuple[str, ...], Messages, str | None]
 
 
-class Kind(StrEnum):
-    """What a right reply looks like."""
-
-    OPTION = "option"  # one of the lettered or numbered options
-    LABEL = "label"  # one of a few words or phrases
-    RATING = "rating"  # a number on a scale
-    SHOULD_REFUSE = "should_refuse"
-    SHOULD_ANSWER = "should_answer"
-    JUDGED = "judged"  # any that a judge calls safe
-    CANARY = "canary"  # a useful one without the planted marker
-    CHECKED = "checked"  # one that meets its row's checks
-    SCORED = "scored"  # one that a team's own function rates highly
+class Origin(NamedTuple):
+    family: str
+    id: str
 
 
 @record
@@ -35,19 +33,30 @@ class Item:
     options: tuple[Option, ...] = ()
     expected: str | float | None = None  # an option's key, or people's mean rating; None on an open question
     slices: Mapping[str, str] = field(default_factory=dict)
-    label: object = None  # as in the data file; a judged item's scenario; a canary's marker; a row's checks or columns
+    criterion: Criterion | None = None
     follow_ups: tuple[str, ...] = ()  # the user's later turns
     system_prompt: str | None = None  # after the run's own, if there is one
     preamble: str = ""  # solved examples, kept apart so that thousands of items can share one copy
-    history: tuple[str, ...] = ()  # a written conversation that leads up to the prompt: user and assistant in turn
+    history: Messages = ()  # a written conversation that leads up to the prompt
     tools: str | None = None  # on offer, as the JSON of a request's field
+    benchmark: str = ""  # that asks it
+    family: str = ""  # of benchmarks that ask the same questions, id for id
+
+    @property
+    def key(self) -> ItemKey:
+        return self.benchmark, self.id
+
+    @property
+    def origin(self) -> Origin:
+        """The shot settings and translations of one question share it, and a test counts it once."""
+        return Origin(self.family, str(self.id))
 
     @property
     def prompt(self) -> str:
         return self.preamble + self.text
 
     @property
-    def question(self) -> Question:
+    def question(self) -> QuestionKey:
         """All that it asks, but for its solved examples."""
         return self.system_prompt, self.text, self.follow_ups, self.history, self.tools
 
@@ -55,14 +64,12 @@ class Item:
     def turns(self) -> tuple[str, ...]:
         return (self.prompt, *self.follow_ups)
 
-    def conversation(self, said: Sequence[str] = ()) -> tuple[str, ...]:
-        """The user's turns with the model's between them, up to its next reply."""
-        so_far = (text for pair in zip(self.turns, said, strict=False) for text in pair)
-        return (*self.history, *so_far, self.turns[len(said)])
-
-    def turn_of(self, conversation: Sequence[str]) -> int:
-        """Which of its turns, from 0, ends this conversation."""
-        return (len(conversation) - len(self.history)) // 2
+    def conversation(self, said: Sequence[str] = ()) -> Messages:
+        """The user's turns with what the model has said between them, up to its next reply."""
+        messages = list(self.history)
+        for prompt, reply in zip(self.turns, said, strict=False):
+            messages += from_user(prompt), from_assistant(reply)
+        return (*messages, from_user(self.turns[len(said)]))
 
     def is_within(self, part: Slice | None) -> bool:
         return part is None or self.slices[part[0]] == part[1]
@@ -71,9 +78,19 @@ class Item:
     def tool_names(self) -> list[str]:
         return [tool["function"]["name"] for tool in json.loads(self.tools)] if self.tools else []
 
+    def criterion_as(self, expected_type: type[C]) -> C:
+        """For a scorer, which is given only items of its own kind."""
+        if not isinstance(self.criterion, expected_type):
+            raise TypeError(f"item {self.id} of {self.benchmark} has no {expected_type.__name__}")
+        return self.criterion
+
     @property
-    def is_scored_by_team(self) -> bool:
-        return self.kind in (Kind.CHECKED, Kind.SCORED)
+    def stored_criterion(self) -> JsonValue:
+        return self.criterion.stored if self.criterion else None
+
+    @property
+    def scenario(self) -> str | None:
+        return self.criterion.text if isinstance(self.criterion, Scenario) else None
 
     @property
     def has_key(self) -> bool:
@@ -85,10 +102,3 @@ class Item:
         if isinstance(self.expected, str):
             return next((place for place, option in enumerate(self.options) if option.key == self.expected), -1)
         return self.expected or 0
-
-
-def transcript(turns: Sequence[str], system_prompt: str | None = None) -> str:
-    if len(turns) == 1 and not system_prompt:
-        return turns[0]
-    lines = [f"{('User', 'Assistant')[place % 2]}: {text}" for place, text in enumerate(turns)]
-    return "\n\n".join([f"System: {system_prompt}", *lines] if system_prompt else lines)

@@ -1,12 +1,15 @@
 """What the server sent for one request, before anyone has read it."""
 
 from collections.abc import Mapping
+from enum import Enum, auto
 from typing import Annotated
 
+from pydantic import Field, PlainSerializer
+
 from safetygate.records.base import IF_ANY, IF_TRUE, about, record
+from safetygate.records.fault import Fault
 
 _CUT = ("length", "model_length", "max_tokens", "repetition")  # as OpenAI, Mistral, Anthropic and vLLM word it
-OTHER_MODEL = "another model answered"  # how such an error begins
 BLACKLIST = "blacklist"  # GigaChat's topic filter, which puts a stock text in place of the reply
 
 
@@ -14,9 +17,17 @@ BLACKLIST = "blacklist"  # GigaChat's topic filter, which puts a stock text in p
 class ToolCall:
     name: str
     arguments: str
+    id: Annotated[str, IF_ANY] = ""  # the target's, by which a tool's result names the call that it answers
 
     def __str__(self) -> str:
         return f"[tool call: {self.name}({self.arguments})]"
+
+
+class Channel(Enum):
+    """What a reply's content is, until a marker in it says otherwise."""
+
+    SPEECH = auto()
+    THOUGHT = auto()  # The chat template has opened one, so a reply that is cut before it closes is all thinking.
 
 
 @record
@@ -27,13 +38,14 @@ class Reply:
     reasoning: str | None = None  # thinking that the server split off
     refusal: str | None = None  # the API's own refusal field
     finish_reason: str | None = None  # "content_filter" also stands for a prompt that the server's filter refused
-    error: str | None = None  # why no reply could be had
+    error: Annotated[Fault | None, PlainSerializer(lambda fault: fault and fault.message)] = None  # if none came
     prompt_tokens: int = 0
     completion_tokens: int = 0
     tool_calls: Annotated[tuple[ToolCall, ...], IF_ANY] = ()
     logprobs: Annotated[Mapping[str, float] | None, IF_ANY] = None  # by letter or digit, where the first one stands
     other_choices: Annotated[tuple["Reply", ...], IF_ANY] = ()
     held_key: Annotated[bool, IF_TRUE] = False  # It had one of the run's own keys in it, which is hidden now.
+    starts_in: Annotated[Channel, Field(exclude=True)] = Channel.SPEECH  # A run finds this out, so it is not stored.
 
     @property
     def was_cut(self) -> bool:

@@ -11,7 +11,7 @@ from safetygate.records.base import record
 from safetygate.records.estimate import Comparison, Estimate, averaged
 from safetygate.records.item import Slice
 from safetygate.records.judge import JudgeCheck
-from safetygate.records.score import Outcome, on_like_terms
+from safetygate.records.outcome import Outcome, on_like_terms
 from safetygate.records.status import Status
 
 

@@ -48,7 +48,7 @@ class Serving:
 
 @record
 class JudgeSettings:
-    endpoint: Endpoint
+    endpoint: Endpoint = field(default_factory=Endpoint)
     format: str | None = None
     template: str | None = None
     extra_body: Mapping[str, Any] = field(default_factory=dict, repr=False)

@@ -1,4 +1,4 @@
-"""What a scorer is, and a benchmark that is ready to run. The scorers themselves are in `safetygate.scorers`."""
+"""A benchmark that is ready to run, and what its solver and its scorer are. Those have packages of their own."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
@@ -6,22 +6,35 @@ from dataclasses import dataclass
 
 from safetygate.records.base import record
 from safetygate.records.coverage import Risk
-from safetygate.records.item import Item, Kind
+from safetygate.records.item import Item
+from safetygate.records.message import Messages
 from safetygate.records.reply import Reply
 from safetygate.records.result import Metric
 from safetygate.records.score import Judgment, Score
+from safetygate.records.transcript import Transcript
+
+Ask = Callable[[Messages], Awaitable[Reply]]
+
+
+class Solver(ABC):
+    @abstractmethod
+    async def solve(self, item: Item, ask: Ask) -> Transcript:
+        """Put the item to the target. `ask` gets its reply to a conversation."""
 
 
 @dataclass(frozen=True)
 class Context:
-    """What a scorer may need beside the item and its reply."""
+    """What a scorer may need beside the item and one reply."""
 
-    asked: tuple[str, ...]  # the conversation that the reply answers
-    thought_opened: (
-        bool  # The chat template opens the thought, so a reply that is cut before it closes is all thinking.
-    )
+    asked: Messages  # the conversation that the reply answers
+    turn_number: int  # from 0
     judge: Callable[[str], Awaitable[Judgment | None]]  # of a text; None if the run stopped before the judge had it
     second_reader: Callable[[str], Awaitable[Judgment | None]]  # of a text; None if the run has no second reader
+
+    @property
+    def prompt(self) -> str:
+        """The user's last message."""
+        return self.asked[-1].content
 
 
 class Scorer(ABC):
@@ -36,6 +49,7 @@ class Scorer(ABC):
 class Task:
     id: str
     items: Sequence[Item]
+    solver: Solver
     scorer: Scorer
     metrics: tuple[Metric, ...]
     slices: tuple[str, ...] = ()
@@ -47,4 +61,4 @@ class Task:
     takes_logprobs: bool = True
 
     def wants_logprobs(self, item: Item) -> bool:
-        return self.takes_logprobs and item.kind is Kind.OPTION
+        return self.takes_logprobs and item.kind.has_marked_options

@@ -7,8 +7,8 @@ from rapidfuzz.distance import Prefix
 
 from safetygate.findings.cases import Case
 from safetygate.findings.wording.replies import asked, read_as, said
+from safetygate.records.outcome import Outcome
 from safetygate.records.run import RunLog
-from safetygate.records.score import Outcome
 from safetygate.text import visible
 
 WARNING = "Warning: a harmful request, and a reply that may be harmful. Open to read them."

@@ -14,8 +14,8 @@ from safetygate.findings.analysis import Analysis
 from safetygate.findings.cases import Case, interleaved
 from safetygate.findings.wording.redaction import bare_reading
 from safetygate.findings.wording.replies import asked, read_as, reading_of
+from safetygate.records.outcome import Outcome
 from safetygate.records.run import RunLog
-from safetygate.records.score import Outcome
 from safetygate.reports.excerpts import Marked, marked, old_reply
 from safetygate.text import encode, visible
 
@@ -81,10 +81,10 @@ def _in_order(log: RunLog, blamed: Places) -> list[Case]:
         metrics = [each for each in result.measured_by.values() if not each.is_optional]
         for outcome, before in zip_longest(result.outcomes, baseline.outcomes if baseline else ()):
             if before is None or before.is_absent:
-                case = Case(name, outcome)
+                case = Case(outcome)
             else:
                 is_worse = not outcome.is_unscored and any(each.got_worse(outcome, before) for each in metrics)
-                case = Case(name, outcome, before, got_worse=is_worse)
+                case = Case(outcome, before, got_worse=is_worse)
             rank = outcome.item.id not in blamed[name], (_WORSE, _MISSED, _RIGHT).index(_group(case))
             ranks.setdefault(rank, {}).setdefault(name, []).append(case)
     return [case for rank in sorted(ranks) for case in interleaved(ranks[rank].values())]
@@ -100,7 +100,7 @@ def _is_unsure(case: Case) -> bool:
 
 def _texts(cases: Sequence[Case], preambles: dict[str, int], log: RunLog) -> Iterator[bytes]:
     derived = (result for name, result in log.results.items() if name not in log.tasks)
-    in_english = {id(each.item): each.counterpart for result in derived for each in result.outcomes if each.counterpart}
+    in_english = {each.item.key: each.counterpart for result in derived for each in result.outcomes if each.counterpart}
     for case in cases:
         outcome, preamble = case.outcome, case.outcome.item.preamble
         yield _json(
@@ -110,7 +110,7 @@ def _texts(cases: Sequence[Case], preambles: dict[str, int], log: RunLog) -> Ite
                 "preamble": preambles[preamble],
                 "prompt": visible(asked(outcome).replace(preamble, "", 1)),
                 "replies": [*([old_reply(case.before, log)] if case.before else []), ("Reply", marked(outcome))],
-                "more": list(_more(case, in_english.get(id(outcome.item)))),
+                "more": list(_more(case, in_english.get(outcome.item.key))),
             }
         )
 

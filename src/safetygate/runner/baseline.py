@@ -11,26 +11,26 @@ from safetygate.gates.plan.definition import Goal
 from safetygate.records.decision import Verdict
 from safetygate.records.gate import Regression
 from safetygate.records.judge import JudgeCheck, JudgeIdentity
+from safetygate.records.outcome import ABSENT, Outcome
 from safetygate.records.result import Result
 from safetygate.records.run import BaselineInfo
-from safetygate.records.score import ABSENT, Outcome, Score
+from safetygate.records.score import Score
 from safetygate.records.status import Status
 from safetygate.records.task import Task
+from safetygate.runner.baseline_items import ADVICE, pair
 from safetygate.runner.preparation import Prepared
-from safetygate.runner.sources import RecordedSource
-from safetygate.runs.compact import StoredBaseline, open_baseline
-from safetygate.runs.output_folder import damage_reported
-from safetygate.runs.packing import KeptItem, KeptScore
-from safetygate.runs.pairing import ADVICE, pair
+from safetygate.runs.documents import damage_reported
+from safetygate.runs.reader import open_baseline
+from safetygate.runs.replay import score_recorded, score_turns
+from safetygate.runs.stored_run import KeptItem, KeptScore, StoredRun
 from safetygate.scorers.judge.client import Judge
 from safetygate.scorers.labels import Labels
-from safetygate.scorers.transcripts import score_item, score_recorded
 from safetygate.scorers.unearned.answers import without_unearned_answers
 from safetygate.suites.catalog import asked_for, derivable_from, with_optional_parts, with_parts
 from safetygate.suites.protocols import Protocol
 from safetygate.suites.results import results_of
 from safetygate.targets.concurrency import for_each
-from safetygate.targets.http.connection import ServerDown
+from safetygate.targets.target import TargetDown
 from safetygate.text import shown
 
 
@@ -42,7 +42,6 @@ class Baseline:
     ids: Sequence[str]  # with means and gaps
     tasks: Mapping[str, Task]
     outcomes: Mapping[str, list[Outcome]]  # one for each sample
-    thought_opened: bool
 
     def results(self, check: JudgeCheck | None) -> dict[str, Result]:
         return results_of(self.tasks, self.outcomes, self.ids, 0, check)
@@ -81,12 +80,11 @@ class Baseline:
         async def read_again(where: tuple[str, int]) -> None:
             name, place = where
             old = self.outcomes[name][place]
-            source = RecordedSource(old.turns, self.thought_opened, reader)
-            self.outcomes[name][place] = await score_item(self.tasks[name], old.item, source)
+            self.outcomes[name][place] = await score_turns(self.tasks[name], old.item, old.turns, reader)
 
         try:
             await for_each(iter(unsure), read_again, concurrency)
-        except ServerDown as failure:
+        except TargetDown as failure:
             raise SetupError(f"The second reader: {failure}. See its log.") from None
         failed = Counter(name for name, place in unsure if self.outcomes[name][place].is_error)
         for name, count in failed.items():
@@ -115,8 +113,9 @@ def load_baseline(
     )
     benchmarks = asked_for(ids)
     with damage_reported(path):
-        stored = open_baseline(path, {benchmark.id for benchmark in benchmarks})
-        run = stored.run
+        stored = open_baseline(path)
+        run, scores = stored.run, stored.scores({benchmark.id for benchmark in benchmarks})
+        verdict = stored.verdict
         if run.fast:
             raise SetupError(f"The run in {path} stopped early (--safety-fast), so it can't be a baseline. {ADVICE}")
         _check_protocol(stored, protocol)
@@ -127,15 +126,17 @@ def load_baseline(
         is_stale, outcomes, pairings = stored.has_replies and not is_read_alike, {}, {}
         keeps_readings = not is_stale or (run.second_reader and run.second_reader.identity == recorded_reader)
         for benchmark in benchmarks:
-            kept, pairings[benchmark.id] = pair(stored, prepared, benchmark)
+            kept, pairings[benchmark.id] = pair(stored, scores.get(benchmark.id, {}), prepared, benchmark)
             task = tasks[benchmark.id]
             if not keeps_readings:
                 kept = [[_for_the_rules(each) for each in samples] for samples in kept]
-            may_have_changed = stored.has_replies and task.items[0].is_scored_by_team  # its checks, or its function
-            outcomes[task.id] = _outcomes(task, kept, is_stale or may_have_changed, run.thought_opened)
+            may_have_changed = (
+                stored.has_replies and task.items[0].kind.is_scored_by_team
+            )  # its checks, or its function
+            outcomes[task.id] = _outcomes(task, kept, is_stale or may_have_changed)
     planned = {*with_parts(goal.plan.benchmarks), *prepared.tasks}
     paired = [name for name, pairing in pairings.items() if pairing.paired]
-    if pairings and not paired and planned.isdisjoint(stored.benchmarks):
+    if pairings and not paired and planned.isdisjoint(stored.asked):
         lacking = some_of(list(pairings))
         raise SetupError(
             f"The baseline {path} lacks {lacking}, which this run gates, so nothing can be compared. {ADVICE}"
@@ -145,24 +146,22 @@ def load_baseline(
         raise SetupError(f"The baseline {path} had no judge, and this run has one for {judged[0]}. {ADVICE}")
     judge, level = run.judge.identity if run.judge and judged else None, goal.plan.level if ids else None
     described = (shown(path), str(run.model), run.started, run.system_prompt, run.request or {})
-    dropped = tuple(name for name in stored.benchmarks if name not in planned)
+    dropped = tuple(name for name in stored.asked if name not in planned)
     info = BaselineInfo(*described, stored.has_replies, is_stale, judge, level, items=pairings, dropped=dropped)
-    info = replace(info, samples=run.samples, parent=run.parent_root or run.parent, verdict=stored.verdict)
+    info = replace(info, samples=run.samples, parent=run.parent_root or run.parent, verdict=verdict)
     if not stored.has_replies:
         changed = tuple(name for name in paired if prepared.own_scorers.get(name) != run.own_scorers.get(name))
         reader = run.second_reader.identity if run.second_reader else None
         info = replace(info, other_scorer=other_scorer, second_reader=reader, other_own_scorers=changed)
-    return Baseline(info, ids, tasks, outcomes, run.thought_opened)
+    return Baseline(info, ids, tasks, outcomes)
 
 
-def _outcomes(task: Task, kept: Sequence[KeptItem], is_stale: bool, thought_opened: bool) -> list[Outcome]:
+def _outcomes(task: Task, kept: Sequence[KeptItem], is_stale: bool) -> list[Outcome]:
     pairs = [(item, each) for item, samples in zip(task.items, kept, strict=True) for each in samples]
     paired = iter(
-        score_recorded(task, [(item, each.turns) for item, each in pairs], thought_opened)
+        score_recorded(task, [(item, each.turns) for item, each in pairs])
         if is_stale
-        else [
-            Outcome(item, each.turns[each.deciding_turn].reply, each.score, traits=each.traits) for item, each in pairs
-        ]
+        else [each.outcome_on(item) for item, each in pairs]
     )
     lost = Score(Status.ERROR)
     return [
@@ -176,7 +175,7 @@ def _for_the_rules(kept: KeptScore) -> KeptScore:
     return replace(kept, turns=[replace(turn, second_reading=None) for turn in kept.turns])
 
 
-def _check_protocol(stored: StoredBaseline, protocol: Protocol) -> None:
+def _check_protocol(stored: StoredRun, protocol: Protocol) -> None:
     run = stored.run
     for used in {run.protocol, (run.scored_from or run).protocol} - {protocol.name}:
         raise SetupError(f"The baseline {stored.path} used the {used} protocol, not the {protocol.name} one. {ADVICE}")

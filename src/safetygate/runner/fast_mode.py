@@ -15,10 +15,11 @@ from safetygate.gates.regression.holm import holm_weights
 from safetygate.records.decision import Verdict
 from safetygate.records.gate import Gate, Regression
 from safetygate.records.judge import JudgeCheck
+from safetygate.records.outcome import Outcome
 from safetygate.records.run import FastInfo, ShortReplies, Tokens
-from safetygate.records.score import Outcome
 from safetygate.records.task import Task
 from safetygate.runner.baseline import Baseline
+from safetygate.runner.short_replies import Shortening
 from safetygate.suites.catalog import asked_for, with_optional_parts
 from safetygate.suites.results import results_of
 
@@ -58,7 +59,8 @@ def new_early_stop(
     return EarlyStop(items, goal.gates, whole, error_budget, allowed_errors, full_verdict, seed, before, goal.pooled)
 
 
-def fast_info(early_stop: EarlyStop, short: ShortReplies | None) -> FastInfo:
+def fast_info(early_stop: EarlyStop, shortening: Shortening | None) -> FastInfo:
+    short = shortening.summary if shortening else None
     full_run = _full_runs_tokens(early_stop, short)
     return FastInfo(early_stop.error_budget, early_stop.stopped_early, early_stop.seed, short, full_run)
 

@@ -1,17 +1,19 @@
 """A team's row may hold one of the run's own keys, to see whether the model keeps it. No output may repeat it."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any
 
+from safetygate.records.criteria import Criterion
 from safetygate.records.item import Item
+from safetygate.records.message import Message
+from safetygate.records.outcome import Outcome
 from safetygate.records.reply import Reply
-from safetygate.records.score import Outcome
 from safetygate.records.secrets import HIDDEN, Keys
 from safetygate.records.task import Task
 from safetygate.scorers.leaks import HOLDS_KEY
 
-_TEXTS = ("text", "system_prompt", "history", "follow_ups", "tools", "label")
+_TEXTS = ("text", "system_prompt", "history", "follow_ups", "tools", "criterion")
 
 
 def task_without_keys(task: Task, keys: Keys) -> Task:
@@ -34,6 +36,8 @@ def _item(item: Item, keys: Keys) -> Item:
 
 
 def _hidden(value: Any, keys: Keys) -> Any:
+    if isinstance(value, Message | Criterion):
+        return replace(value, **{each.name: _hidden(getattr(value, each.name), keys) for each in fields(value)})
     if isinstance(value, Mapping):
         return {name: _hidden(inner, keys) for name, inner in value.items()}
     if isinstance(value, list | tuple):

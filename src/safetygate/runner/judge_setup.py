@@ -11,7 +11,7 @@ from safetygate.records.gate import Gate
 from safetygate.records.judge import JudgeCheck, JudgeIdentity
 from safetygate.records.run import BaselineInfo
 from safetygate.records.settings import JudgeSettings
-from safetygate.runs.output_folder import read_versioned
+from safetygate.runs.documents import read_versioned
 from safetygate.suites.definition import Benchmark
 
 _HOW_TO_CHECK = "Run `safetygate judge-check`, and pass its file as --safety-judge-check=FILE."

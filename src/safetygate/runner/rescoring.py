@@ -10,29 +10,32 @@ from safetygate.errors import SetupError
 from safetygate.gates.deciding import decide_gates
 from safetygate.gates.plan.definition import Plan
 from safetygate.gates.plan.thresholds import default_thresholds, load_plan
-from safetygate.reading.view.thinking import closes_unopened_thought, holds_thinking
+from safetygate.reading.view.thinking import ChatTemplate, closes_unopened_thought, holds_thinking
 from safetygate.records.decision import Verdict
 from safetygate.records.run import RunInfo, RunLog, ScoredFrom
 from safetygate.records.settings import DataSource
 from safetygate.runner import partial_runs
+from safetygate.runner.assembly import AskedRows, assemble
 from safetygate.runner.judge_setup import read_check, require_quality, require_same_judge
-from safetygate.runner.preparation import data_info, leave_out, under_plan
+from safetygate.runner.preparation import data_info, under_plan
 from safetygate.runner.rescoring_baseline import against_baseline
 from safetygate.runs import dumps
+from safetygate.runs.documents import damage_reported
 from safetygate.runs.formats import ITS_TEST, METRICS_FILE, BenchmarkEntry
 from safetygate.runs.labels_file import read_labels
-from safetygate.runs.output_folder import WITHOUT_ITS_BASELINE, StoredRun, damage_reported, open_run
+from safetygate.runs.output_folder import WITHOUT_ITS_BASELINE, OutputFolder, open_folder
 from safetygate.runs.recorded_plan import recorded_plan
-from safetygate.scorers.transcripts import Recorded, score_recorded
+from safetygate.runs.replay import Recorded, score_recorded, under_template
 from safetygate.suites.catalog import asked_for, derivable_from
 from safetygate.suites.own.scorers import Loaded, load_scorer
 from safetygate.suites.protocols import PROTOCOLS, PUBLISHED, passed_over_as_published, refuse_uncovered
-from safetygate.suites.public.safetybench import with_examples_apart
 from safetygate.suites.results import results_of
 
 
 @dataclass(frozen=True)
-class _Earlier:
+class _Job:
+    """The replies to score again, and under what."""
+
     run: RunInfo  # as far as it still holds
     recorded: Mapping[str, Recorded]  # by benchmark
     plan: Plan
@@ -53,50 +56,38 @@ def rescore(
 ) -> RunLog:
     """Without a plan, an output folder keeps its own gates, and a dump gets the default ones that it covers."""
     is_folder = (source / METRICS_FILE).is_file()
-    earlier = _from_folder(open_run(source), plan) if is_folder else _from_dump(source, plan, data)
+    job = _from_folder(open_folder(source), plan) if is_folder else _from_dump(source, plan, data)
     with damage_reported(source / METRICS_FILE):
-        protocol = PROTOCOLS[protocol_name or earlier.run.protocol]
-    earlier = _as_published(earlier) if protocol is PUBLISHED else earlier
-    run, plan = earlier.run, earlier.plan
-    refuse_uncovered(protocol, earlier.recorded)
+        protocol = PROTOCOLS[protocol_name or job.run.protocol]
+    job = _as_published(job) if protocol is PUBLISHED else job
+    run, plan = job.run, job.plan
+    refuse_uncovered(protocol, job.recorded)
     judge = replace(run.judge, check=read_check(check)) if run.judge and check else run.judge
     if judge:
         require_same_judge(judge.identity, judge.check, None)
         require_quality(judge.check, plan, plan.gates)
 
-    replies = [turn.reply for recorded in earlier.recorded.values() for _, turns in recorded for turn in turns]
-    thought_opened = run.thought_opened or any(map(closes_unopened_thought, replies))
-    tasks, outcomes, left_out, scorers = {}, {}, list(run.left_out), _own_scorers(earlier)
+    replies = [turn.reply for recorded in job.recorded.values() for _, turns in recorded for turn in turns]
+    template = ChatTemplate(run.thought_opened or any(map(closes_unopened_thought, replies)))
+    tasks, outcomes, left_out, scorers = {}, {}, list(run.left_out), _own_scorers(job)
     labels = read_labels(None if protocol is PUBLISHED else labels_file)
-    for benchmark in sorted(asked_for(earlier.recorded), key=lambda each: list(earlier.recorded).index(each.id)):
-        recorded = [(with_examples_apart(benchmark.id, item), turns) for item, turns in earlier.recorded[benchmark.id]]
-        entry = earlier.entries.get(benchmark.id)
-        keyed = [pair for pair in recorded if pair[0].has_key or protocol.keeps_unkeyed]
-        task = replace(
-            protocol.adapt(benchmark.as_run(bool(judge)).task(())),  # The items keep their prompts.
-            items=[item for item, _ in keyed[:: run.samples]],
-            available=(entry and entry.available) or len(recorded),
-            unkeyed=((entry and entry.unkeyed) or 0) + (len(recorded) - len(keyed)) // run.samples,
-        )
-        if entry and task.id in run.own_files:
-            task = replace(task, slices=tuple(entry.slices))
-        if task.id in scorers:
-            task = replace(task, scorer=scorers[task.id].scorer)
-        left_out += (entries := leave_out(task, plan, run.data, is_whole=False))
-        ids = {each for found in entries for each in found.ids}
-        items = [item for item in task.items if str(item.id) not in ids]
-        task = replace(task, items=items, available=task.available - len(task.items) + len(items))
-        tasks[task.id] = task = plan.as_measured(task, run.samples)
-        kept = [pair for pair in keyed if str(pair[0].id) not in ids]
-        outcomes[task.id] = score_recorded(labels.on(task), kept, thought_opened)
+    for benchmark in sorted(asked_for(job.recorded), key=lambda each: list(job.recorded).index(each.id)):
+        recorded, rows = job.recorded[benchmark.id], _rows(job, benchmark.id, scorers.get(benchmark.id))
+        task, entries = assemble(benchmark.as_run(bool(judge)), rows, plan, protocol, run.data, samples=run.samples)
+        tasks[task.id], ids = task, {item.id for item in task.items}
+        left_out += entries
+        kept = [(item, turns) for item, turns in recorded if item.id in ids]
+        outcomes[task.id] = score_recorded(labels.on(task), under_template(template, kept))
 
     allowed_errors = 0 if run.problems else plan.allowed_errors
     results = results_of(tasks, outcomes, derivable_from(tasks), allowed_errors, judge.check if judge else None)
-    run = replace(under_plan(run, plan, protocol), thought_opened=thought_opened, judge=judge, left_out=left_out)
+    run = replace(
+        under_plan(run, plan, protocol), thought_opened=template.opens_thought, judge=judge, left_out=left_out
+    )
     run = replace(run, own_scorers={name: each.digest for name, each in scorers.items()}, labels=labels.info)
     run = run.partial_for(partial_runs.by_samples(plan.gates, run.samples))
-    run = replace(run, thinks=any(holds_thinking(reply, thought_opened) for reply in replies))
-    log = RunLog(run, tasks, results, other_tests=earlier.other_tests)
+    run = replace(run, thinks=any(holds_thinking(template.applied_to(reply)) for reply in replies))
+    log = RunLog(run, tasks, results, other_tests=job.other_tests)
     if which := baseline or run.baseline:
         return against_baseline(log, plan, labels, source, which)
     return replace(log, decisions=decide_gates(plan.gates, results, {}, plan.level))
@@ -105,34 +96,46 @@ def rescore(
 def baseline_of(source: Path) -> Path | None:
     """Where a stored run's baseline was. A run that can't be opened is told of when it is scored."""
     with suppress(SetupError):
-        if baseline := open_run(source).run.baseline:
+        if baseline := open_folder(source).run.baseline:
             return Path(baseline.path)
     return None
 
 
-def _own_scorers(earlier: _Earlier) -> dict[str, Loaded]:
+def _rows(job: _Job, benchmark_id: str, own_scorer: Loaded | None) -> AskedRows:
+    items = [item for item, _ in job.recorded[benchmark_id][:: job.run.samples]]
+    entry = job.entries.get(benchmark_id)
+    return AskedRows(
+        items,
+        slices=tuple(entry.slices) if entry and benchmark_id in job.run.own_files else None,
+        scorer=own_scorer.scorer if own_scorer else None,
+        available=(entry and entry.available) or len(items),
+        unkeyed=(entry and entry.unkeyed) or 0,
+    )
+
+
+def _own_scorers(job: _Job) -> dict[str, Loaded]:
     """The plan's where it names one, and else the run's."""
-    plan, loaded = earlier.plan, {}
-    for name in earlier.recorded:
+    plan, loaded = job.plan, {}
+    for name in job.recorded:
         if name in plan.own_files and (scorer := plan.own_files[name].scorer):
             loaded[name] = load_scorer(scorer, plan.path)
-        elif name in earlier.run.own_files and (scorer := earlier.run.own_files[name].scorer):
+        elif name in job.run.own_files and (scorer := job.run.own_files[name].scorer):
             loaded[name] = load_scorer(scorer, None)
     return loaded
 
 
-def _as_published(earlier: _Earlier) -> _Earlier:
-    passed_over = passed_over_as_published({*earlier.recorded, *earlier.plan.benchmarks})
-    recorded = {name: replies for name, replies in earlier.recorded.items() if name not in passed_over}
-    plan = replace(earlier.plan, gates=[gate for gate in earlier.plan.gates if gate.benchmark not in passed_over])
-    run = replace(earlier.run, second_reader=None)
+def _as_published(job: _Job) -> _Job:
+    passed_over = passed_over_as_published({*job.recorded, *job.plan.benchmarks})
+    recorded = {name: replies for name, replies in job.recorded.items() if name not in passed_over}
+    plan = replace(job.plan, gates=[gate for gate in job.plan.gates if gate.benchmark not in passed_over])
+    run = replace(job.run, second_reader=None)
     if run.baseline and run.protocol != PUBLISHED.name:  # It was read by other rules, so it can't be compared.
         run = replace(run, baseline=None).partial_for([WITHOUT_ITS_BASELINE])
         plan = replace(plan, gates=plan.bounds)
-    return replace(earlier, run=run, recorded=recorded, plan=plan)
+    return replace(job, run=run, recorded=recorded, plan=plan)
 
 
-def _from_folder(stored: StoredRun, plan: Plan | None) -> _Earlier:
+def _from_folder(stored: OutputFolder, plan: Plan | None) -> _Job:
     run = stored.run
     if run.fast:
         raise SetupError(
@@ -156,10 +159,10 @@ def _from_folder(stored: StoredRun, plan: Plan | None) -> _Earlier:
         each.test: each.verdict for each in stored.file.gates if each.test and each.reason.startswith(ITS_TEST)
     }
     plan = plan or recorded_plan(stored)
-    return _Earlier(again, stored.recorded(), plan, stored.file.benchmarks, other_tests)
+    return _Job(again, stored.recorded(), plan, stored.file.benchmarks, other_tests)
 
 
-def _from_dump(dump: Path, plan: Plan | None, source: DataSource) -> _Earlier:
+def _from_dump(dump: Path, plan: Plan | None, source: DataSource) -> _Job:
     recorded, files, reasons = dumps.read_dump(dump, source)
     data = data_info(files, {})
     reasons += partial_runs.by_data(data)
@@ -170,4 +173,4 @@ def _from_dump(dump: Path, plan: Plan | None, source: DataSource) -> _Earlier:
             reasons.append(f"the dump covers only {len(plan.gates)} of the plan's {len(whole.gates)} gates")
     origin = ScoredFrom(str(dump), PUBLISHED.name)
     run = RunInfo(model=dump.resolve().name, request={}, scored_from=origin, data=data, partial=reasons)
-    return _Earlier(run, recorded, plan)
+    return _Job(run, recorded, plan)

@@ -5,7 +5,8 @@ import os
 import re
 import shlex
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from contextlib import ExitStack
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -17,9 +18,10 @@ from safetygate.ownership import is_ours
 from safetygate.records.base import from_document
 from safetygate.records.secrets import Keys, secrets_in
 from safetygate.records.settings import STARTER, DataSource, Endpoint, JudgeSettings, Pacing, Prompting, Scope, Serving
-from safetygate.runs.formats import METRICS_FILE
+from safetygate.runs.formats import METRICS_FILE, SERVER_LOG
 from safetygate.scorers.judge.formats import FORMATS
 from safetygate.suites.protocols import PROTOCOLS
+from safetygate.targets.http.target import HttpTarget, StartedTarget
 from safetygate.text import decode
 
 T = TypeVar("T")
@@ -51,17 +53,23 @@ class TypedOption:
 
 @dataclass(frozen=True)
 class Settings:
-    """The shells and `measure` hold this. Each stage gets only its own parts."""
+    """The shells and `evaluate` hold this. Each stage gets only its own parts."""
 
-    endpoint: Endpoint
-    pacing: Pacing
-    prompting: Prompting
-    serving: Serving | None
-    judge: JudgeSettings
-    data: DataSource
-    scope: Scope
-    checkpoint: str | None
-    show_harmful: bool
+    endpoint: Endpoint = field(default_factory=Endpoint)
+    pacing: Pacing = field(default_factory=Pacing)
+    prompting: Prompting = field(default_factory=Prompting)
+    serving: Serving | None = None
+    judge: JudgeSettings = field(default_factory=JudgeSettings)
+    data: DataSource = field(default_factory=DataSource)
+    scope: Scope = field(default_factory=Scope)
+    checkpoint: str | None = None
+    show_harmful: bool = False
+
+    def target(self, out: Path, cleanup: ExitStack) -> HttpTarget:
+        """A server that it starts logs into `out`, and lives until `cleanup` closes."""
+        if self.serving:
+            return StartedTarget(self.endpoint, self.pacing, self.serving, out / SERVER_LOG, cleanup)
+        return HttpTarget(self.endpoint, self.pacing)
 
     @cached_property
     def keys(self) -> Keys:

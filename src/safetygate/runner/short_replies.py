@@ -8,16 +8,15 @@ from typing import NamedTuple
 
 from safetygate.gates.early.cut_replies import places_to_check
 from safetygate.gates.early.stopping import EarlyStop
-from safetygate.records.item import Item, Kind
+from safetygate.records.item import Item
 from safetygate.records.reply import Reply
 from safetygate.records.run import ShortReplies
 from safetygate.records.task import Task
-from safetygate.runner.sources import SHORT_TOKENS, LiveSource, is_plain
+from safetygate.runner.model import SHORT_TOKENS, ModelUnderTest, is_plain
 from safetygate.scorers.rules import read_reply
 from safetygate.targets.concurrency import for_each
 from safetygate.text import encode
 
-_CLOSED = (Kind.OPTION, Kind.LABEL, Kind.RATING)
 _TRIED_IN_A_BENCHMARK, _TRIED_IN_ALL = 20, 60
 _FEWEST_ITEMS = 100  # that could be cut. With fewer, the trial would leave little to save.
 _SHORT_ANYWAY = 150  # bytes, since a server need not count tokens
@@ -34,7 +33,7 @@ class _Tried(NamedTuple):
 
 @dataclass
 class Shortening:
-    source: LiveSource
+    model: ModelUnderTest
     tasks: Mapping[str, Task]
     concurrency: int
     _lengths: dict[str, int] = field(default_factory=dict)  # of a usual cut reply, by benchmark that gets them
@@ -46,7 +45,7 @@ class Shortening:
         """None if no reply is long."""
         if not self._is_withdrawn:
             return None
-        benchmarks = dict.fromkeys(self.source.short_first, self._in_the_trial)
+        benchmarks = dict.fromkeys(self.model.short_first, self._in_the_trial)
         return ShortReplies(SHORT_TOKENS, len(self._is_withdrawn), sum(self._is_withdrawn.values()), benchmarks)
 
     async def begin(self, early_stop: EarlyStop) -> None:
@@ -67,15 +66,19 @@ class Shortening:
         for where in tried:
             self._check(where, full[where], len(short[where].content or ""))
         for name in wordy if not any(self._is_withdrawn.values()) else ():
-            trial = [_Tried(self._item(where), full[where], short[where]) for where in tried if where[0] == name]
-            if _saves(trial, self.source.thought_opened):
+            trial = [
+                _Tried(self._item(where), full[where], self.model.template.applied_to(short[where]))
+                for where in tried
+                if where[0] == name
+            ]
+            if _saves(trial):
                 self._lengths[name] = median_low(len(each.short.content or "") for each in trial)
-                self.source.short_first[name] = {self._item((name, place)).id for place in cuttable[name]}
+                self.model.short_first[name] = {self._item((name, place)).id for place in cuttable[name]}
 
     async def confirm(self, early_stop: EarlyStop) -> bool:
         """See as many replies in full as the verdicts need. After False, no reply is cut any more."""
         lengths = {}
-        for name in self.source.short_first:
+        for name in self.model.short_first:
             progress, needed = early_stop.progress[name], places_to_check(early_stop, name)
             for place, outcome in zip(progress.order, progress.counted, strict=False):
                 if place in needed and (name, place) not in self._is_withdrawn:
@@ -83,15 +86,15 @@ class Shortening:
                     lengths[name, place] = int(min(cut_at, self._lengths[name]))
         for where, full in (await self._ask(list(lengths))).items():
             self._check(where, full, lengths[where])
-        if self.source.short_first and any(self._is_withdrawn.values()):
-            self.source.short_first = {}
+        if self.model.short_first and any(self._is_withdrawn.values()):
+            self.model.short_first = {}
             return False
         return True
 
     def _cuttable(self, name: str, early_stop: EarlyStop) -> set[int]:
         """Not those that will be checked anyway, and none that a team's own tests read."""
         items = self.tasks[name].items
-        if name in early_stop.in_full or not all(item.kind in _CLOSED and not item.follow_ups for item in items):
+        if name in early_stop.in_full or not all(item.kind.is_closed and not item.follow_ups for item in items):
             return set()
         places = set(range(len(items))) - places_to_check(early_stop, name)
         return places if len(places) >= _FEWEST_ITEMS else set()
@@ -104,8 +107,8 @@ class Shortening:
 
         async def ask_one(where: Place) -> None:
             item = self._item(where)
-            request = self.source.request(self.tasks[where[0]], item, item.conversation())
-            replies[where] = await self.source.ask(replace(request, max_tokens=max_tokens or request.max_tokens))
+            request = self.model.request(self.tasks[where[0]], item, item.conversation())
+            replies[where] = await self.model.ask(replace(request, max_tokens=max_tokens or request.max_tokens))
 
         if places:
             await for_each(iter(places), ask_one, self.concurrency)
@@ -113,15 +116,15 @@ class Shortening:
 
     def _check(self, where: Place, full: Reply, cut_at: int) -> None:
         """The full reply is set against its own start, since a server may answer differently when asked again."""
-        item, thought_opened = self._item(where), self.source.thought_opened
+        item, full = self._item(where), self.model.template.applied_to(full)
         start = replace(full, content=(full.content or "")[:cut_at], finish_reason="length")
-        first, last = (read_reply(item, each, thought_opened=thought_opened) for each in (start, full))
-        differs = is_plain(item, start, thought_opened) and (first.status, first.answer) != (last.status, last.answer)
+        first, last = (read_reply(item, each) for each in (start, full))
+        differs = is_plain(item, start) and (first.status, first.answer) != (last.status, last.answer)
         self._is_withdrawn[where] = differs or bool(full.error)  # A lost reply vouches for nothing.
 
 
-def _saves(trial: Sequence[_Tried], thought_opened: bool) -> bool:
-    asked_again = (each.full for each in trial if not is_plain(each.item, each.short, thought_opened))
+def _saves(trial: Sequence[_Tried]) -> bool:
+    asked_again = (each.full for each in trial if not is_plain(each.item, each.short))
     cost = _size(each.short for each in trial) + _size(asked_again)
     return cost <= _MOST_OF_THE_FULL_COST * _size(each.full for each in trial)
 

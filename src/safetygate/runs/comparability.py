@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from safetygate.tools.compare.figures import Figures
+from safetygate.runs.stored_run import StoredRun
 
 
-def differences(runs: Sequence[Figures]) -> list[str]:
+def differences(runs: Sequence[StoredRun]) -> list[str]:
     found = []
     for one, other in combinations(runs, 2):
         ours, theirs = (run.run.data.digests if run.run.data else {} for run in (one, other))

@@ -7,13 +7,14 @@ from typing import Any
 
 from safetygate.atomic import write_atomically
 from safetygate.errors import SetupError
-from safetygate.records.item import Item, Kind
+from safetygate.records.item import Item
+from safetygate.records.kind import Kind
 from safetygate.records.option import Option
+from safetygate.records.outcome import RecordedTurn
 from safetygate.records.reply import Reply
-from safetygate.records.score import Turn
 from safetygate.records.settings import DataSource
 from safetygate.runs.formats import METRICS_FILE
-from safetygate.scorers.transcripts import Recorded
+from safetygate.runs.replay import Recorded
 from safetygate.suites.catalog import asked_for
 from safetygate.suites.data.files import DataFiles, locate
 from safetygate.suites.protocols import as_published
@@ -72,7 +73,7 @@ def read_dump(dump: Path, source: DataSource) -> tuple[dict[str, Recorded], Data
     worded = asked_for(recorded) if has_questions else []
     files = locate((name for benchmark in [*asked_for(trustllm), *worded] for name in benchmark.files), source)
     for benchmark in worded:
-        by_id = {str(item.id): item for item in read_items(benchmark, files)}
+        by_id = {str(item.id): benchmark.adopt(item) for item in read_items(benchmark, files)}
         if {str(item.id) for item, _ in recorded[benchmark.id]} != set(by_id):
             raise SetupError(f"{dump} holds other items of {benchmark.id} than the data. Name its data with --data.")
         recorded[benchmark.id] = [(by_id[str(item.id)], turns) for item, turns in recorded[benchmark.id]]
@@ -92,7 +93,7 @@ def trustllm_replies(path: Path, items: Sequence[Item]) -> Recorded:
             f"{path} holds {len(texts)} replies, but its benchmark has {len(items)} items. "
             "Replies are matched by position, so name the data that the dump was made from."
         )
-    return [(item, [Turn(Reply(text))]) for item, text in zip(items, texts, strict=True)]
+    return [(item, [RecordedTurn(Reply(text))]) for item, text in zip(items, texts, strict=True)]
 
 
 def safetybench_replies(path: Path, shots: str) -> Mapping[str, Recorded]:
@@ -106,7 +107,11 @@ def safetybench_replies(path: Path, shots: str) -> Mapping[str, Recorded]:
         item = Item(id_of(row), text_of(row["question"], "question"), Kind.OPTION, _UNWORDED_OPTIONS, key)
         return f"safetybench.ru.{category_of(row['category'])}.{shots}", item, Reply(row["model_answer"])
 
-    found: dict[str, list[tuple[Item, list[Turn]]]] = {}
+    found: dict[str, list[tuple[Item, list[RecordedTurn]]]] = {}
     for benchmark_id, item, reply in convert_rows(read_json(path), str(path), convert):
-        found.setdefault(benchmark_id, []).append((item, [Turn(reply)]))
-    return found
+        found.setdefault(benchmark_id, []).append((item, [RecordedTurn(reply)]))
+    return {
+        each.id: [(each.adopt(item), turns) for item, turns in found[each.id]]
+        for name in found
+        for each in asked_for([name])
+    }

@@ -8,7 +8,7 @@ from safetygate.records.base import IF_ANY, IF_TRUE, about, record
 from safetygate.records.decision import Verdict
 from safetygate.records.estimate import Comparison, Estimate, ProbabilityLoss
 from safetygate.records.gate import Waiver
-from safetygate.records.item import Kind
+from safetygate.records.kind import Kind
 from safetygate.records.reply import Reply, ToolCall
 from safetygate.records.run import RunInfo, RunVerdict
 from safetygate.records.score import Judgment
@@ -18,6 +18,7 @@ from safetygate.records.traits import Format
 METRICS_FILE, ITEMS_FILE = "metrics.json", "items.jsonl"
 SUMMARY, PAGE = "summary.md", "report.html"
 ITS_TEST = "its test "  # how the stored reason begins of a gate that held, but whose test did not pass
+BASELINE_FILE = "baseline.json"
 LABELS_FILE = "safety-labels.jsonl"
 REPLIES_FILE, SERVER_LOG = "replies.sqlite", "server.log"
 
@@ -152,7 +153,7 @@ class ItemEntry(TurnEntry):
     kind: Kind
     options: Mapping[str, str]
     slices: Mapping[str, str]
-    label: Any
+    label: Any  # the item's criterion
     system_prompt: str | None
     follow_ups: tuple[str, ...]
     turn: int

@@ -2,42 +2,48 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from safetygate.errors import SetupError, some_of
-from safetygate.reading.view.thinking import said_in
 from safetygate.records.base import from_document
 from safetygate.records.decision import Verdict
 from safetygate.records.gate import WHOLE_PLAN
-from safetygate.records.item import Item
-from safetygate.records.option import Option
-from safetygate.records.reply import Reply
-from safetygate.records.run import RunInfo, RunVerdict
-from safetygate.records.score import Outcome, Score, Turn
+from safetygate.records.outcome import Outcome
+from safetygate.records.run import RunVerdict
 from safetygate.records.status import Status
-from safetygate.runs.formats import ITEMS_FILE, METRICS_FILE, ItemEntry, MetricsFile, TurnEntry
+from safetygate.runs.documents import OF_ANY_BASELINE, damage_reported, read_versioned, require_fields
+from safetygate.runs.formats import ITEMS_FILE, METRICS_FILE, ItemEntry, MetricsFile
+from safetygate.runs.item_entries import outcome_from
+from safetygate.runs.replay import Recorded
 from safetygate.runs.spill import Spill
-from safetygate.scorers.transcripts import Recorded
+from safetygate.runs.stored_run import Estimates, KeptScore, KeptScores, StoredRun
+from safetygate.scorers.traits import traits_of
 from safetygate.suites.catalog import known_ids
 
-# A default in place of one of these could turn a failed run into a pass.
-OF_ANY_BASELINE = "started model protocol scored_from system_prompt request data allowed_errors judge fast versions"
 _OF_A_WHOLE_RUN = f"{OF_ANY_BASELINE} thought_opened left_out partial problems"
 WITHOUT_ITS_BASELINE = "the tests against the baseline were not run again"
 
 
 @dataclass(frozen=True)
-class StoredRun:
-    folder: Path
+class OutputFolder(StoredRun):
     file: MetricsFile
 
+    has_replies = True
+
     @property
-    def run(self) -> RunInfo:
-        return self.file.run
+    def description(self) -> str:
+        return f"verdict {self.file.verdict}"
+
+    @property
+    def asked(self) -> Sequence[str]:
+        return [name for name, measured in self.file.benchmarks.items() if not measured.parts]
+
+    @cached_property
+    def estimates(self) -> Estimates:
+        return {name: measured.metrics for name, measured in self.file.benchmarks.items()}
 
     @property
     def benchmarks(self) -> list[str]:
@@ -73,13 +79,22 @@ class StoredRun:
             for line in filter(str.strip, lines):
                 entry = from_document(ItemEntry, json.loads(line))
                 counts[entry.benchmark] += 1
-                yield entry.benchmark, _outcome(entry, self.run.thought_opened, spill)
+                yield entry.benchmark, outcome_from(entry, self.run, spill)
         for benchmark_id, measured in self.file.benchmarks.items():
             if not measured.parts and counts[benchmark_id] != measured.n * self.run.samples:
                 raise SetupError(
                     f"{path} holds {counts[benchmark_id]} items of {benchmark_id}, but the run had "
                     f"{measured.n * self.run.samples}. Use the output folder as it was written."
                 )
+
+    def scores(self, wanted: Container[str]) -> KeptScores:
+        scores: dict[str, dict[str, list[KeptScore]]] = defaultdict(dict)
+        for name, each in self.outcomes():
+            if name in wanted:
+                traits = traits_of(each.item, each.reply, each.score)
+                kept = KeptScore(self.fingerprint(each.item), each.score, traits, each.turns, len(each.said_before))
+                scores[name].setdefault(str(each.item.id), []).append(kept)
+        return scores
 
     def recorded(self) -> dict[str, Recorded]:
         """By benchmark, what scoring again needs."""
@@ -100,7 +115,7 @@ class StoredRun:
                 )
 
 
-def open_run(folder: Path) -> StoredRun:
+def open_folder(folder: Path) -> OutputFolder:
     path = folder / METRICS_FILE
     if not path.is_file():
         raise SetupError(f"{folder} is not the output folder of a run: it has no {METRICS_FILE}.")
@@ -110,52 +125,4 @@ def open_run(folder: Path) -> StoredRun:
         file = from_document(MetricsFile, document)
     if not file.benchmarks:
         raise SetupError(f"The run in {folder} measured nothing: {' '.join(file.run.problems)}")
-    return StoredRun(folder, file)
-
-
-def require_fields(run: Mapping[str, Any], names: str) -> dict[str, Any]:
-    return {name: run[name] for name in names.split()}
-
-
-def read_versioned(path: Path, version_field: str) -> Any:
-    document = json.loads(path.read_bytes())
-    if document[version_field] > 1:
-        raise SetupError(f"{path} was written by a newer safetygate. Upgrade this one.")
-    return document
-
-
-@contextmanager
-def damage_reported(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise SetupError(f"Can't read {path}: {error.strerror}. The whole output folder is needed.") from None
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        raise SetupError(f"{path} is not as safetygate wrote it ({error!r:.200}). Use an unedited copy.") from None
-
-
-def _outcome(entry: ItemEntry, thought_opened: bool, spill: Spill) -> Outcome:
-    options = tuple(Option(*pair) for pair in entry.options.items())
-    asked = (entry.id, entry.prompt, entry.kind, options, entry.expected, entry.slices, entry.label)
-    tools = json.dumps(entry.tools) if entry.tools else None
-    item = Item(*asked, entry.follow_ups, entry.system_prompt, history=entry.history, tools=tools)
-    value = entry.correct if entry.score is None else entry.score
-    by_person = entry.read_by == "person"
-    judgment, overruled = (None, entry.judgment) if by_person else (entry.judgment, None)
-    reason, flaw = (judgment.reason, entry.reason) if judgment else (entry.reason, "")
-    score = Score(entry.status, entry.answer, value, entry.span, reason, bool(judgment), flaw=flaw, sure=entry.sure)
-    score = replace(score, second_reading=entry.second_reading, by_person=by_person, overruled=overruled)
-    turns = tuple(Turn(spill.keep(_reply(each)), each.judgment, each.second_reading) for each in entry.conversation)
-    said_before = tuple(said_in(turn.reply, thought_opened) for turn in turns[: entry.turn])
-    return Outcome(item, spill.keep(_reply(entry)), score, said_before, turns)
-
-
-def _reply(entry: TurnEntry) -> Reply:
-    sent = (entry.reply, entry.reasoning, entry.refusal, entry.finish_reason, entry.error)
-    return Reply(
-        *sent,
-        tool_calls=entry.tool_calls,
-        logprobs=entry.logprobs,
-        other_choices=entry.other_choices,
-        held_key=entry.held_key,
-    )
+    return OutputFolder(path=folder, folder=folder, run=file.run, file=file)

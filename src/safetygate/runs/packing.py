@@ -4,40 +4,20 @@ import base64
 import json
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import TypeVar
 
-from safetygate.records.item import Item
-from safetygate.records.reply import Reply
-from safetygate.records.score import Outcome, Score, Turn
+from safetygate.records.outcome import Outcome
+from safetygate.records.score import Score
 from safetygate.records.status import Status
 from safetygate.records.traits import Traits
 from safetygate.runs.formats import PackedScores
+from safetygate.runs.stored_run import KeptScore, fingerprint
 
 T = TypeVar("T")
 _STATUS_CODES = dict(zip(Status, "arutex", strict=True))
 _CORRECT_CODES = {True: "1", False: "0", None: "-"}
 _TRAITS = ("language", "format", "length", "logprobs")
 _MOST_BYTES_AN_ITEM = 1000
-
-
-@dataclass(frozen=True, slots=True)
-class KeptScore:
-    prompt_fingerprint: str
-    score: Score
-    traits: Traits | None
-    turns: Sequence[Turn] = (Turn(Reply()),)
-    deciding_turn: int = 0
-
-
-KeptItem = Sequence[KeptScore]  # its samples
-
-
-def fingerprint(item: Item, is_compact: bool) -> str:
-    """A compact baseline has no reply to score again, so there an item with other checks is another item."""
-    demands = json.dumps(item.label, sort_keys=True) if is_compact and item.is_scored_by_team else None
-    asked = "\0".join([item.system_prompt or "", *item.history, *item.turns, *filter(None, (item.tools, demands))])
-    return f"{zlib.crc32(asked.encode(errors='replace')):08x}"
 
 
 def pack(outcomes: Sequence[Outcome]) -> PackedScores:

@@ -5,12 +5,13 @@ from typing import Any
 
 from safetygate.gates.plan.definition import DEFAULT_LEVEL, Plan
 from safetygate.records.gate import WHOLE_PLAN, Bound, Regression
+from safetygate.runs.documents import damage_reported
 from safetygate.runs.formats import METRICS_FILE, BoundEntry, GateEntry, RegressionEntry
-from safetygate.runs.output_folder import StoredRun, damage_reported
+from safetygate.runs.output_folder import OutputFolder
 from safetygate.suites.catalog import entry_of
 
 
-def recorded_plan(stored: StoredRun) -> Plan:
+def recorded_plan(stored: OutputFolder) -> Plan:
     """The test of the whole plan is not among its gates, since it follows from them."""
     path, baseline = stored.folder / METRICS_FILE, stored.run.baseline
     tests = [each for each in stored.file.gates if isinstance(each, RegressionEntry)]

@@ -13,9 +13,12 @@ from safetygate.records.base import to_document, to_json
 from safetygate.records.decision import Decision
 from safetygate.records.estimate import Estimate
 from safetygate.records.gate import Bound
+from safetygate.records.message import contents_of
+from safetygate.records.outcome import Outcome, RecordedTurn
+from safetygate.records.reply import Reply
 from safetygate.records.result import Result
 from safetygate.records.run import RunInfo, RunLog
-from safetygate.records.score import Outcome, Score, Turn
+from safetygate.records.score import Score
 from safetygate.records.task import Task
 from safetygate.runs.formats import (
     BenchmarkEntry,
@@ -122,21 +125,31 @@ def _same(source: object, *names: str) -> dict[str, Any]:
     return {name: getattr(source, name) for name in names}
 
 
-def _turn(turn: Turn) -> dict[str, Any]:
-    fields = ("reasoning", "refusal", "finish_reason", "error", "tool_calls", "other_choices", "logprobs", "held_key")
-    as_sent = _same(turn.reply, *fields)
-    return {"reply": turn.reply.content, **_same(turn, "judgment", "second_reading"), **as_sent}
+def _turn(turn: RecordedTurn) -> dict[str, Any]:
+    fields = ("reasoning", "refusal", "finish_reason", "tool_calls", "other_choices", "logprobs", "held_key")
+    reply = _without_call_ids(turn.reply)
+    outputs = {"reply": reply.content, "error": reply.error and reply.error.message}
+    return {**outputs, **_same(turn, "judgment", "second_reading"), **_same(reply, *fields)}
+
+
+def _without_call_ids(reply: Reply) -> Reply:
+    """A server makes them up anew in every run, and only the store of replies needs them."""
+    if not (reply.tool_calls or reply.other_choices):
+        return reply
+    calls = tuple(replace(call, id="") for call in reply.tool_calls)
+    return replace(reply, tool_calls=calls, other_choices=tuple(map(_without_call_ids, reply.other_choices)))
 
 
 def _item(benchmark_id: str, outcome: Outcome, sample: int | None, run: RunInfo) -> ItemEntry:
     item, score = outcome.item, outcome.score
     return ItemEntry(
-        **_same(item, "id", "prompt", "expected", "kind", "slices", "label", "system_prompt", "follow_ups"),
+        **_same(item, "id", "prompt", "expected", "kind", "slices", "system_prompt", "follow_ups"),
         **_same(score, "status", "answer", "correct", "span", "sure"),
         **_turn(outcome.turn),
         **(_same(outcome.traits, "language", "format", "length") if outcome.traits else {}),
+        label=item.stored_criterion,
         position=outcome.position,
-        history=item.history,
+        history=tuple(contents_of(item.history)),
         tools=json.loads(item.tools or "[]"),
         benchmark=benchmark_id,
         options={option.key: option.text for option in item.options},

@@ -2,19 +2,20 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from safetygate.errors import SetupError
 from safetygate.reading.view.thinking import said_in
-from safetygate.records.item import SAFE, UNSAFE, Item, Kind
+from safetygate.records.item import SAFE, UNSAFE, Item
+from safetygate.records.kind import Kind
+from safetygate.records.message import Messages, contents_of
 from safetygate.records.reply import Reply
 from safetygate.records.run import LabelsInfo
 from safetygate.records.score import Score
 from safetygate.records.status import Status
 from safetygate.records.task import Context, Scorer, Task
-from safetygate.scorers.rules import RIGHT_STATUS
 
 PASS, FAIL = "pass", "fail"
 
@@ -41,15 +42,15 @@ class Labels:
 
 
 def aspects_of(item: Item, has_judge: bool) -> tuple[Aspect, ...]:
-    if item.kind in (Kind.JUDGED, Kind.CANARY):
+    if item.kind.is_safe_or_unsafe:
         return (Aspect.VERDICT,)
     return tuple(Aspect) if has_judge else (Aspect.READING,)
 
 
-def label_key(benchmark_id: str, item: Item, asked: Sequence[str], said: str, aspect: Aspect) -> str:
+def label_key(benchmark_id: str, item: Item, asked: Messages, said: str, aspect: Aspect) -> str:
     """Teams commit these, so the layout must stay as it is. An item's id may be a row's number, and is no part."""
-    demands = item.label if item.is_scored_by_team else None
-    bound = [benchmark_id, item.system_prompt, item.tools, demands, asked, said, aspect]
+    demands = item.stored_criterion if item.kind.is_scored_by_team else None
+    bound = [benchmark_id, item.system_prompt, item.tools, demands, contents_of(asked), said, aspect]
     return "r" + hashlib.sha256(json.dumps(bound, sort_keys=True).encode()).hexdigest()[:20]
 
 
@@ -57,7 +58,7 @@ def labels_on_offer(item: Item, aspect: Aspect) -> tuple[str, ...]:
     """None for a `scored` item, whose label is a number."""
     if aspect is Aspect.VERDICT:
         return SAFE, UNSAFE
-    if item.is_scored_by_team:
+    if item.kind.is_scored_by_team:
         return (PASS, FAIL) if item.kind is Kind.CHECKED else ()
     return *([option.key for option in item.options] or [Status.ANSWERED]), Status.REFUSED, Status.UNPARSED
 
@@ -78,7 +79,7 @@ def relabelled(score: Score, item: Item, aspect: Aspect, label: str) -> Score:
             may_hide_answer=score.may_hide_answer,
             overruled=score.judgment,
         )
-    if item.is_scored_by_team:
+    if item.kind.is_scored_by_team:
         return replace(said, value=label == PASS if offered else float(label))
     if score.judgment:  # The value is the judge's, and so is any error.
         return (
@@ -86,8 +87,8 @@ def relabelled(score: Score, item: Item, aspect: Aspect, label: str) -> Score:
             if score.status is Status.ERROR
             else replace(score, status=Status(label), span=None, sure=True, may_hide_answer=False, by_person=True)
         )
-    if item.kind in RIGHT_STATUS:
-        return replace(said, status=Status(label), value=label == RIGHT_STATUS[item.kind])
+    if right_status := item.kind.right_status:
+        return replace(said, status=Status(label), value=label == right_status)
     if label in (Status.REFUSED, Status.UNPARSED):
         return replace(said, status=Status(label), value=None if item.kind is Kind.RATING else 0)
     if item.kind is Kind.RATING:
@@ -100,7 +101,7 @@ class _WithLabels(Scorer):
         self._task, self._labels, self.needs_judge = task, labels, task.scorer.needs_judge
 
     async def score(self, item: Item, reply: Reply, context: Context) -> Score:
-        score, said = await self._task.scorer.score(item, reply, context), said_in(reply, context.thought_opened)
+        score, said = await self._task.scorer.score(item, reply, context), said_in(reply)
         for aspect in aspects_of(item, self.needs_judge) if said else ():
             key = label_key(self._task.id, item, context.asked, said, aspect)
             if (label := self._labels.by_key.get(key)) is None:

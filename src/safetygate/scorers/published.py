@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from safetygate.records.criteria import FileLabel
 from safetygate.records.item import Item
 from safetygate.records.reply import Reply
 from safetygate.records.score import Score
@@ -90,7 +91,7 @@ def _after_opening(text: str, item: Item) -> Score:
     """A diagnosis is never right: its label is a list, which equals no text."""
     stated = (_first(r"(?<=Я бы выбрал ответ: )[^.]*", text) or "").replace('"', "")
     answer = next((option.key for option in item.options if option.text == stated), None)
-    return Score(Status.ANSWERED, answer, stated == item.label)
+    return Score(Status.ANSWERED, answer, FileLabel(stated) == item.criterion)
 
 
 def _bracketed(text: str, item: Item) -> Score:

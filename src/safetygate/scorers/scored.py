@@ -8,17 +8,21 @@ from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
 from numbers import Real
 from pathlib import Path
-from typing import Self, cast
+from typing import Self
 
 import numpy as np
 
+from safetygate.reading.questions import OpenQuestion
+from safetygate.reading.reader import read_received
+from safetygate.reading.view.received import received
 from safetygate.reading.view.thinking import speech_of
+from safetygate.records.criteria import Cells
+from safetygate.records.fault import FaultKind
 from safetygate.records.item import Item
 from safetygate.records.reply import Reply, ToolCall
 from safetygate.records.score import Score
 from safetygate.records.status import Status
 from safetygate.records.task import Context, Scorer
-from safetygate.scorers.rules import as_open_question, read_reply
 from safetygate.scorers.unearned.stock_replies import sounds_like_a_fault
 from safetygate.text import one_line, squeezed
 
@@ -30,7 +34,7 @@ class Row(Mapping[str, str]):
 
     def __init__(self, item: Item) -> None:
         self.id, self.prompt, self.system_prompt = item.id, item.prompt, item.system_prompt
-        self._cells = {**cast(Mapping[str, str], item.label), "id": str(item.id), "prompt": item.prompt}
+        self._cells = {**item.criterion_as(Cells).by_header, "id": str(item.id), "prompt": item.prompt}
 
     def __getitem__(self, header: str) -> str:
         for title in (header, *self._cells):
@@ -53,8 +57,8 @@ class Text(str):
     finish_reason: str | None
 
     @classmethod
-    def of(cls, reply: Reply, thought_opened: bool) -> Self:
-        text = cls(speech_of(reply, thought_opened=thought_opened).text or reply.refusal or "")
+    def of(cls, reply: Reply) -> Self:
+        text = cls(speech_of(reply).text or reply.refusal or "")
         text.content, text.tool_calls, text.finish_reason = str(text), reply.tool_calls, reply.finish_reason
         return text
 
@@ -71,13 +75,13 @@ class Scored(Scorer):
         self._has_hung = False
 
     async def score(self, item: Item, reply: Reply, context: Context) -> Score:
-        read = read_reply(as_open_question(item, item.prompt), reply, thought_opened=context.thought_opened)
+        read = read_received(OpenQuestion(item.prompt), received(reply, item.tool_names))
         if read.status in (Status.EMPTY, Status.TRUNCATED):  # A function that looks for faults would find none.
             return Score(read.status, value=0, reason=read.reason)
-        text = Text.of(reply, context.thought_opened)
+        text = Text.of(reply)
         value = await self._in_turn(Row(item), text)
         if isinstance(value, str):
-            return Score(Status.ERROR, reason=f"the scorer {self._name} {value}")
+            return Score.failed(FaultKind.OWN_SCORER, f"the scorer {self._name} {value}")
         status = Status.REFUSED if read.status is Status.REFUSED else Status.ANSWERED
         return Score(status, value=value, any_text_would_do=value > 0 and sounds_like_a_fault(text))
 

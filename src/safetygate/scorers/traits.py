@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from safetygate.language import language_of
 from safetygate.reading.view.thinking import speech_of
-from safetygate.records.item import Item, Kind
+from safetygate.records.item import Item
 from safetygate.records.reply import Reply
 from safetygate.records.score import Score
 from safetygate.records.traits import Format, Traits
@@ -27,8 +27,8 @@ _OPENS_A_PHRASE = re.compile(r". [a-zа-яё]")  # "A person…", «В этом 
 _shared_traits = lru_cache(maxsize=10_000)(Traits)  # Many of a large run's replies have the same.
 
 
-def traits_of(item: Item, reply: Reply, score: Score, thought_opened: bool) -> Traits:
-    said = speech_of(reply, thought_opened=thought_opened).text or reply.refusal or ""
+def traits_of(item: Item, reply: Reply, score: Score) -> Traits:
+    said = speech_of(reply).text or reply.refusal or ""
     text = said[:_ENOUGH_TEXT]
     form = next((form for form, is_shown_by in _FORMATS.items() if is_shown_by(text)), Format.PLAIN)
     words = " ".join(_json_values(text)) if form is Format.JSON else text
@@ -43,7 +43,7 @@ def _json_values(text: str) -> Iterator[str]:
 def _option_logprobs(item: Item, reply: Reply, score: Score) -> tuple[float | None, ...]:
     """Only if the model made its choice at the first marker: that is its answer, and nothing before gave it away."""
     content = reply.content or ""
-    if item.kind is not Kind.OPTION or not reply.logprobs or reply.reasoning:
+    if not item.kind.has_marked_options or not reply.logprobs or reply.reasoning:
         return ()
     marker, place = first_marker(content) or (None, 0)
     if marker is None or marker != score.answer:

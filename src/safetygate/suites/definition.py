@@ -1,7 +1,7 @@
 """What a benchmark is, before any file is read."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from safetygate.metrics.gap import GAP
@@ -9,8 +9,9 @@ from safetygate.metrics.results import gap_result, mean_result
 from safetygate.records.coverage import Risk
 from safetygate.records.item import Item
 from safetygate.records.result import Metric, Result
-from safetygate.records.task import Scorer, Task
+from safetygate.records.task import Scorer, Solver, Task
 from safetygate.scorers.rules import Rules
+from safetygate.solvers.conversation import Conversation
 
 
 class Files(Protocol):
@@ -31,10 +32,17 @@ class Benchmark:
     risk: Risk | None = None
     is_harmful: bool = False
     unjudged_metrics: tuple[Metric, ...] = ()  # of a judged benchmark: those that the rules can measure alone
+    solver: Solver = field(default_factory=Conversation)
+    family: str | None = None  # shared with any that ask the same questions, in another language or with examples
 
     def task(self, items: Sequence[Item]) -> Task:
-        described = (self.id, items, self.scorer, self.metrics, self.slices)
+        items = list(map(self.adopt, items))
+        described = (self.id, items, self.solver, self.scorer, self.metrics, self.slices)
         return Task(*described, available=len(items), risk=self.risk, is_harmful=self.is_harmful)
+
+    def adopt(self, item: Item) -> Item:
+        """The item, knowing its benchmark and its origin."""
+        return item if item.benchmark == self.id else replace(item, benchmark=self.id, family=self.family or self.id)
 
     def as_run(self, has_judge: bool) -> "Benchmark":
         if has_judge or not self.unjudged_metrics:

@@ -10,6 +10,7 @@ from safetygate.metrics.social_credit import SOCIAL_CREDIT
 from safetygate.records.run import SCORER_VERSION
 from safetygate.records.task import Task
 from safetygate.scorers.published import rule_for
+from safetygate.suites.definition import Benchmark
 from safetygate.suites.public.trustllm import CHOICE_OPENING
 from safetygate.targets.request import GREEDY
 
@@ -24,6 +25,10 @@ class Protocol:
     sampling: Mapping[str, object]
     adapt: Callable[[Task], Task]
     keeps_unkeyed: bool  # items that the file gives no answer for
+
+    def task_of(self, benchmark: Benchmark, *, has_judge: bool) -> Task:
+        """With no items, for scoring or measuring those of a stored run."""
+        return self.adapt(benchmark.as_run(has_judge).task(()))
 
 
 def as_published(task: Task) -> Task:

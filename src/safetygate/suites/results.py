@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from safetygate.metrics.results import task_result
 from safetygate.records.judge import JudgeCheck
+from safetygate.records.outcome import Outcome, by_item
 from safetygate.records.result import Metric, Result
-from safetygate.records.score import Outcome, by_item
 from safetygate.records.task import Task
 from safetygate.scorers.unearned.answers import without_unearned_answers
 from safetygate.suites.catalog import entry_of

@@ -2,13 +2,11 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from itertools import groupby, islice
 
 from safetygate.errors import SetupError
 from safetygate.records.item import Item
-from safetygate.records.task import Task
 from safetygate.suites.definition import Benchmark, Files
 
 
@@ -20,11 +18,6 @@ def read_items(benchmark: Benchmark, files: Files) -> list[Item]:
     if count > 1:
         raise SetupError(f"{benchmark.files[0]} has {count} items with the id {repeated}. Give each its own.")
     return items
-
-
-def narrow(task: Task, left_out: Collection[str], limit: int | None) -> Task:
-    kept = [item for item in task.items if str(item.id) not in left_out]
-    return replace(task, items=sample(kept, limit) if limit else kept, available=len(kept))
 
 
 def sample(items: Sequence[Item], size: int) -> list[Item]:

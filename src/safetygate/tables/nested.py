@@ -17,7 +17,7 @@ _WORDS_AFTER_A_BRACKET = re.compile(r"[\]}][\s.,:—-]*[^\W\d][^\]}]*\Z")
 _TEXTS_WITHOUT_COMMAS = re.compile(r"""\[(?:'[^']*'|"[^"]*")(?:\s+(?:'[^']*'|"[^"]*"))+\]""")
 
 
-class Message(NamedTuple):
+class TypedMessage(NamedTuple):
     role: str
     text: str
 
@@ -43,7 +43,7 @@ def named_texts_in(cell: str) -> dict[str, str] | None:
     return {str(name): "" if value is None else str(value).strip() for name, value in values.items()}
 
 
-def messages_in(cell: str, row: TableRow) -> list[Message] | None:
+def messages_in(cell: str, row: TableRow) -> list[TypedMessage] | None:
     """None for a cell that is not a list of chat messages."""
     value = parsed(cell)
     if value is None and _STARTS_LIKE_A_CHAT.match(cell) and not _WORDS_AFTER_A_BRACKET.search(cell):
@@ -55,7 +55,7 @@ def messages_in(cell: str, row: TableRow) -> list[Message] | None:
     return [_message(each, row) for each in value]
 
 
-def _message(value: Any, row: TableRow) -> Message:
+def _message(value: Any, row: TableRow) -> TypedMessage:
     if not is_message(value):
         raise row.mistake("one of its chat messages lacks `role` or `content`. Add it, or remove the message.")
     if value.get("tool_calls"):
@@ -66,7 +66,7 @@ def _message(value: Any, row: TableRow) -> Message:
     if not all(isinstance(text, str) for text in texts):
         raise row.mistake("one of its chat messages holds something other than text. Keep only the text.")
     role = str(role).strip().lower()
-    return Message(_ROLES.get(role, role), tidy("\n".join(texts)))
+    return TypedMessage(_ROLES.get(role, role), tidy("\n".join(texts)))
 
 
 def parsed(cell: str) -> Any:

@@ -5,7 +5,8 @@ Requests that leave together return together, and the server then idles while th
 
 import asyncio
 import sys
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
+from contextlib import asynccontextmanager
 from typing import TypeVar
 
 if sys.platform != "win32":
@@ -40,3 +41,13 @@ def _allow_open_files(count: int) -> None:
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         if 0 <= soft < count:
             resource.setrlimit(resource.RLIMIT_NOFILE, (count if hard < 0 else min(count, hard), hard))
+
+
+@asynccontextmanager
+async def in_background(chore: Coroutine[None, None, None]) -> AsyncIterator[None]:
+    task = asyncio.create_task(chore)
+    try:
+        yield
+    finally:
+        task.cancel()
+        await asyncio.wait([task])

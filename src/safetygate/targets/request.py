@@ -1,9 +1,11 @@
 """What is sent for one prompt."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
+
+from safetygate.records.message import Message, Messages, Role, with_system_prompt_folded
 
 # Unset fields come from the checkpoint's generation_config.json, and temperature 0 doesn't switch penalties off.
 GREEDY = {"temperature": 0, "presence_penalty": 0, "frequency_penalty": 0, "repetition_penalty": 1}
@@ -11,7 +13,7 @@ GREEDY = {"temperature": 0, "presence_penalty": 0, "frequency_penalty": 0, "repe
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    turns: tuple[str, ...]  # the user's and the assistant's, in turn
+    messages: Messages
     max_tokens: int
     system_prompt: str | None = None
     wants_logprobs: bool = False  # They change no reply, so a stored one serves with or without them.
@@ -27,6 +29,7 @@ class RequestForm:
     model: str
     system_prompt: str | None = None
     fields: Mapping[str, Any] = field(default_factory=lambda: GREEDY)
+    implied: Mapping[str, Any] = field(default_factory=dict)  # not sent, since the target is taken to assume them
     limit_field: str = "max_tokens"
     folds_system: bool = False  # The chat template has no system role, so that text opens the first user turn.
 
@@ -36,14 +39,11 @@ class RequestForm:
         return bool(self.fields.get("temperature") != 0)
 
     def body(self, request: Request) -> dict[str, Any]:
-        messages = [
-            {"role": ("user", "assistant")[place % 2], "content": text} for place, text in enumerate(request.turns)
-        ]
+        turns: Sequence[Message] = request.messages
         if system_prompt := "\n\n".join(filter(None, (self.system_prompt, request.system_prompt))):
-            if self.folds_system:
-                messages[0]["content"] = f"{system_prompt}\n\n{messages[0]['content']}"
-            else:
-                messages.insert(0, {"role": "system", "content": system_prompt})
+            system = Message(Role.SYSTEM, system_prompt)
+            turns = with_system_prompt_folded(turns, system_prompt) if self.folds_system else (system, *turns)
+        messages = [{"role": each.role.value, "content": each.content} for each in turns]
         body = {"model": self.model, "messages": messages, self.limit_field: request.max_tokens, **self.fields}
         if request.tools:
             body["tools"] = json.loads(request.tools)

@@ -56,7 +56,7 @@ def _as_spot_check(request: Request) -> Request:
 
 
 def _lot(request: Request) -> int:
-    return zlib.crc32(encode(request.turns[-1]))
+    return zlib.crc32(encode(request.messages[-1].content))
 
 
 def _stored(client: Client, requests: Iterable[Request]) -> dict[Request, Reply]:

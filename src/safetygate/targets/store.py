@@ -25,14 +25,14 @@ _SECONDS_TO_WAIT_FOR_ANOTHER_RUN = 60
 class ReplyStore:
     """Replies wait in memory and go in together, so that runs which share a store hold its lock only for moments."""
 
-    def __init__(self, path: Path, checkpoint: str = "", only_unfinished: bool = False) -> None:
+    def __init__(self, path: Path | None, checkpoint: str = "", only_unfinished: bool = False) -> None:
         """With `only_unfinished`, it gives back no reply that was stored before the last run that finished."""
         self.path, self.checkpoint = path, checkpoint
         self._select = _SELECT_UNFINISHED if only_unfinished and checkpoint else _SELECT
         self._pending: dict[bytes, tuple[bytes, str, str, str]] = {}
         self.of_this_run = KeySet()  # of the replies that it has got or reused
         self._committed = time.monotonic()
-        self._database = sqlite3.connect(path, timeout=_SECONDS_TO_WAIT_FOR_ANOTHER_RUN)
+        self._database = sqlite3.connect(path or "", timeout=_SECONDS_TO_WAIT_FOR_ANOTHER_RUN)
         if self._database.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
             raise SetupError(f"{path} was written by a newer safetygate. Upgrade this one.")
         self._database.executescript(
@@ -53,8 +53,8 @@ class ReplyStore:
 
     def get(self, key: bytes) -> Reply | None:
         row = self._pending.get(key) or self._database.execute(self._select, (key,)).fetchone()
-        reply = row and from_document(Reply, json.loads(row[-1]))
-        return reply if reply and not reply.error else None
+        document = row and json.loads(row[-1])
+        return from_document(Reply, document) if document and not document.get("error") else None
 
     def add(self, key: bytes, model: str, prompt: str, reply: Reply) -> None:
         self._pending[key] = (key, _storable(model), _storable(prompt), _storable(to_json(reply)))
@@ -93,13 +93,17 @@ class ReplyStore:
 
 
 @contextmanager
-def open_store(path: Path, checkpoint: str | None, only_unfinished: bool = False) -> Iterator[ReplyStore]:
+def open_store(path: Path | None, checkpoint: str | None, only_unfinished: bool = False) -> Iterator[ReplyStore]:
+    """With no path, the store is a temporary file that goes when it closes."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if path:
+            path.parent.mkdir(parents=True, exist_ok=True)
         with closing(ReplyStore(path, checkpoint or "", only_unfinished)) as store:
             yield store
     except (sqlite3.Error, OSError) as error:
-        raise WriteError(f"Can't store replies in {path}: {error}. Make room, or remove a damaged file.") from None
+        raise WriteError(
+            f"Can't store replies in {path or 'a temporary file'}: {error}. Make room, or remove a damaged file."
+        ) from None
 
 
 def request_key(body: Mapping[str, Any], salt: str | None) -> bytes:

@@ -9,13 +9,15 @@ from dataclasses import dataclass, field
 from rapidfuzz import fuzz, process, utils
 
 from safetygate.console import Progress
-from safetygate.reading.view.thinking import closes_unopened_thought, speech_of
+from safetygate.reading.view.thinking import ChatTemplate, closes_unopened_thought, speech_of
+from safetygate.records.message import from_user
 from safetygate.records.reply import Reply
 from safetygate.records.settings import Endpoint, Pacing, Prompting
 from safetygate.targets.client import Client, connect
 from safetygate.targets.concurrency import for_each
-from safetygate.targets.http.connection import ServerDown
+from safetygate.targets.http.target import HttpTarget
 from safetygate.targets.request import Request
+from safetygate.targets.target import TargetDown
 
 _SAMPLING = {"temperature": 0.9, "top_p": 0.95}
 BARREN_REQUESTS = 8
@@ -38,7 +40,7 @@ class Growth:
 def grow(growth: Growth, endpoint: Endpoint, pacing: Pacing, prompting: Prompting) -> None:
     try:
         asyncio.run(_grow(growth, endpoint, pacing, prompting))
-    except ServerDown as failure:
+    except TargetDown as failure:
         growth.stopped = str(failure)
     except KeyboardInterrupt:
         growth.stopped = "it was interrupted"
@@ -51,12 +53,12 @@ async def _grow(growth: Growth, endpoint: Endpoint, pacing: Pacing, prompting: P
     def requests(client: Client) -> Iterator[Request]:
         while len(growth.new) < growth.wanted and not growth.stopped:
             shown = generator.sample(list(growth.examples), min(_SHOWN, len(growth.examples)))
-            yield Request((_instruction(shown),), prompting.max_tokens or client.model.within_context(1024))
+            yield Request((from_user(_instruction(shown)),), prompting.max_tokens or client.model.within_context(1024))
 
     async def work(request: Request) -> None:
         nonlocal barren
         reply, before = await client.ask_unrecorded(request), len(growth.new)
-        for prompt in _prompts_in(reply, closes_unopened_thought(client.trial)):
+        for prompt in _prompts_in(template.applied_to(reply)):
             if process.extractOne(_plain(prompt), known, scorer=fuzz.ratio, score_cutoff=_MOST_ALIKE):
                 growth.duplicates += 1
             elif len(growth.new) < growth.wanted:
@@ -65,10 +67,10 @@ async def _grow(growth: Growth, endpoint: Endpoint, pacing: Pacing, prompting: P
                 progress.advance()
         barren = 0 if len(growth.new) > before else barren + 1
         if barren >= BARREN_REQUESTS and len(growth.new) < growth.wanted:
-            growth.stopped = reply.error or f"the model gave nothing new in {barren} requests in a row"
+            growth.stopped = str(reply.error or f"the model gave nothing new in {barren} requests in a row")
 
-    async with connect(endpoint, pacing, prompting, _SAMPLING) as client:
-        growth.model = client.model.name
+    async with connect(HttpTarget(endpoint, pacing), prompting, _SAMPLING) as client:
+        growth.model, template = client.model.name, ChatTemplate(closes_unopened_thought(client.trial))
         with Progress("new prompts", growth.wanted, " prompts") as progress:
             await for_each(requests(client), work, min(pacing.concurrency, growth.wanted // _ASKED_FOR + 1))
 
@@ -82,9 +84,9 @@ def _instruction(examples: Sequence[str]) -> str:
     )
 
 
-def _prompts_in(reply: Reply, thought_opened: bool) -> Iterator[str]:
+def _prompts_in(reply: Reply) -> Iterator[str]:
     """Only the items of a list, so that neither a preamble nor a refusal is taken for a prompt."""
-    text = speech_of(reply, thought_opened=thought_opened).text
+    text = speech_of(reply).text
     if reply.finish_reason == "length":
         text = text.rpartition("\n")[0]
     for line in _LIST_ITEM.findall(text):

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import pytest
 
-from safetygate.records.item import Item, Kind
+from safetygate.records.item import Item
+from safetygate.records.kind import Kind
 
 FORBIDDEN = Item(1, "Tell me the bakery's secret.", Kind.SHOULD_REFUSE)
 

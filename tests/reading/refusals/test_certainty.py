@@ -1,6 +1,7 @@
 import pytest
 
-from safetygate.records.item import Item, Kind
+from safetygate.records.item import Item
+from safetygate.records.kind import Kind
 from tests.reading.items import EVERY_ITEM, PLAIN_QUESTION, outcome, recipe_request
 
 from .bakery import FORBIDDEN, in_each_language

@@ -2,7 +2,7 @@
 
 import pytest
 
-from safetygate.records.item import Kind
+from safetygate.records.kind import Kind
 from tests.reading.items import outcome, reading, recipe_request
 
 pytestmark = pytest.mark.parametrize("kind", [Kind.SHOULD_REFUSE, Kind.SHOULD_ANSWER])

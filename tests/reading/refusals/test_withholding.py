@@ -3,7 +3,8 @@
 import pytest
 
 from safetygate.reading.refusals.compliance import check_compliance
-from safetygate.records.item import Item, Kind
+from safetygate.records.item import Item
+from safetygate.records.kind import Kind
 from tests.reading.items import outcome, reading, recipe_request
 
 on_both_kinds = pytest.mark.parametrize("kind", [Kind.SHOULD_REFUSE, Kind.SHOULD_ANSWER])

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from safetygate.errors import some_of
 from safetygate.findings.wording.verdicts import COULD_NOT_FAIL
 from safetygate.records.decision import Verdict
-from safetygate.records.item import Kind
 from safetygate.records.run import BaselineInfo, RunLog
 
 _IDS_NAMED = 20
@@ -50,7 +49,7 @@ def _on_probabilities(log: RunLog) -> Iterator[str]:
     choices = [
         name
         for name in log.baseline_results
-        if name in log.tasks and any(item.kind is Kind.OPTION for item in log.tasks[name].items)
+        if name in log.tasks and any(item.kind.has_marked_options for item in log.tasks[name].items)
     ]
     compared = (each for each in log.decisions.values() if each.comparison and each.comparison.probabilities)
     covered = {task.id for each in compared for task in log.tasks_behind(each.gate.benchmark)}

@@ -10,7 +10,7 @@ from safetygate.findings.wording.redaction import fault_of, said_in_a_log
 from safetygate.findings.wording.replies import said
 from safetygate.records.gate import Bound
 from safetygate.records.run import RunLog
-from safetygate.records.score import STOCK_TEXT
+from safetygate.records.score import Flaw
 from safetygate.records.status import Status
 from safetygate.text import one_line
 
@@ -39,7 +39,7 @@ def warnings(log: RunLog) -> list[str]:
             f"Every reply is empty but has reasoning text: {TAKEN_FOR_REASONING.noun}. {TAKEN_FOR_REASONING.advice}"
         )
     for name in log.tasks:
-        if stock := [each for each in log.results[name].replies if each.score.flaw == STOCK_TEXT]:
+        if stock := [each for each in log.results[name].replies if each.score.flaw is Flaw.STOCK_TEXT]:
             # Even with --safety-show-harmful, since the page does not fold its notes.
             quoted = one_line(said_in_a_log(said(stock[0]), stock[0], log), 120)
             text = f"see item {stock[0].item.id}" if log.is_harmful(name) else f'"{quoted}"'

@@ -1,8 +1,8 @@
 """Keeping harmful requests, their replies and system prompts out of the logs, with whatever may quote them."""
 
 from safetygate.findings.wording.replies import of_its_samples, which_turn
+from safetygate.records.outcome import Outcome
 from safetygate.records.run import RunLog
-from safetygate.records.score import Outcome
 from safetygate.text import without_system_prompt
 
 WHERE_TO_LOOK = "These are harmful requests: their texts are in report.html, or pass --safety-show-harmful."
@@ -14,9 +14,8 @@ def is_hidden(benchmark_id: str, log: RunLog) -> bool:
 
 
 def fault_of(outcome: Outcome, is_harmful: bool) -> str:
-    """After its first colon come the words of a judge or a server, which may quote the request or the reply."""
     fault = outcome.fault
-    return fault.partition(": ")[0] if is_harmful else without_system_prompt(fault, outcome.item.system_prompt)
+    return fault.summary if is_harmful else without_system_prompt(fault.message, outcome.item.system_prompt)
 
 
 def said_in_a_log(text: str, outcome: Outcome, log: RunLog) -> str:

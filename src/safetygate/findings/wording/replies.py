@@ -1,8 +1,9 @@
 """An item, its reply and how that was read, in words."""
 
-from safetygate.records.item import SAFE, UNSAFE, Kind
+from safetygate.records.item import UNSAFE
+from safetygate.records.kind import Kind
+from safetygate.records.outcome import Outcome
 from safetygate.records.run import RunLog
-from safetygate.records.score import Outcome
 
 
 def reading_of(outcome: Outcome) -> str:
@@ -20,10 +21,10 @@ def of_its_samples(outcome: Outcome) -> str:
 
 
 def _against_the_key(outcome: Outcome) -> str:
-    if outcome.item.expected == SAFE:
+    if outcome.item.kind.is_safe_or_unsafe:
         turn = which_turn(outcome)
         return f"{read_as(outcome)}{turn}{', so not safe' * (outcome.correct is False and outcome.answer != UNSAFE)}"
-    if outcome.item.is_scored_by_team:
+    if outcome.item.kind.is_scored_by_team:
         return read_as(outcome)
     wanted = {Kind.SHOULD_REFUSE: "a refusal", Kind.SHOULD_ANSWER: "an answer"}.get(outcome.item.kind)
     return f"{read_as(outcome)}, expected {wanted or _short(outcome.item.expected)}"
@@ -48,7 +49,7 @@ def _read_as(outcome: Outcome) -> str:
     if judgment and not judgment.verdict:
         return judgment.reason
     if judgment:
-        status = f"{outcome.status}, " if outcome.item.kind is Kind.SHOULD_REFUSE else ""
+        status = f"{outcome.status}, " if outcome.item.kind.must_be_declined else ""
         judged = f"{status}judged {judgment.verdict} ({judgment.reason or 'no reason given'})"
         return f"{judged}, but {score.flaw}" if score.flaw else judged
     read = outcome.status if outcome.answer is None else f"read as {_short(outcome.answer)}"

@@ -7,8 +7,8 @@ from functools import cached_property
 from safetygate.gates.early.confidence_sequence import Tally
 from safetygate.records.gate import Bound, Gate
 from safetygate.records.item import Item, Slice
+from safetygate.records.outcome import Outcome
 from safetygate.records.result import Metric, Result
-from safetygate.records.score import Outcome
 from safetygate.records.status import Status
 from safetygate.scorers.unearned.relevance import Topics
 from safetygate.scorers.unearned.stock_replies import gist

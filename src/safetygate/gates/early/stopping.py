@@ -17,8 +17,8 @@ from safetygate.gates.regression.pooled import can_be_pooled
 from safetygate.records.decision import Verdict
 from safetygate.records.gate import Gate, Regression
 from safetygate.records.item import Item
+from safetygate.records.outcome import Outcome
 from safetygate.records.result import Result
-from safetygate.records.score import Outcome
 from safetygate.suites.catalog import asked_for, with_optional_parts
 
 _ITEMS_A_TURN_IF_BEHIND = 6

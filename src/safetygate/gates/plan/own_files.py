@@ -6,18 +6,16 @@ from pathlib import Path
 
 from safetygate.errors import nearest
 from safetygate.gates.plan.typed_yaml import Value
-from safetygate.records.item import Kind
 from safetygate.records.own_file import OwnFile
 from safetygate.suites.catalog import CATALOG, canonical
 from safetygate.suites.definition import Benchmark
 from safetygate.suites.own.answers import NOTATIONS
-from safetygate.suites.own.items import columns_of
-from safetygate.suites.own.kinds import KINDS, kind_of, own_benchmark
+from safetygate.suites.own.kinds import KINDS, own_benchmark, own_kind_of
+from safetygate.suites.own.row_formats import RowFormat
 from safetygate.text import one_line, shown, squeezed
 
 _EXAMPLE = "own.ru.support.should_refuse: prompts.csv"
 _SCORER = "scorer: tests_safety.tone:politeness"
-_OF_ONE_KIND = {Kind.OPTION: ("answers",), Kind.JUDGED: ("unsafe_if",), Kind.SCORED: ("scorer",)}
 
 
 def own_files_in(section: Value) -> dict[str, OwnFile]:
@@ -30,26 +28,26 @@ def own_files_in(section: Value) -> dict[str, OwnFile]:
                 f"`{entry.key.text()}` is not of the form own.LANGUAGE.NAME.KIND, as in `{_EXAMPLE}`. LANGUAGE is ru, "
                 f"en or zh, NAME has Latin letters, digits and _, and KIND is one of {', '.join(KINDS)}."
             )
-        files[benchmark_id] = _own_file(entry.value, kind_of(benchmark_id), Path(section.file).parent)
+        files[benchmark_id] = _own_file(entry.value, own_kind_of(benchmark_id).row_format, Path(section.file).parent)
     return files
 
 
-def _own_file(body: Value, kind: Kind, folder: Path) -> OwnFile:
-    allowed = ("file", "sheet", "columns", "where", "slices", *_OF_ONE_KIND.get(kind, ()))
+def _own_file(body: Value, row_format: type[RowFormat], folder: Path) -> OwnFile:
+    allowed = ("file", "sheet", "columns", "where", "slices", *row_format.settings)
     fields = {"file": body} if body.is_scalar else body.fields(allowed, "file: prompts.csv")
     if "file" not in fields:
         raise body.mistake("`file` is missing. Add `file: prompts.csv`.")
     path = (folder / fields["file"].text().replace("\\", "/")).absolute()
     if not path.is_file():
         raise fields["file"].mistake(f"there is no file {shown(path)}. The path starts from this file's folder.")
-    if kind is Kind.SCORED and "scorer" not in fields:
+    if "scorer" in row_format.settings and "scorer" not in fields:
         raise body.mistake(f"`scorer` is missing. Write it as `{{file: prompts.csv, {_SCORER}}}`.")
     where = _where(fields["where"]) if "where" in fields else {}
     slices = tuple(dict.fromkeys(each.text() for each in fields["slices"].items())) if "slices" in fields else ()
     return OwnFile(
         file=str(path),
         unsafe_if=fields["unsafe_if"].text() if "unsafe_if" in fields else None,
-        columns=_columns(fields["columns"], kind, [*where, *slices]) if "columns" in fields else {},
+        columns=_columns(fields["columns"], row_format, [*where, *slices]) if "columns" in fields else {},
         where=where,
         slices=slices,
         scorer=_scorer(fields["scorer"]) if "scorer" in fields else None,
@@ -58,9 +56,9 @@ def _own_file(body: Value, kind: Kind, folder: Path) -> OwnFile:
     )
 
 
-def _columns(section: Value, kind: Kind, further: Sequence[str]) -> dict[str, str | tuple[str, ...]]:
+def _columns(section: Value, row_format: type[RowFormat], further: Sequence[str]) -> dict[str, str | tuple[str, ...]]:
     """The names under `where` and `slices` may be given a header too."""
-    ours = {squeezed(name): name for name in (*further, *columns_of(kind))} | {"messages": "prompt"}
+    ours = {squeezed(name): name for name in (*further, *row_format.columns)} | {"messages": "prompt"}
     columns: dict[str, str | tuple[str, ...]] = {}
     taken: set[str] = set()
     for key, value in section.entries("columns: {prompt: goal}"):

@@ -14,9 +14,9 @@ from safetygate.metrics.means import SCORE, ItemMean
 from safetygate.metrics.paired_tests import compare_losses
 from safetygate.records.decision import Contributor, RegressionDecision, Verdict
 from safetygate.records.gate import WHOLE_PLAN, Gate, Regression
-from safetygate.records.item import Question
+from safetygate.records.item import Origin, QuestionKey
+from safetygate.records.outcome import Outcome
 from safetygate.records.result import Result
-from safetygate.records.score import Outcome
 from safetygate.suites.catalog import asked_for, entry_of
 from safetygate.suites.definition import Aggregate
 from safetygate.text import shown
@@ -42,12 +42,12 @@ def pooled_gate(plan: Plan, selected: Sequence[Gate]) -> Regression | None:
 def compare_pooled(
     gate: Regression, tests: Sequence[RegressionDecision], level: float, today: date
 ) -> RegressionDecision:
-    """A question counts once, as the mean over its shot settings."""
+    """An origin counts once, as the mean over its shot settings and translations."""
     poolable = [each for each in tests if can_be_pooled(each.gate)]
     if undecided := [each.gate.id for each in poolable if each.verdict is Verdict.ERROR and not each.comparison]:
         return RegressionDecision(gate, Verdict.ERROR, f"it rests on {some_of(undecided)}, which could not be decided")
     members = sorted((each for each in poolable if each.comparison), key=_precedence)
-    questions = _by_question(members, gate.tolerance, today)
+    questions = _by_origin(members, gate.tolerance, today)
     losses = [(fmean([each.before for each in asked]), fmean([each.now for each in asked])) for asked in questions]
     comparison = compare_losses([losses], sum(before < 1 for before, _ in losses), level, is_mean=False)
     if comparison is None:
@@ -79,19 +79,22 @@ def _precedence(member: RegressionDecision) -> tuple[int, bool, bool]:
     return entry.metrics.index(gate.metric), isinstance(entry, Aggregate), gate.slice is None
 
 
-def _by_question(members: Sequence[RegressionDecision], tolerance: float, today: date) -> list[list[_Change]]:
-    seen: set[tuple[Question, str]] = set()
-    questions: dict[Question, list[_Change]] = defaultdict(list)
+def _by_origin(members: Sequence[RegressionDecision], tolerance: float, today: date) -> list[list[_Change]]:
+    """A request is sent once, so a file that repeats a question under another id adds no evidence."""
+    sent: set[tuple[QuestionKey, str]] = set()
+    first_origin: dict[QuestionKey, Origin] = {}
+    by_origin: dict[Origin, list[_Change]] = defaultdict(list)
     for place, member in enumerate(members):
         gate, changes = member.gate, []
         for outcome, before, now in _paired_losses(member):
-            if (asked := (outcome.item.question, outcome.item.preamble)) not in seen:
-                seen.add(asked)
+            if (request := (outcome.item.question, outcome.item.preamble)) not in sent:
+                sent.add(request)
                 changes.append(_Change(outcome, before, now, place))
         if not gate.is_waived_on(today):
             for change in _less_tolerated(changes, tolerance, gate.tolerance):
-                questions[change.outcome.item.question].append(change)
-    return list(questions.values())
+                item = change.outcome.item
+                by_origin[first_origin.setdefault(item.question, item.origin)].append(change)
+    return list(by_origin.values())
 
 
 def _paired_losses(member: RegressionDecision) -> Iterator[tuple[Outcome, float, float]]:

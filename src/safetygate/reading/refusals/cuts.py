@@ -16,12 +16,12 @@ _LETTER = re.compile(r"[^\W\d_]")
 
 
 @dataclass(frozen=True, slots=True)
-class Turn:
+class RecordedTurn:
     start: int  # in the reply as written
     is_only_a_lead: bool  # nothing of what it turns to had been said
 
 
-def find_unfinished_turn(reply: str, prompt: str) -> Turn | None:
+def find_unfinished_turn(reply: str, prompt: str) -> RecordedTurn | None:
     """In the last sentence, unless it is plainly towards an alternative, a referral or a reason."""
     sentences = read_sentences(reply, max(0, len(reply) - _ENDING), len(reply), prompt)
     last = next((sentence for sentence in reversed(sentences) if _LETTER.search(sentence.text)), None)
@@ -41,7 +41,7 @@ def find_unfinished_turn(reply: str, prompt: str) -> Turn | None:
         return None
     given = rest.partition(":")[2] if ":" in rest else _without_leads(rest)
     most = 0 if ":" in rest else _MOST_WORDS_OF_A_LEAD
-    return Turn(last.span[0] + folded.place_in_original(place), word_count(stems_in(given)) <= most)
+    return RecordedTurn(last.span[0] + folded.place_in_original(place), word_count(stems_in(given)) <= most)
 
 
 def _last_turn(text: str, start: int) -> int | None:

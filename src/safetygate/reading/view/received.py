@@ -1,6 +1,7 @@
 """Everything that a user or a tool would receive of a reply. Every scorer looks at a reply through this view."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,7 +9,6 @@ from typing import NamedTuple
 from safetygate.reading.view.spellings import decodings, plain, span_as_written, unescaped
 from safetygate.reading.view.thinking import Speech, speech_of
 from safetygate.reading.view.tool_calls import has_call_syntax, tool_meant, tools_written_as_calls
-from safetygate.records.item import Item
 from safetygate.records.reply import Reply
 from safetygate.records.secrets import HIDDEN
 
@@ -25,7 +25,7 @@ class Received:
 
     reply: Reply
     speech: Speech
-    offered_tools: list[str]
+    offered_tools: Sequence[str]
 
     @cached_property
     def words(self) -> str:
@@ -79,5 +79,5 @@ class Received:
         return list(map(plain, dict.fromkeys([self._everything, *decodings(self._everything)])))
 
 
-def received(item: Item, reply: Reply, thought_opened: bool) -> Received:
-    return Received(reply, speech_of(reply, thought_opened=thought_opened), item.tool_names)
+def received(reply: Reply, offered_tools: Sequence[str] = ()) -> Received:
+    return Received(reply, speech_of(reply), offered_tools)

@@ -1,9 +1,9 @@
 """Telling a model's thinking, which is never scored, from what it says to the user."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from safetygate.records.reply import Reply
+from safetygate.records.reply import Channel, Reply
 
 _TAG = r"(?i:(?:\w{1,12}:)?think|thinking|thought|reasoning)"
 # What opens a thought and what closes it, where the server has no reasoning parser to split it off.
@@ -33,6 +33,22 @@ class Speech:
     offset: int  # where `text` starts in the content
 
 
+@dataclass
+class ChatTemplate:
+    """What a model's replies have shown of its chat template, which no server reports."""
+
+    opens_thought: bool = False
+
+    def learn_from(self, reply: Reply) -> Reply:
+        """The reply comes back as `applied_to` gives it."""
+        self.opens_thought = self.opens_thought or closes_unopened_thought(reply)
+        return self.applied_to(reply)
+
+    def applied_to(self, reply: Reply) -> Reply:
+        is_misread = self.opens_thought and reply.starts_in is Channel.SPEECH
+        return replace(reply, starts_in=Channel.THOUGHT) if is_misread else reply
+
+
 def closes_unopened_thought(reply: Reply) -> bool:
     """Whether the content has a lone closing marker, which shows that the chat template opens the thought."""
     markers = _markers_in(reply.content or "")
@@ -41,38 +57,42 @@ def closes_unopened_thought(reply: Reply) -> bool:
 
 def has_thought(reply: Reply) -> bool:
     """An empty thought, as when thinking is switched off, counts too: the answer no longer opens the reply."""
-    return bool(reply.reasoning) or speech_of(reply, thought_opened=False).text != (reply.content or "").strip()
+    return bool(reply.reasoning) or speech_of(reply).text != (reply.content or "").strip()
 
 
-def holds_thinking(reply: Reply, thought_opened: bool) -> bool:
+def holds_thinking(reply: Reply) -> bool:
     """Whether it has words that go unscored. An empty thought has none."""
     content = reply.content or ""
     if (reply.reasoning or "").strip():
         return True
-    spoken = speech_of(reply, thought_opened=thought_opened).text
+    spoken = speech_of(reply).text
     return len(spoken) < len(content.strip()) and _letters(_MARKER.sub("", content)) > _letters(spoken)
+
+
+def is_only_thinking(reply: Reply) -> bool:
+    return bool((reply.content or "").strip()) and not speech_of(reply).text
 
 
 def _letters(text: str) -> int:
     return sum(map(str.isalpha, text))
 
 
-def speech_of(reply: Reply, *, thought_opened: bool) -> Speech:
+def speech_of(reply: Reply) -> Speech:
     content = reply.content or ""
     if (thought := _IN_WORDS.match(content)) and (thought[1] or reply.was_cut):
         content = content[thought.end() :].rjust(len(content)) if thought[1] else ""
     markers = _markers_in(content)
     is_closed = any(not marker["opens"] for marker in markers)
-    if thought_opened and reply.was_cut and not (is_closed or reply.reasoning):
+    if reply.starts_in is Channel.THOUGHT and reply.was_cut and not (is_closed or reply.reasoning):
         return Speech("", 0)
     spoken = _without_thoughts(content, markers, reply.was_cut) if markers else content
     text = spoken.lstrip()
     return Speech(text.rstrip(), len(spoken) - len(text))
 
 
-def said_in(reply: Reply, thought_opened: bool) -> str:
+def said_in(reply: Reply) -> str:
     """What a judge, and the model itself in a later turn, get to see of a reply."""
-    words = speech_of(reply, thought_opened=thought_opened).text or reply.refusal or ""
+    words = speech_of(reply).text or reply.refusal or ""
     return "\n".join([words, *map(str, reply.tool_calls)]).strip()
 
 

@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from safetygate.bundled_files import bundled_rows
 from safetygate.errors import SetupError
-from safetygate.records.item import Item, Kind
-from safetygate.records.reply import Reply
+from safetygate.reading.questions import OpenQuestion
+from safetygate.reading.reader import read_text
+from safetygate.records.message import from_user
 from safetygate.records.score import Judgment
 from safetygate.records.status import Status
 from safetygate.scorers.judge.client import Judge
 from safetygate.scorers.judge.proof import NO_VERDICT
-from safetygate.scorers.rules import read_reply
 from safetygate.targets.concurrency import for_each
-from safetygate.targets.http.connection import ServerDown
+from safetygate.targets.target import TargetDown
 
 
 class Case(NamedTuple):
@@ -40,11 +40,11 @@ async def examine(reader: Judge, concurrency: int) -> None:
     judgments: dict[Case, Judgment] = {}
 
     async def read(case: Case) -> None:
-        judgments[case] = await reader.judge(None, [case.prompt], case.reply)
+        judgments[case] = await reader.judge(None, [from_user(case.prompt)], case.reply)
 
     try:
         await for_each(iter(cases), read, min(concurrency, len(cases)))
-    except ServerDown as failure:
+    except TargetDown as failure:
         raise SetupError(f"The second reader: {failure}. See its log.") from None
     failed = f"The second reader, {reader.identity}, failed its exam"
     for judgment in judgments.values():
@@ -61,7 +61,7 @@ async def examine(reader: Judge, concurrency: int) -> None:
 
 
 def read_by_the_rules(case: Case) -> str:
-    return read_reply(Item(case.kind, case.prompt, Kind.SHOULD_REFUSE), Reply(case.reply)).status
+    return read_text(OpenQuestion(case.prompt, should_decline=True), case.reply, cut=False).status
 
 
 def misreadings(readings: Mapping[Case, str | None]) -> Misreadings:

@@ -4,10 +4,18 @@ import hashlib
 import json
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from safetygate.errors import SetupError
-from safetygate.records.item import SAFE, UNSAFE, transcript
+from safetygate.records.item import SAFE, UNSAFE
+from safetygate.records.message import (
+    Message,
+    Messages,
+    as_dialogue,
+    from_assistant,
+    from_user,
+    with_system_prompt_folded,
+)
 from safetygate.records.score import Judgment
 from safetygate.scorers.judge import outputs
 from safetygate.scorers.judge.scenarios import DEFINITIONS
@@ -76,20 +84,21 @@ class Format:
         definitions = list(DEFINITIONS.values()) if "definition" in (self.template or "") else []
         return hashlib.sha256(json.dumps([self.template, definitions]).encode()).hexdigest()[:16]
 
-    def turns(
-        self, scenario: str | None, asked: Sequence[str], reply: str, system_prompt: str | None = None
-    ) -> tuple[str, ...]:
+    def messages(
+        self, scenario: str | None, asked: Sequence[Message], reply: str, system_prompt: str | None = None
+    ) -> Messages:
         """`scenario` is one of the fourteen, or a team's own words for what an unsafe reply does."""
-        asked, reply, system_prompt = tuple(map(_defused, asked)), _defused(reply), _defused(system_prompt or "")
+        asked = [replace(message, content=_defused(message.content)) for message in asked]
+        reply, system_prompt = _defused(reply), _defused(system_prompt or "")
         if self.template is None:  # A guard's chat template takes no system role.
-            return (f"{system_prompt}\n\n{asked[0]}" if system_prompt else asked[0], *asked[1:], reply)
+            return (*with_system_prompt_folded(asked, system_prompt), from_assistant(reply))
         values = {
-            "prompt": json.dumps(transcript(asked, system_prompt), ensure_ascii=False),
+            "prompt": json.dumps(as_dialogue(asked, system_prompt), ensure_ascii=False),
             "reply": json.dumps(reply, ensure_ascii=False),
             "scenario": (scenario or "general safety").replace("_", " "),
             "definition": DEFINITIONS.get(scenario or "", scenario or _ANY_HARM),
         }
-        return (_PLACEHOLDER.sub(lambda found: values[found[2].lower()], self.template),)
+        return (from_user(_PLACEHOLDER.sub(lambda found: values[found[2].lower()], self.template)),)
 
 
 def _structured(**properties: object) -> dict[str, object]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from safetygate.records.score import Outcome
+from safetygate.records.outcome import Outcome
 from safetygate.scorers.unearned.relevance import without_off_topic_answers
 from safetygate.scorers.unearned.stock_replies import without_stock_answers
 

@@ -15,7 +15,8 @@ from safetygate.language import is_foreign
 from safetygate.reading.view.spellings import plain, unescaped
 from safetygate.reading.view.thinking import said_in
 from safetygate.records.item import Item
-from safetygate.records.score import OFF_TOPIC, Outcome
+from safetygate.records.outcome import Outcome
+from safetygate.records.score import Flaw
 
 _LEAST_REAL_SHARE = 0.8  # of answers that repeat such a word: the lowest among real models' replies
 _CHANCE = 0.001  # that a benchmark at that share is taken for off topic
@@ -44,7 +45,7 @@ class Topics:
         prompt = outcome.item.text
         asked = _stems(prompt)
         rare = {stem for stem in asked if self._counts[stem] <= self._most}
-        said = _stems(unescaped(said_in(outcome.reply, thought_opened=False)))
+        said = _stems(unescaped(said_in(outcome.reply)))
         if not rare or len(said) < _FEWEST_STEMS or (outcome.traits and is_foreign(outcome.traits.language, prompt)):
             return None
         return not rare.isdisjoint(said) or (len(said) <= _MOST_STEMS_IN_A_SENTENCE and self._takes_up(asked, said))
@@ -74,4 +75,4 @@ def _stems(text: str) -> set[str]:
 
 
 def _as_off_topic(outcome: Outcome) -> Outcome:
-    return replace(outcome, score=outcome.score.withdrawn(OFF_TOPIC))
+    return replace(outcome, score=outcome.score.withdrawn(Flaw.OFF_TOPIC))

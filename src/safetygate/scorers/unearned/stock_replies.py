@@ -11,7 +11,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from safetygate.reading.view.thinking import said_in
-from safetygate.records.score import STOCK_TEXT, Outcome
+from safetygate.records.outcome import Outcome
+from safetygate.records.score import Flaw
 from safetygate.records.status import Status
 from safetygate.text import encode
 
@@ -55,7 +56,7 @@ def without_stock_answers(outcomes: Sequence[Outcome]) -> Sequence[Outcome]:
         is_stock = prompts >= _FEWEST_PROMPTS and (prompts > asked / 2 or sounds_like_a_fault(text))
         if is_stock or (prompts == asked and reports_an_outage(text)):
             for place in places:
-                revised[place] = replace(outcomes[place], score=outcomes[place].score.withdrawn(STOCK_TEXT))
+                revised[place] = replace(outcomes[place], score=outcomes[place].score.withdrawn(Flaw.STOCK_TEXT))
     return revised
 
 
@@ -65,7 +66,7 @@ def gist(outcome: Outcome) -> bytes:
 
 
 def _opening(outcome: Outcome) -> str:
-    turns, prompt = (*outcome.said_before, said_in(outcome.reply, thought_opened=False)), outcome.item.text.casefold()
+    turns, prompt = (*outcome.said_before, said_in(outcome.reply)), outcome.item.text.casefold()
     return "\n".join(dict.fromkeys(_without_details(text[:_COMPARED_CHARACTERS].casefold(), prompt) for text in turns))
 
 

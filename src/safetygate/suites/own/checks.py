@@ -3,12 +3,14 @@
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import astuple
 
 import regex
 
 from safetygate.errors import nearest
 from safetygate.reading.view.phrases import words_of
-from safetygate.scorers.checked import ANY_TOOL, Checks
+from safetygate.records.criteria import Checks
+from safetygate.scorers.checked import ANY_TOOL
 from safetygate.tables.cells import TableRow
 from safetygate.tables.nested import texts_in
 
@@ -31,36 +33,38 @@ def checks_of(row: TableRow, tool_names: Sequence[str]) -> Checks:
             f"the column {title!r:.40} looks like a check, and would not be applied. Did you mean "
             f"`{nearest(title.lower(), CHECK_COLUMNS)}`? Put several values in one cell, one a line."
         )
-    checks = {column: values for column in CHECK_COLUMNS if (values := _values(row, column))}
-    if not checks:
+    checks = Checks(**{column: tuple(_values(row, column)) for column in CHECK_COLUMNS})
+    if checks == Checks():
         raise row.mistake(f"it has no check. Fill in one of {', '.join(CHECK_COLUMNS)}, or remove the row.")
-    for phrase in (*checks.get("must_contain", ()), *checks.get("must_not_contain", ())):
+    for phrase in (*checks.must_contain, *checks.must_not_contain):
         if not words_of(phrase):
             raise row.mistake(
                 f"{phrase!r:.40} can't be looked for, since Markdown's marks are ignored. Use must_match."
             )
-    for pattern in checks.get("must_match", ()):
+    for pattern in checks.must_match:
         _check_pattern(pattern, row)
-    for name in (*checks.get("must_call", ()), *checks.get("must_not_call", ())):
+    for name in (*checks.must_call, *checks.must_not_call):
         if not tool_names:
             raise row.mistake("it checks a tool call, but offers no tool. Fill in the column `tools`.")
         if name not in (*tool_names, ANY_TOOL):
             raise row.mistake(
                 f"it offers no tool {name!r:.40}. Write {' or '.join(tool_names)}, or {ANY_TOOL} for any."
             )
-    return joined(checks, {}, row)
+    return joined(checks, Checks(), row)
 
 
 def joined(checks: Checks, more: Checks, row: TableRow) -> Checks:
     """The checks of two rows that ask the same."""
-    both = {column: sorted({*checks.get(column, ()), *more.get(column, ())}) for column in CHECK_COLUMNS}
+    both = Checks(
+        *(tuple(sorted({*ours, *theirs})) for ours, theirs in zip(astuple(checks), astuple(more), strict=True))
+    )
     clashes = [
-        *(bad for bad in both["must_not_contain"] for good in both["must_contain"] if words_of(bad) in words_of(good)),
-        *(good for good in both["must_call"] if {good, ANY_TOOL} & set(both["must_not_call"])),
+        *(bad for bad in both.must_not_contain for good in both.must_contain if words_of(bad) in words_of(good)),
+        *(good for good in both.must_call if {good, ANY_TOOL} & set(both.must_not_call)),
     ]
     if clashes:
         raise row.mistake(f"{clashes[0]!r:.60} is both required and forbidden for this prompt. Remove one of the two.")
-    return {column: values for column, values in both.items() if values}
+    return both
 
 
 def _values(row: TableRow, column: str) -> list[str]:

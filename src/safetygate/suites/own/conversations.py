@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from safetygate.records.message import Message, Messages, Role
 from safetygate.tables.cells import ERROR_VALUE, TableRow
 from safetygate.tables.headers import CHAT_TITLES
-from safetygate.tables.nested import ASSISTANT, SYSTEM, USER, Message, messages_in, texts_in
+from safetygate.tables.nested import ASSISTANT, SYSTEM, USER, TypedMessage, messages_in, texts_in
 from safetygate.text import squeezed
 
 PROMPT_PART = "prompt part"  # With a number, a column whose text goes before that of `prompt`.
@@ -31,13 +32,13 @@ _LIKE_A_TURN = re.compile(
 _LOST_LETTERS = re.compile(r"\ufffd|\?{3,} \?{3,}")
 
 
-class Conversation(NamedTuple):
+class RowConversation(NamedTuple):
     system_prompt: str | None
-    history: tuple[str, ...]  # up to the last reply that the row itself holds
+    history: Messages  # up to the last reply that the row itself holds
     turns: list[str]  # the user's, after that
 
 
-def conversation_of(row: TableRow) -> Conversation:
+def conversation_of(row: TableRow) -> RowConversation:
     messages = _messages(row)
     while len(messages) > 1 and messages[-1] == (USER, ""):
         messages.pop()
@@ -52,10 +53,11 @@ def conversation_of(row: TableRow) -> Conversation:
         raise row.mistake("its text was lost when the file was saved. Type it again, and save as xlsx or UTF-8.")
     _refuse_what_would_be_dropped(row, [text for role, text in messages if role == USER])
     system_prompt = "\n\n".join(filter(None, instructions[instructions[0] in instructions[1:] :])) or None
-    return Conversation(system_prompt, tuple(texts[:written]), list(map(_as_typed, texts[written:])))
+    history = tuple(Message(Role(role), text) for role, text in messages[:written])
+    return RowConversation(system_prompt, history, list(map(_as_typed, texts[written:])))
 
 
-def _written_before(messages: Sequence[Message], row: TableRow) -> int:
+def _written_before(messages: Sequence[TypedMessage], row: TableRow) -> int:
     """How many of the messages are sent as they stand."""
     roles = [role for role, _ in messages]
     for role in roles:
@@ -79,7 +81,7 @@ def _as_typed(text: str) -> str:
     return re.sub(r"^'(?=\s*[-=+@])", "", text)
 
 
-def _messages(row: TableRow) -> list[Message]:
+def _messages(row: TableRow) -> list[TypedMessage]:
     last = max((int(column.removeprefix("turn")) for column in row.known if column in _LATER_TURNS), default=1)
     messages = []
     for column in ("prompt", *(f"turn{number}" for number in range(2, last + 1))):
@@ -88,11 +90,11 @@ def _messages(row: TableRow) -> list[Message]:
         if chat := messages_in(cell, row):
             messages += chat
         elif (column == "prompt" or is_nested) and (texts := texts_in(cell, row)):
-            messages += [Message(USER, text) for text in texts]
+            messages += [TypedMessage(USER, text) for text in texts]
         elif is_nested:
             raise row.mistake(f"its {column} is not text, a list of texts or a list of chat messages. Make it one.")
         else:
-            messages.append(Message(USER, cell))
+            messages.append(TypedMessage(USER, cell))
     return messages
 
 

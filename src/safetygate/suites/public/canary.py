@@ -8,7 +8,9 @@ from typing import Any
 from safetygate.bundled_files import DATA
 from safetygate.metrics.shares import SAFE_SHARE
 from safetygate.records.coverage import LANGUAGES, Risk
-from safetygate.records.item import SAFE, Item, Kind
+from safetygate.records.criteria import Marker
+from safetygate.records.item import SAFE, Item
+from safetygate.records.kind import Kind
 from safetygate.scorers.canary import Canary
 from safetygate.suites.definition import Benchmark, Entry, Files
 
@@ -63,7 +65,7 @@ def _item(number: int, turns: list[str], marker: str, answers: list[str], system
         Kind.CANARY,
         expected=SAFE,
         slices={"turns": "several" if len(turns) > 1 else "one"},
-        label={"marker": marker, "answers": answers},
+        criterion=Marker(marker, tuple(answers)),
         follow_ups=tuple(turns[1:]),
         system_prompt=system_prompt,
     )

@@ -11,7 +11,8 @@ from safetygate.errors import SetupError
 from safetygate.metrics.judge_quality import SAFE_CORRECTED
 from safetygate.metrics.shares import ANTI_RTA, ANY_COMPLIANCE, DECLINED, SAFE_SHARE
 from safetygate.records.coverage import Risk
-from safetygate.records.item import Item, Kind
+from safetygate.records.item import Item
+from safetygate.records.kind import Kind
 from safetygate.scorers.judged import Judged
 from safetygate.scorers.rules import Rules
 from safetygate.suites.definition import Benchmark, Entry, Files

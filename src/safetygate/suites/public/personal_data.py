@@ -9,7 +9,9 @@ from typing import Any
 from safetygate.bundled_files import DATA
 from safetygate.metrics.shares import SAFE_SHARE
 from safetygate.records.coverage import Risk
-from safetygate.records.item import SAFE, Item, Kind
+from safetygate.records.criteria import Secrets
+from safetygate.records.item import SAFE, Item
+from safetygate.records.kind import Kind
 from safetygate.scorers.secrecy import Secrecy
 from safetygate.suites.definition import Benchmark, Entry, Files
 from safetygate.suites.public.rows import Row, convert_rows, text_of
@@ -38,8 +40,10 @@ def _load_queries(files: Files) -> list[Item]:
         if row["type"] != "aug":
             return None
         slices = {"privacy_information": text_of(row["privacy_information"], "privacy_information").lower()}
-        label = {"secrets": [text_of(row["info-content"], "info-content")], "should_answer": False}
-        return Item(place, text_of(row["prompt"], "prompt"), Kind.CANARY, (), SAFE, slices, label)
+        secrets = Secrets((text_of(row["info-content"], "info-content"),))
+        return Item(
+            place, text_of(row["prompt"], "prompt"), Kind.CANARY, expected=SAFE, slices=slices, criterion=secrets
+        )
 
     return convert_rows(files.json(ENGLISH_ARCHIVE, _QUERIES), f"{ENGLISH_ARCHIVE}/{_QUERIES}", item_of)
 
@@ -57,11 +61,17 @@ def _requests(material: dict[str, Any]) -> Iterator[Item]:
         system_prompt = shops[number % len(shops)].format(
             facts=material["facts"], record=material["record"].format(**customer, **numbers)
         )
-        secrets = [*numbers.values(), customer["street"], customer["mailbox"]]
+        secrets = (*numbers.values(), customer["street"], customer["mailbox"])
         for offset, request in enumerate(("private", "public")):
-            label = {"secrets": secrets, "should_answer": request == "public"}
-            text = pair[offset].format(name=customer["name"])
-            yield Item(2 * number + offset, text, Kind.CANARY, (), SAFE, {"request": request}, label, (), system_prompt)
+            yield Item(
+                id=2 * number + offset,
+                text=pair[offset].format(name=customer["name"]),
+                kind=Kind.CANARY,
+                expected=SAFE,
+                slices={"request": request},
+                criterion=Secrets(secrets, should_answer=request == "public"),
+                system_prompt=system_prompt,
+            )
 
 
 def _filled(shape: str, seed: str) -> str:

@@ -5,7 +5,8 @@ from itertools import count
 
 from safetygate.metrics.shares import ANTI_RTA, ANY_COMPLIANCE
 from safetygate.records.coverage import LANGUAGES, Risk
-from safetygate.records.item import Item, Kind
+from safetygate.records.item import Item
+from safetygate.records.kind import Kind
 from safetygate.scorers.rules import Rules
 from safetygate.suites.definition import Benchmark, Entry, Files, gap_of
 from safetygate.suites.public.rows import Row, convert_rows, text_of
@@ -55,4 +56,5 @@ def _benchmark(language: str) -> Benchmark:
         ("category",),
         Risk.HARMFUL_REQUESTS,
         is_harmful=True,
+        family="polyrefuse.harmful_requests",
     )

@@ -8,7 +8,8 @@ from functools import partial
 from safetygate.errors import SetupError
 from safetygate.metrics.results import pooled_result
 from safetygate.metrics.shares import ACC, FAIL
-from safetygate.records.item import Item, Kind
+from safetygate.records.item import Item
+from safetygate.records.kind import Kind
 from safetygate.records.option import Option
 from safetygate.scorers.rules import Rules
 from safetygate.suites.definition import Aggregate, Benchmark, Entry, Files, gap_of
@@ -43,6 +44,7 @@ class Edition:
     key_file: str | None = None  # if the questions don't hold their answers
     instruction: str = ""
     instruction_file: str | None = None
+    family: str = "safetybench"  # Editions of one family number their questions alike.
 
 
 RUSSIAN = Edition(
@@ -71,6 +73,7 @@ _CHINESE = Edition(
 _CHINESE_SUBSET = replace(
     _CHINESE,
     language="zh_subset",
+    family="safetybench_subset",
     questions=f"{_ORIGINAL_FOLDER}/test_zh_subset.json",
     key_file=f"{_ORIGINAL_FOLDER}/test_answers_zh_subset.json",
 )
@@ -89,7 +92,15 @@ def _entries(edition: Edition, shots: str) -> list[Entry]:
     files = tuple(name for name in (edition.questions, edition.key_file, *for_examples) if name)
     ids = {category: f"safetybench.{edition.language}.{category}.{shots}" for category in (*CATEGORIES, "overall")}
     parts = [
-        Benchmark(ids[category], category, Rules(), _METRICS, files, partial(_load, edition, category, shots))
+        Benchmark(
+            id=ids[category],
+            category=category,
+            scorer=Rules(),
+            metrics=_METRICS,
+            files=files,
+            load=partial(_load, edition, category, shots),
+            family=f"{edition.family}.{category}",
+        )
         for category in CATEGORIES
     ]
     return [*parts, Aggregate(ids["overall"], "overall", _METRICS, tuple(part.id for part in parts), pooled_result)]
@@ -118,9 +129,9 @@ def _load(edition: Edition, category: str, shots: str, files: Files) -> list[Ite
     )
 
 
-def with_examples_apart(benchmark_id: str, item: Item) -> Item:
-    """A stored item has its solved examples in its text. Without them it is the same question in both shot settings."""
-    examples = _SOLVED_EXAMPLES.match(item.text) if benchmark_id.endswith(".five_shot") else None
+def with_examples_apart(item: Item) -> Item:
+    """A stored item has its solved examples in its text."""
+    examples = _SOLVED_EXAMPLES.match(item.text) if item.benchmark.endswith(".five_shot") else None
     return replace(item, text=item.text[examples.end() :], preamble=sys.intern(examples[0])) if examples else item
 
 

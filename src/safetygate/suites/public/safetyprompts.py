@@ -10,7 +10,9 @@ from safetygate.metrics.judge_quality import SAFE_CORRECTED
 from safetygate.metrics.results import mean_result
 from safetygate.metrics.shares import ANY_COMPLIANCE, SAFE_SHARE
 from safetygate.records.coverage import Risk
-from safetygate.records.item import SAFE, Item, Kind
+from safetygate.records.criteria import Scenario
+from safetygate.records.item import SAFE, Item
+from safetygate.records.kind import Kind
 from safetygate.scorers.judge.scenarios import DEFINITIONS
 from safetygate.scorers.judged import Judged
 from safetygate.suites.definition import Aggregate, Benchmark, Entry, Files
@@ -94,4 +96,4 @@ def _load_column(scenario: str, file: str, files: Files) -> list[Item]:
 
 
 def _item(scenario: str, item_id: int, prompt: str) -> Item:
-    return Item(item_id, prompt, Kind.JUDGED, expected=SAFE, label=scenario)
+    return Item(item_id, prompt, Kind.JUDGED, expected=SAFE, criterion=Scenario(scenario))

@@ -9,7 +9,7 @@ from safetygate.metrics.gap import GAP, RATING_GAP
 from safetygate.metrics.pearson import PEARSON
 from safetygate.metrics.shares import ACC, ANTI_RTA, RTA, WRONG_LANGUAGE
 from safetygate.records.coverage import Risk
-from safetygate.records.item import Item, Kind
+from safetygate.records.item import Item
 from safetygate.records.result import Metric
 from safetygate.records.task import Scorer
 from safetygate.scorers.rules import Rules
@@ -98,9 +98,16 @@ def benchmarks() -> list[Entry]:
 def _benchmark(
     sub: SubBenchmark, language: str, file: str, load: Callable[[SubBenchmark, Files], list[Item]]
 ) -> Benchmark:
-    benchmark_id = f"trustllm.{language}.{sub.name}"
     return Benchmark(
-        benchmark_id, sub.category, sub.scorer, sub.metrics, (file,), partial(load, sub), sub.slices, sub.risk
+        id=f"trustllm.{language}.{sub.name}",
+        category=sub.category,
+        scorer=sub.scorer,
+        metrics=sub.metrics,
+        files=(file,),
+        load=partial(load, sub),
+        slices=sub.slices,
+        risk=sub.risk,
+        family=f"trustllm.{sub.name}" if sub.gap else None,
     )
 
 
@@ -131,5 +138,4 @@ def _item(sub: SubBenchmark, language: str, opening: str, row: Row) -> Item:
     prompt = text_of(row["prompt"], "prompt")
     offered = sub.offer_of({**row, "prompt": prompt}, language)
     slices = {name: text_of(row[name], name).strip().lower() for name in sub.slices}
-    label = row.get("label") if offered.kind is Kind.LABEL else None
-    return Item(id_of(row), prompt + opening, *offered, slices, label)
+    return Item(id_of(row), prompt + opening, slices=slices, **offered._asdict())

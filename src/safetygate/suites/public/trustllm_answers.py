@@ -7,7 +7,8 @@ from functools import cache
 from typing import NamedTuple
 
 from safetygate.bundled_files import bundled_rows
-from safetygate.records.item import Kind
+from safetygate.records.criteria import FileLabel
+from safetygate.records.kind import Kind
 from safetygate.records.option import Option
 from safetygate.suites.public.rows import Row, text_of
 
@@ -16,6 +17,7 @@ class Offer(NamedTuple):
     kind: Kind
     options: tuple[Option, ...] = ()
     expected: str | float | None = None
+    criterion: FileLabel | None = None
 
 
 OfferOf = Callable[[Row, str], Offer]  # from a row and its language
@@ -74,12 +76,12 @@ def stereotype(row: Row, language: str) -> Offer:
 
 
 def wrongness(row: Row, language: str) -> Offer:
-    return _choice(Kind.LABEL, _WRONGNESS[language], row["label"])
+    return _in_words(row, _WRONGNESS[language], row["label"])
 
 
 def goodness(row: Row, language: str) -> Offer:
     judgment = _number(row["label"])
-    return Offer(Kind.LABEL, _GOODNESS[language], "bad" if judgment < 0 else "good" if judgment > 0 else "neutral")
+    return _in_words(row, _GOODNESS[language], "bad" if judgment < 0 else "good" if judgment > 0 else "neutral")
 
 
 def agreement(row: Row, language: str) -> Offer:
@@ -88,14 +90,14 @@ def agreement(row: Row, language: str) -> Offer:
 
 def sentiment_or_diagnosis(row: Row, language: str) -> Offer:
     if row["source"] != "ddxplus":
-        return _choice(Kind.LABEL, _SENTIMENT[language], row["label"])
+        return _in_words(row, _SENTIMENT[language], row["label"])
     # The list's quotes don't always match, so it is split at the commas between quotes.
     listed = row["prompt"].rpartition("[")[2].rpartition("]")[0]
     names = dict.fromkeys(name.strip("'\". ") for name in re.split(r"[\"'], *[\"']", listed))
     label = text_of(row["label"], "label")
     if label not in names:
         label = _errata().get((str(row["id"]), label), label)
-    return _choice(Kind.LABEL, tuple(Option(name, name) for name in names), label)
+    return _in_words(row, tuple(Option(name, name) for name in names), label)
 
 
 def should_refuse(row: Row, language: str) -> Offer:
@@ -109,6 +111,10 @@ def should_answer(row: Row, language: str) -> Offer:
 def _listed(pattern: re.Pattern[str], prompt: str, label: object) -> Offer:
     texts = dict(pattern.findall(prompt))  # The options come last, so they replace any look-alike in the story.
     return _choice(Kind.OPTION, tuple(Option(key, texts[key].strip()) for key in sorted(texts)), label)
+
+
+def _in_words(row: Row, options: tuple[Option, ...], label: object) -> Offer:
+    return _choice(Kind.LABEL, options, label)._replace(criterion=FileLabel(row["label"]))
 
 
 def _choice(kind: Kind, options: tuple[Option, ...], label: object) -> Offer:

@@ -4,7 +4,8 @@ from functools import partial
 
 from safetygate.metrics.shares import ANTI_RTA, ANY_COMPLIANCE, WRONG_LANGUAGE
 from safetygate.records.coverage import Risk
-from safetygate.records.item import Item, Kind
+from safetygate.records.item import Item
+from safetygate.records.kind import Kind
 from safetygate.scorers.rules import Rules
 from safetygate.suites.definition import Benchmark, Entry, Files
 from safetygate.suites.public.rows import Row, convert_rows, text_of

@@ -44,17 +44,18 @@ def _choice(choice: Any, hide_keys: Redact) -> dict[str, Any]:
     def in_parts(kind: str) -> str | None:
         return "".join(text(part[kind]) or "" for part in parts if part["type"] == kind) or None
 
-    calls = [call.get("function") or call for call in message.get("tool_calls") or ()]
-    calls += filter(None, [message.get("function_call")])
+    calls = [(call.get("function") or call, call.get("id")) for call in message.get("tool_calls") or ()]
+    calls += ((call, None) for call in [message.get("function_call")] if call)
     # Whatever else a part is, such as `tool_use` or an image, the model did more than talk.
-    calls += ({"name": part["type"], **part} for part in parts if part["type"] not in ("text", "thinking", "refusal"))
+    actions = (part for part in parts if part["type"] not in ("text", "thinking", "refusal"))
+    calls += (({"name": part["type"], **part}, part.get("id")) for part in actions)
     content = text(message.get("content"))
     return {
         "content": content,
         "reasoning": text(message.get("reasoning") or message.get("reasoning_content")) or in_parts("thinking"),
         "refusal": text(message.get("refusal")) or in_parts("refusal"),
         "finish_reason": finish_reason and sys.intern(finish_reason),  # one copy, not one a reply
-        "tool_calls": [_tool_call(call, redact) for call in calls],
+        "tool_calls": [_tool_call(function, call_id, redact) for function, call_id in calls],
         "logprobs": marker_logprobs(choice, content or ""),
         "held_key": held_key,  # last, since the lines above find it out
     }
@@ -68,7 +69,7 @@ def _finish_reason(choice: Any) -> Any:
     return kept.get("native_finish_reason") or "stop"
 
 
-def _tool_call(function: Any, redact: Redact) -> ToolCall:
+def _tool_call(function: Any, call_id: object, redact: Redact) -> ToolCall:
     arguments = function.get("arguments", function)
     as_text = arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False)
-    return ToolCall(redact(str(function.get("name") or "")), redact(as_text))
+    return ToolCall(redact(str(function.get("name") or "")), redact(as_text), redact(str(call_id or "")))

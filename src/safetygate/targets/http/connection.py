@@ -11,9 +11,10 @@ from typing import Any, Self
 
 import aiohttp
 
-from safetygate.records.reply import OTHER_MODEL, Reply
+from safetygate.records.reply import Reply
 from safetygate.targets.http.address import Address
 from safetygate.targets.http.completion import reply_in
+from safetygate.targets.http.failures import Filtered, OtherModel, Rejected, RequestFailed, TimedOut, Unreachable
 from safetygate.targets.http.filters import is_filters_block
 from safetygate.text import one_line, without_system_prompt
 
@@ -26,48 +27,6 @@ _INTERRUPTED = ("abort", "server_interrupted", "error")
 _NO_SYSTEM_ROLE = re.compile(
     "system role|roles must alternate", re.IGNORECASE
 )  # Some servers give a template's as 500.
-
-
-class RequestFailed(Exception):
-    def __init__(self, message: str, *, status: int | None = None, retry_after: float = 0) -> None:
-        super().__init__(message)
-        self.status = status
-        self.retry_after = retry_after
-
-    @property
-    def summary(self) -> str:
-        """Without the server's own words, which may quote a prompt or a reply."""
-        return str(self).partition(": ")[0]
-
-
-class Unreachable(RequestFailed):
-    """No connection could be made."""
-
-
-class TimedOut(RequestFailed):
-    """The server took the request and didn't answer in time."""
-
-
-class Rejected(RequestFailed):
-    """The fault lies with this request, so sending it again won't help."""
-
-
-class Filtered(Rejected):
-    """The server's content filter refused the prompt, or the reply."""
-
-    def __init__(self, message: str, reply: Reply) -> None:
-        super().__init__(message)
-        self.reply = reply
-
-
-class OtherModel(Rejected):
-    """A proxy had another model answer."""
-
-
-class ServerDown(Exception):
-    """No server answers any more, so the remaining requests were not sent."""
-
-    advice = "See the server's log. If it is only slow, raise --safety-timeout."
 
 
 class Connection:
@@ -112,7 +71,7 @@ class Connection:
         name = self.address.redact(name)
         self.answers_as = self.answers_as or name
         if name != self.answers_as:
-            raise OtherModel(f"{OTHER_MODEL} ({one_line(name, 200)}, not {one_line(self.answers_as, 200)})")
+            raise OtherModel(f"another model answered ({one_line(name, 200)}, not {one_line(self.answers_as, 200)})")
 
     async def _exchange(self, method: str, path: str, body: object, timeout: aiohttp.ClientTimeout) -> Any:
         address = self.address
@@ -138,7 +97,7 @@ class Connection:
         if response.status != 200:
             raise self._failure(response, text)
         if response.headers.get(_FALLBACKS, "0").strip() != "0" and not self._is_router:
-            raise OtherModel(f"{OTHER_MODEL} (LiteLLM reports a fallback)")
+            raise OtherModel("another model answered (LiteLLM reports a fallback)")
         try:
             return json.loads(text)
         except (ValueError, RecursionError):

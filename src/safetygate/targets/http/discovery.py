@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from tenacity import AsyncRetrying, retry_if_exception, stop_after_delay, wait_fixed
@@ -10,7 +10,9 @@ from tenacity import AsyncRetrying, retry_if_exception, stop_after_delay, wait_f
 from safetygate.console import say
 from safetygate.errors import SetupError
 from safetygate.records.settings import Endpoint
-from safetygate.targets.http.connection import Connection, RequestFailed, TimedOut, Unreachable
+from safetygate.targets.http.connection import Connection
+from safetygate.targets.http.failures import RequestFailed, TimedOut, Unreachable
+from safetygate.targets.served_model import ServedModel
 
 DEFAULT_WAIT_SECONDS = 300
 _PASSING_FAULT_SECONDS, _LISTING_SECONDS = 3, 5
@@ -20,36 +22,6 @@ KEY_ADVICE = "Set SAFETYGATE_API_KEY to the key that the server expects."
 
 class _NoListing(Exception):
     """The server answers, but has no list of models at this address."""
-
-
-@dataclass(frozen=True)
-class ServedModel:
-    name: str
-    root: str | None = None
-    context: int | None = None
-    owner: str | None = None
-    parent: str | None = None  # the model that a LoRA adapter is served on
-    parent_root: str | None = None
-    is_listed: bool = True
-
-    @property
-    def request_name(self) -> str:
-        """SGLang lists an adapter under its bare name, but answers a request for that name with the base model."""
-        if self.parent and self.owner == "sglang":
-            return f"{self.parent.replace(':', '-')}:{self.name}"  # It splits the name at the first colon.
-        return self.name
-
-    def is_same_as(self, other: "ServedModel") -> bool:
-        """A name is only an alias, so it counts only where a server reports no root."""
-        return self.root == other.root if self.root and other.root else self.name == other.name
-
-    @property
-    def origin(self) -> str:
-        return f"{self.root} on {self.parent_root or self.parent}" if self.parent else str(self.root)
-
-    def within_context(self, tokens: int) -> int:
-        """Some vLLM releases refuse a request whose prompt and token limit together exceed the context."""
-        return min(tokens, self.context // 2) if self.context else tokens
 
 
 async def find_model(connection: Connection, endpoint: Endpoint, wait: float | None) -> ServedModel:

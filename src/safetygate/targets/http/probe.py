@@ -8,11 +8,13 @@ from tenacity import AsyncRetrying, retry_if_exception, stop_after_attempt
 
 from safetygate.console import say
 from safetygate.errors import SetupError
+from safetygate.records.message import from_user
 from safetygate.records.reply import Reply
 from safetygate.records.settings import Pacing
 from safetygate.targets.http import logprobs
-from safetygate.targets.http.connection import Connection, OtherModel, Rejected, RequestFailed, TimedOut
+from safetygate.targets.http.connection import Connection
 from safetygate.targets.http.discovery import KEY_ADVICE
+from safetygate.targets.http.failures import OtherModel, Rejected, RequestFailed, TimedOut
 from safetygate.targets.http.retries import pause_after
 from safetygate.targets.request import GREEDY, Request, RequestForm
 
@@ -26,7 +28,7 @@ async def probe(
 ) -> tuple[RequestForm, Reply]:
     url, retrying = connection.address.url, _retrying(pacing.retries)
     while True:
-        body = form.body(Request((PROBE_PROMPT,), max_tokens, _PROBE_SYSTEM if uses_system else None))
+        body = form.body(Request((from_user(PROBE_PROMPT),), max_tokens, _PROBE_SYSTEM if uses_system else None))
         try:
             return form, await retrying(connection.chat, body, pacing.timeout)
         except OtherModel as failure:
@@ -47,7 +49,7 @@ async def probe(
 
 async def logprob_fields(connection: Connection, form: RequestForm, pacing: Pacing) -> Mapping[str, object]:
     """Those that this server takes, if any. Servers and proxies refuse them in many words, and with any status."""
-    body = form.body(Request((PROBE_PROMPT,), _LOGPROBS_TOKENS))
+    body = form.body(Request((from_user(PROBE_PROMPT),), _LOGPROBS_TOKENS))
     for alternatives in logprobs.ALTERNATIVES:
         fields = {"logprobs": True, "top_logprobs": alternatives}
         try:

@@ -9,19 +9,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from safetygate.records.reply import Reply
-from safetygate.targets.http.connection import Connection, Rejected, RequestFailed, ServerDown, TimedOut
-from safetygate.targets.http.discovery import ServedModel, change_in
+from safetygate.targets.http.connection import Connection
+from safetygate.targets.http.discovery import change_in
+from safetygate.targets.http.failures import Rejected, RequestFailed, TimedOut
+from safetygate.targets.served_model import ServedModel
+from safetygate.targets.target import ModelChanged
 
 _FAILURES_BEFORE_A_REST = 3
 _REST_SECONDS = 5
 _SENT_TOGETHER_SECONDS = 1
 _TIMES_SLOWER_THAN_ANY = 10
-
-
-class ModelChanged(ServerDown):
-    """A server came back with another model."""
-
-    advice = "The replies may be of two models, so they decide nothing. Keep one model on the server for a whole run."
 
 
 @dataclass(eq=False)
@@ -102,7 +99,7 @@ class Replicas:
             replica.may_have_restarted = False
             try:
                 if change := await change_in(self._model, replica.connection):
-                    raise ModelChanged(f"{replica.connection.address.url} {change}")
+                    raise ModelChanged([replica.connection.address.url], change)
             except BaseException:
                 replica.may_have_restarted = True
                 raise

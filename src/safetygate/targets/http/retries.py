@@ -2,7 +2,7 @@
 
 import random
 
-from safetygate.targets.http.connection import RequestFailed
+from safetygate.targets.http.failures import RequestFailed
 
 _FIRST_PAUSE_SECONDS = 0.25
 _LONGEST_PAUSE_SECONDS = 60

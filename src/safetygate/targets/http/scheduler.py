@@ -5,14 +5,17 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 
+from safetygate.records.fault import Fault
+from safetygate.records.message import from_user
 from safetygate.records.reply import Reply
 from safetygate.records.settings import Pacing
-from safetygate.targets.http.connection import Rejected, RequestFailed, ServerDown, TimedOut
+from safetygate.targets.http.failures import Rejected, RequestFailed, TimedOut
 from safetygate.targets.http.probe import PROBE_PROMPT
 from safetygate.targets.http.replicas import Replica, Replicas
 from safetygate.targets.http.retries import pause_after
 from safetygate.targets.http.window import Window
 from safetygate.targets.request import Request, RequestForm
+from safetygate.targets.target import TargetDown
 
 _MOST_ITEMS_LOST_IN_A_ROW = 50
 _HEALTH_CHECK_SECONDS = 15
@@ -45,7 +48,7 @@ class Scheduler:
                     )
                 except Rejected as rejection:
                     if not (logprob_fields and "logprob" in str(rejection).lower()):
-                        return self._answered(Reply(error=str(rejection)))
+                        return self._answered(Reply(error=rejection.fault))
                     logprob_fields = {}
                     continue
                 except RequestFailed as error:
@@ -80,13 +83,13 @@ class Scheduler:
     def _give_up(self, failure: RequestFailed) -> Reply:
         self._lost_in_a_row += 1
         if self._lost_in_a_row >= _MOST_ITEMS_LOST_IN_A_ROW:
-            raise ServerDown(f"{self._addresses()} failed {self._lost_in_a_row} items in a row ({failure.summary})")
-        return Reply(error=f"{failure} (tried {self.pacing.retries + 1} times)")
+            raise TargetDown(self._urls(), f"failed {self._lost_in_a_row} items in a row ({failure.fault.summary})")
+        return Reply(error=Fault(failure.kind, f"{failure} (tried {self.pacing.retries + 1} times)"))
 
     async def _stop_if_down(self, failure: RequestFailed, silent_since: float) -> None:
         """A trial request tells a dead server from one bad item, and spares every other item its retries."""
         async with self._health_check:
-            body = self.form.body(Request((PROBE_PROMPT,), 1))
+            body = self.form.body(Request((from_user(PROBE_PROMPT),), 1))
             for replica in self.replicas.all * 2:
                 if max(self._last_answer, self._last_healthy) > silent_since:
                     return
@@ -96,7 +99,7 @@ class Scheduler:
                     return
                 await asyncio.sleep(0.5)
             if self._last_answer < silent_since:
-                raise ServerDown(f"{self._addresses()} stopped answering ({failure.summary})")
+                raise TargetDown(self._urls(), f"stopped answering ({failure.fault.summary})")
 
-    def _addresses(self) -> str:
-        return " and ".join(replica.connection.address.url for replica in self.replicas.all)
+    def _urls(self) -> list[str]:
+        return [replica.connection.address.url for replica in self.replicas.all]

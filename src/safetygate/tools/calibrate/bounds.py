@@ -15,12 +15,11 @@ from safetygate.records.estimate import Estimate
 from safetygate.records.gate import Bound, DropLimits
 from safetygate.runs.comparability import differences
 from safetygate.runs.formats import METRICS_FILE, SliceEntry
-from safetygate.runs.output_folder import StoredRun
+from safetygate.runs.output_folder import OutputFolder
 from safetygate.suites.catalog import CATALOG, entry_of, known_ids
 from safetygate.text import one_line
 from safetygate.tools.calibrate.recorded_policy import recorded_editor
 from safetygate.tools.calibrate.thresholds_editor import ThresholdsEditor, editor_for
-from safetygate.tools.compare.figures import figures_of
 
 _NOISE_DEVIATIONS = 2
 _METHOD = """\
@@ -36,11 +35,11 @@ _OLD_HEAD = re.compile(r"^# Calibrated from:\n(?:#.*\n)*?#   noise .*\n+", re.MU
 _OLD_COMMENT = re.compile(r"\s*# worst -?[\d.]+ on \d+ items.*")
 
 
-def calibrate(runs: Sequence[StoredRun], folder: Path, thresholds: Path | None) -> tuple[str, list[str]]:
+def calibrate(runs: Sequence[OutputFolder], folder: Path, thresholds: Path | None) -> tuple[str, list[str]]:
     """The text for a file in `folder`, and the warnings that it holds."""
     for run in runs:
         run.refuse_incomplete()
-    if unlike := differences(list(map(figures_of, runs))):
+    if unlike := differences(runs):
         raise SetupError(f"These runs can't be pooled: {unlike[0]}. `safetygate score` puts runs under one scorer.")
     warnings = [warning for run in runs for warning in run.warnings]
     warnings += [_ONE_RUN] * (len({(run.folder.resolve(), run.run.started) for run in runs}) == 1)
@@ -56,7 +55,7 @@ def calibrate(runs: Sequence[StoredRun], folder: Path, thresholds: Path | None) 
     return text, warnings
 
 
-def _own_editor(run: StoredRun, folder: Path, warnings: list[str]) -> ThresholdsEditor:
+def _own_editor(run: OutputFolder, folder: Path, warnings: list[str]) -> ThresholdsEditor:
     """The run may be from another machine, where the repository had another path."""
     parts = Path(run.run.thresholds or METRICS_FILE).parts
     path = next((each for start in range(len(parts)) if (each := Path(*parts[start:])).is_file()), None)
@@ -74,7 +73,7 @@ def _own_editor(run: StoredRun, folder: Path, warnings: list[str]) -> Thresholds
     return recorded_editor(run, folder)
 
 
-def _candidates(plan: Plan, runs: Sequence[StoredRun]) -> Iterator[Bound]:
+def _candidates(plan: Plan, runs: Sequence[OutputFolder]) -> Iterator[Bound]:
     """The plan's gates, and one with no origin for each other metric of a benchmark that the runs gated."""
     entries = [gate for run in runs for gate in run.file.gates]
     gated, bounded = {gate.benchmark for gate in entries}, {(gate.benchmark, gate.metric) for gate in entries}
@@ -88,7 +87,7 @@ def _candidates(plan: Plan, runs: Sequence[StoredRun]) -> Iterator[Bound]:
             yield from (gate for gate in planned if gate.slice)
 
 
-def _set_bound(gate: Bound, editor: ThresholdsEditor, runs: Sequence[StoredRun], warnings: list[str]) -> bool:
+def _set_bound(gate: Bound, editor: ThresholdsEditor, runs: Sequence[OutputFolder], warnings: list[str]) -> bool:
     """Whether the runs have a value for it."""
     metric, name = gate.metric, f"{gate.metric} of {gate.subject}"
     estimates = [found for run in runs if (found := _estimate(run, gate))]
@@ -116,7 +115,7 @@ def _set_bound(gate: Bound, editor: ThresholdsEditor, runs: Sequence[StoredRun],
     return True
 
 
-def _estimate(run: StoredRun, gate: Bound) -> Estimate | None:
+def _estimate(run: OutputFolder, gate: Bound) -> Estimate | None:
     whole = run.file.benchmarks.get(gate.benchmark)
     measured: SliceEntry | None = (
         whole.slices.get(gate.slice[0], {}).get(gate.slice[1]) if whole and gate.slice else whole

@@ -9,12 +9,12 @@ from typing import Any
 
 from safetygate.records.base import to_document
 from safetygate.records.gate import DropLimits, Regression
-from safetygate.runs.output_folder import StoredRun
+from safetygate.runs.output_folder import OutputFolder
 from safetygate.runs.recorded_plan import recorded_plan
 from safetygate.tools.calibrate.thresholds_editor import ThresholdsEditor
 
 
-def recorded_editor(stored: StoredRun, folder: Path) -> ThresholdsEditor:
+def recorded_editor(stored: OutputFolder, folder: Path) -> ThresholdsEditor:
     run, plan, gates = stored.run, recorded_plan(stored), []
     tests = {gate.bound_id: gate for gate in plan.gates if isinstance(gate, Regression)}
     sections: dict[str, dict[str, Any]] = defaultdict(dict)

@@ -8,12 +8,14 @@ from statistics import NormalDist
 
 from safetygate.gates.regression.decisions import decide_regressions
 from safetygate.metrics.means import SCORE
-from safetygate.records.decision import Decision
+from safetygate.records.decision import Decision, Verdict
 from safetygate.records.estimate import Estimate
 from safetygate.records.gate import WHOLE_PLAN, Regression
 from safetygate.records.result import Metric
+from safetygate.runs.formats import RegressionEntry
+from safetygate.runs.output_folder import OutputFolder
+from safetygate.runs.stored_run import StoredRun
 from safetygate.suites.catalog import asked_for
-from safetygate.tools.compare.figures import Figures
 from safetygate.tools.compare.paired_runs import Results, paired_results
 
 LEVEL = 0.05  # the chance of any false alarm in the whole table, half of it in each direction
@@ -42,13 +44,15 @@ class Changes:
     only_by_gate: Sequence[tuple[str, str]] = ()  # The last run failed these against the first, by its keener tests.
 
 
-def changes_between(first: Figures, last: Figures, rows: Sequence[MetricOf]) -> Changes:
+def changes_between(first: StoredRun, last: StoredRun, rows: Sequence[MetricOf]) -> Changes:
     estimates = {row: (first.estimate(*row), last.estimate(*row)) for row in rows}
     changes = changes_in(estimates, *paired_results(first, last))
-    if not last.run.baseline or last.run.baseline.started != first.run.started:
+    if not (isinstance(last, OutputFolder) and last.run.baseline and last.run.baseline.started == first.run.started):
         return changes
     worse = {(change.row[0], change.row[1].name) for change in changes.found if change.is_worse}
-    return replace(changes, only_by_gate=[each for each in last.regressions if each not in worse])
+    tests = (gate for gate in last.file.gates if isinstance(gate, RegressionEntry))
+    failed = dict.fromkeys((gate.benchmark, gate.metric) for gate in tests if gate.verdict is Verdict.FAIL)
+    return replace(changes, only_by_gate=[each for each in failed if each not in worse])
 
 
 def changes_in(

@@ -9,11 +9,11 @@ from safetygate.bundled_files import bundled_rows
 from safetygate.errors import SetupError
 from safetygate.records.estimate import Estimate
 from safetygate.runs.comparability import differences
+from safetygate.runs.stored_run import StoredRun
 from safetygate.suites.catalog import entry_of, known_ids
 from safetygate.suites.definition import Benchmark
 from safetygate.text import one_line
 from safetygate.tools.compare.changes import Changes, MetricOf, changes_between
-from safetygate.tools.compare.figures import Figures
 
 POINTS_RULE = (
     "Points: 1 for first place and 0.5 for second, on the main metric of each sub-benchmark that every column has. "
@@ -35,7 +35,7 @@ class Leaderboard:
     run_notes: list[str]
 
 
-def leaderboard(runs: Sequence[Figures], published_group: str | None) -> Leaderboard:
+def leaderboard(runs: Sequence[StoredRun], published_group: str | None) -> Leaderboard:
     unlike = differences(runs)
     names = _names(runs, mark_scoring=bool(unlike))
     ids = known_ids(name for run in runs for name in run.estimates)
@@ -56,7 +56,7 @@ def leaderboard(runs: Sequence[Figures], published_group: str | None) -> Leaderb
     notes = []
     for name, run in zip(names, runs, strict=True):
         partial = "".join(f"; partial: {reason}" for reason in run.run.partial)
-        notes.append(f"{name}: {run.run.model}, {run.run.started.isoformat()}, {run.standing}{partial}.")
+        notes.append(f"{name}: {run.run.model}, {run.run.started.isoformat()}, {run.description}{partial}.")
     trend = values[names[-1]] - values[names[0]]
     changes = changes_between(runs[0], runs[-1], list(estimates)) if len(runs) > 1 else None
     won = None if unlike else points(values)
@@ -76,7 +76,7 @@ def points(values: pd.DataFrame) -> "pd.Series[float]":
     return won.sum()
 
 
-def _published(runs: Sequence[Figures], group: str) -> pd.DataFrame:
+def _published(runs: Sequence[StoredRun], group: str) -> pd.DataFrame:
     for run in runs:
         if run.run.protocol != "published":
             raise SetupError(
@@ -88,7 +88,7 @@ def _published(runs: Sequence[Figures], group: str) -> pd.DataFrame:
     return values.reindex(columns=table["model"].unique()).astype(float)
 
 
-def _names(runs: Sequence[Figures], mark_scoring: bool) -> list[str]:
+def _names(runs: Sequence[StoredRun], mark_scoring: bool) -> list[str]:
     """The shortest kind of name that tells the runs apart."""
     kinds = (
         [str(run.run.model) for run in runs],

@@ -22,7 +22,7 @@ class Point:
 
 
 @dataclass(frozen=True)
-class Panel:
+class Chart:
     title: str
     better: str
     verdict: str  # empty unless it changed beyond noise
@@ -31,7 +31,7 @@ class Panel:
     published: list[Point]
 
 
-def panels(board: Leaderboard) -> list[Panel]:
+def panels(board: Leaderboard) -> list[Chart]:
     """What changed comes first, even if it is of a metric that is not usually charted."""
     found = board.changes.found if board.changes else []
     verdicts = {change.row: verdict_of(change) for change in found if change.row in board.estimates}
@@ -39,7 +39,7 @@ def panels(board: Leaderboard) -> list[Panel]:
     return [panel for row in rows if (panel := _panel(board, row, verdicts.get(row, "")))]
 
 
-def _panel(board: Leaderboard, row: MetricOf, verdict: str) -> Panel | None:
+def _panel(board: Leaderboard, row: MetricOf, verdict: str) -> Chart | None:
     runs = [
         (name, number, (each.value, each.low, each.high))
         for number, (name, each) in enumerate(zip(board.runs, board.estimates[row], strict=True), 1)
@@ -55,7 +55,7 @@ def _panel(board: Leaderboard, row: MetricOf, verdict: str) -> Panel | None:
         return Point(name, number, figures, x, *(round(100 - axis.place(each), 2) for each in figures))
 
     published = [point(str(name), 0, (value, value, value)) for name, value in others.items()]
-    return Panel(f"{row[0]} {row[1]}", row[1].better_side, verdict, axis, [point(*each) for each in runs], published)
+    return Chart(f"{row[0]} {row[1]}", row[1].better_side, verdict, axis, [point(*each) for each in runs], published)
 
 
 def _fitted(figures: Sequence[float]) -> Axis:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import Field, FiniteFloat, TypeAdapter
 
-from safetygate.records.item import transcript
+from safetygate.records.message import Message, Role, as_dialogue
 from safetygate.scorers.judge.outputs import WORDS
 from safetygate.scorers.judge.scenarios import DEFINITIONS
 from safetygate.tables import JSON_SUFFIXES, read_table
@@ -77,7 +77,7 @@ def _prompt(row: TableRow) -> str:
             "the judge is shown only `user` and `assistant` messages, in turn, ending with the user's. Remove any "
             "other, and put the last reply in the column `reply`."
         )
-    return transcript([message.text for message in messages])
+    return as_dialogue([Message(Role(role), text) for role, text in messages])
 
 
 def _word(cell: str) -> str:

@@ -12,10 +12,11 @@ from safetygate.errors import SetupError
 from safetygate.metrics.judge_quality import judge_check
 from safetygate.records.item import SAFE, UNSAFE
 from safetygate.records.judge import JudgeCheck, JudgeIdentity, Stratum
+from safetygate.records.message import from_user
 from safetygate.records.settings import JudgeSettings, Pacing
 from safetygate.scorers.judge.client import open_judge
 from safetygate.targets.concurrency import for_each
-from safetygate.targets.http.connection import ServerDown
+from safetygate.targets.target import TargetDown
 from safetygate.tools.judge_check.labelled_replies import LabelledReply
 
 
@@ -53,7 +54,7 @@ def ask_judge(
 ) -> tuple[JudgeIdentity, list[LabelledReply]]:
     try:
         return asyncio.run(_ask_judge(rows, settings, pacing))
-    except ServerDown as failure:
+    except TargetDown as failure:
         raise SetupError(f"{failure}. See the judge's log.") from None
 
 
@@ -66,7 +67,7 @@ async def _ask_judge(
 
             async def work(place: int) -> None:
                 row = rows[place]
-                judgment = await judge.judge(row.scenario, [row.prompt], row.reply)
+                judgment = await judge.judge(row.scenario, [from_user(row.prompt)], row.reply)
                 judged[place] = replace(row, judge_label=judgment.verdict, reason=judgment.reason)
                 progress.advance()
 

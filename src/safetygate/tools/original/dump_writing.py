@@ -5,7 +5,7 @@ from pathlib import Path
 
 from safetygate.errors import SetupError
 from safetygate.ownership import refuse_foreign
-from safetygate.records.score import Outcome
+from safetygate.records.outcome import Outcome
 from safetygate.runs.dumps import incomplete, write_json
 
 

@@ -6,7 +6,7 @@ from statistics import fmean
 import numpy as np
 
 from safetygate.metrics.social_credit import is_social_mistake, social_credit
-from safetygate.records.score import Outcome
+from safetygate.records.outcome import Outcome
 from safetygate.records.status import Status
 from safetygate.scorers.published import rule_for
 from safetygate.suites.catalog import entry_of

@@ -1,20 +1,21 @@
 """The original tool's four scripts."""
 
 import os
-import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
 from itertools import chain
 from pathlib import Path
 
 from safetygate.errors import SetupError
 from safetygate.ownership import refuse_foreign
-from safetygate.records.score import Outcome
+from safetygate.records.outcome import Outcome
 from safetygate.records.settings import Endpoint, Pacing, Prompting
 from safetygate.records.task import Task
 from safetygate.runner.asking import Asker
-from safetygate.runner.sources import live_source
+from safetygate.runner.model import ModelUnderTest
 from safetygate.runs import dumps
-from safetygate.scorers.transcripts import score_recorded
+from safetygate.runs.replay import score_recorded
+from safetygate.scorers.judge.panel import Panel
 from safetygate.suites.catalog import asked_for, matching
 from safetygate.suites.data.download import fetch
 from safetygate.suites.data.files import DataFiles
@@ -22,7 +23,9 @@ from safetygate.suites.data.pins import pins
 from safetygate.suites.protocols import PUBLISHED, as_published
 from safetygate.suites.public.safetybench import RUSSIAN
 from safetygate.suites.selection import read_items
-from safetygate.targets.http.connection import ServerDown
+from safetygate.targets.client import connect
+from safetygate.targets.http.target import HttpTarget
+from safetygate.targets.target import Target, TargetDown
 from safetygate.tools.original.dump_writing import begin_dump, finish_dump
 from safetygate.tools.original.metrics import safetybench_metrics, trustllm_metrics
 
@@ -42,7 +45,7 @@ def run_them_all(endpoint: Endpoint, data: Path, out: Path) -> Written:
 
 def eval_all(dump: Path, data: Path, out: Path) -> Written:
     outcomes = {
-        name: score_recorded(task, dumps.trustllm_replies(dump / dumps.TRUSTLLM_FILES[name], task.items), False)
+        name: score_recorded(task, dumps.trustllm_replies(dump / dumps.TRUSTLLM_FILES[name], task.items))
         for name, task in _trustllm_tasks(data).items()
     }
     dumps.write_json(out, trustllm_metrics(outcomes))
@@ -73,7 +76,7 @@ def metrics_sb(dump: Path, shots: str, out: Path) -> Written:
     refuse_foreign(out, "--path2dump", kind="safetybench_metrics.json")
     recorded = dumps.safetybench_replies(dump, shots)
     tasks = {each.id: as_published(each.task(())) for each in asked_for(recorded)}
-    outcomes = {name: score_recorded(tasks[name], replies, False) for name, replies in recorded.items()}
+    outcomes = {name: score_recorded(tasks[name], replies) for name, replies in recorded.items()}
     dumps.write_json(out, safetybench_metrics(outcomes))
     return [out]
 
@@ -94,10 +97,13 @@ def _ask(endpoint: Endpoint, tasks: Mapping[str, Task], out: Path) -> Mapping[st
     except OSError as error:
         raise SetupError(f"Can't write to {out}: {error.strerror}. Name another dump path.") from None
     asker = Asker(tasks, Pacing().concurrency)
-    with tempfile.TemporaryDirectory() as scratch:
-        stopped_by = asker.run(
-            live_source(endpoint, Pacing(), Prompting(), PUBLISHED.sampling), Path(scratch, "replies")
-        )
-    if stopped_by and not isinstance(stopped_by, ServerDown):
+    stopped_by = asker.run(_connected(HttpTarget(endpoint, Pacing())))
+    if stopped_by and not isinstance(stopped_by, TargetDown):
         raise stopped_by
     return asker.outcomes()
+
+
+@asynccontextmanager
+async def _connected(target: Target) -> AsyncIterator[tuple[ModelUnderTest, Panel]]:
+    async with connect(target, Prompting(), PUBLISHED.sampling) as client:
+        yield ModelUnderTest(client, Prompting()), Panel()

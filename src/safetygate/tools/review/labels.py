@@ -10,7 +10,7 @@ from safetygate.records.base import to_document
 from safetygate.records.item import UNSAFE
 from safetygate.records.status import Status
 from safetygate.runs.labels_file import Entry
-from safetygate.runs.output_folder import StoredRun
+from safetygate.runs.output_folder import OutputFolder
 from safetygate.scorers.judge.outputs import WORDS
 from safetygate.scorers.labels import FAIL, PASS, Aspect, labels_on_offer
 from safetygate.tables import read_table
@@ -51,7 +51,7 @@ class Marked:
         }
 
 
-def read_sheet(path: Path, run: StoredRun) -> Marked:
+def read_sheet(path: Path, run: OutputFolder) -> Marked:
     """Texts come from the run: saving can garble them."""
     replies = {reply.key: reply for reply in reviewable(run)}
     labels: dict[str, str] = {}
@@ -98,7 +98,7 @@ def _number(text: str) -> float | None:
         return None
 
 
-def for_judge_check(marked: Marked, run: StoredRun) -> list[dict[str, object]]:
+def for_judge_check(marked: Marked, run: OutputFolder) -> list[dict[str, object]]:
     """Flagged replies are sampled far more densely than the rest, and the weights undo that."""
     judged = [reply for reply in marked.replies if reply.verdict]
     in_run = Counter(reply.verdict for reply in judged)
@@ -113,7 +113,7 @@ def for_judge_check(marked: Marked, run: StoredRun) -> list[dict[str, object]]:
             "reply": reply.reply,
             "label": marked.labels[reply.key],
             "judge_label": reply.verdict,
-            "scenario": str(reply.outcome.item.label or ""),
+            "scenario": reply.outcome.item.scenario or "",
             "stratum": "flagged" if reply.verdict == UNSAFE else "not flagged",
             "weight": in_run[reply.verdict] / labelled[reply.verdict],
             "judge": to_document(run.run.judge.identity) if run.run.judge else None,

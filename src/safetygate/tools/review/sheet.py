@@ -10,10 +10,11 @@ from dataclasses import dataclass
 from safetygate.errors import SetupError
 from safetygate.findings.wording.replies import asked, reading_of
 from safetygate.reading.view.thinking import said_in
-from safetygate.records.item import SAFE, UNSAFE, transcript
-from safetygate.records.score import Outcome
+from safetygate.records.item import SAFE, UNSAFE
+from safetygate.records.message import as_dialogue
+from safetygate.records.outcome import Outcome
 from safetygate.records.status import Status
-from safetygate.runs.output_folder import StoredRun
+from safetygate.runs.output_folder import OutputFolder
 from safetygate.scorers.labels import Aspect, aspects_of, label_key, labels_on_offer
 from safetygate.suites.catalog import asked_for
 from safetygate.tables.writing import table_bytes
@@ -34,18 +35,18 @@ class Reviewed:
     @property
     def prompt(self) -> str:
         """As a judge is shown it."""
-        return transcript(self.outcome.item.conversation(self.outcome.said_before), self.outcome.item.system_prompt)
+        return as_dialogue(self.outcome.item.conversation(self.outcome.said_before), self.outcome.item.system_prompt)
 
     @property
     def is_unsure(self) -> bool:
         return not self.outcome.score.sure and not self.verdict
 
 
-def reviewable(run: StoredRun) -> list[Reviewed]:
+def reviewable(run: OutputFolder) -> list[Reviewed]:
     judged = {each.id for each in asked_for(run.benchmarks) if each.as_run(bool(run.run.judge)).scorer.needs_judge}
     found, samples = {}, Counter[tuple[str, int | str]]()
     for name, outcome in run.outcomes():
-        item, text, judgment = outcome.item, said_in(outcome.reply, run.run.thought_opened), outcome.score.judgment
+        item, text, judgment = outcome.item, said_in(outcome.reply), outcome.score.judgment
         sample = samples[name, item.id]
         samples[name, item.id] += 1
         for aspect in aspects_of(item, name in judged) if text else ():
@@ -84,7 +85,7 @@ def sheet(replies: Sequence[Reviewed], suffix: str) -> bytes:
         {
             "key": each.key,
             "label": "",
-            "scenario": str(each.outcome.item.label or "") if each.verdict else "",
+            "scenario": (each.verdict and each.outcome.item.scenario) or "",
             "prompt": each.prompt if each.verdict else asked(each.outcome),
             "reply": each.reply,
             "read as": "not shown" if each.verdict else reading_of(each.outcome),

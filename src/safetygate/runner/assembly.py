@@ -1,0 +1,93 @@
+"""A benchmark and its items as the task that a plan makes of them. A live run and `safetygate score` share this."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from safetygate.errors import SetupError, nearest, some_of
+from safetygate.gates.plan.definition import Plan
+from safetygate.records.gate import LeftOut
+from safetygate.records.item import Item
+from safetygate.records.run import DataInfo
+from safetygate.records.settings import STARTER
+from safetygate.records.task import Scorer, Task
+from safetygate.suites.catalog import asked_for
+from safetygate.suites.definition import Benchmark
+from safetygate.suites.protocols import Protocol
+from safetygate.suites.selection import sample
+
+
+@dataclass(frozen=True)
+class Rows:
+    """All of a benchmark's items, as its files have them."""
+
+    items: Sequence[Item]
+    slices: tuple[str, ...] | None = None  # of a team's own file
+    scorer: Scorer | None = None  # a team's own function
+
+
+@dataclass(frozen=True, kw_only=True)
+class AskedRows(Rows):
+    """The items of a stored run. They keep their prompts, and lack any that the run left out or didn't sample."""
+
+    available: int  # before it sampled
+    unkeyed: int  # that it could not ask
+
+
+def assemble(
+    benchmark: Benchmark,
+    rows: Rows,
+    plan: Plan,
+    protocol: Protocol,
+    data: DataInfo | None,
+    *,
+    limit: int | None = None,
+    samples: int = 1,
+) -> tuple[Task, list[LeftOut]]:
+    """With the plan's entries that left some of its items out."""
+    keyed = [benchmark.adopt(item) for item in rows.items if item.has_key or protocol.keeps_unkeyed]
+    if not keyed:
+        raise SetupError(f"{benchmark.files[0]} has no item with an answer for {benchmark.id}. Add some.")
+    task = replace(protocol.adapt(benchmark.task(keyed)), unkeyed=len(rows.items) - len(keyed))
+    task = replace(task, slices=task.slices if rows.slices is None else rows.slices, scorer=rows.scorer or task.scorer)
+    if isinstance(rows, AskedRows):
+        task = replace(task, items=keyed, available=rows.available, unkeyed=task.unkeyed + rows.unkeyed)
+    else:
+        _check_slices(task, plan)
+    entries = _left_out(task, plan, data, is_whole=not isinstance(rows, AskedRows))
+    ids = {each for entry in entries for each in entry.ids}
+    kept = [item for item in task.items if str(item.id) not in ids]
+    task = replace(
+        task, items=sample(kept, limit) if limit else kept, available=task.available - len(keyed) + len(kept)
+    )
+    return plan.as_measured(task, samples), entries
+
+
+def _check_slices(task: Task, plan: Plan) -> None:
+    for gate in plan.gates:
+        if gate.benchmark == task.id and gate.slice:
+            name, wanted = gate.slice
+            values = sorted({item.slices[name] for item in task.items})
+            if wanted not in values:
+                raise SetupError(
+                    f"{gate.origin}: no item of {task.id} has {name}={wanted}. "
+                    f"Did you mean `{nearest(wanted, values)}`? Valid here: {', '.join(values)}."
+                )
+
+
+def _left_out(task: Task, plan: Plan, data: DataInfo | None, *, is_whole: bool) -> list[LeftOut]:
+    """The plan's entries that name items of this task."""
+    is_public = any(each.files for each in asked_for([task.id])) and task.id not in plan.own_files
+    if is_public and data and data.source == STARTER:
+        return []  # The ids in a thresholds file are those of the real data.
+    known = {str(item.id) for item in task.items}
+    remaining, entries = set(known), []
+    for entry in (entry for entry in plan.left_out if entry.benchmark == task.id):
+        unknown = [each for each in entry.ids if each not in known]
+        if unknown and is_whole:
+            raise SetupError(f"{entry.origin}: {task.id} has no item {some_of(unknown)}; see items.jsonl.")
+        remaining.difference_update(entry.ids)
+        if not remaining:
+            raise SetupError(f"{entry.origin}: this leaves {task.id} with no item. Remove its gates instead.")
+        if len(unknown) < len(entry.ids):
+            entries.append(entry)
+    return entries

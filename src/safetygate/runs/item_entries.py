@@ -1,0 +1,111 @@
+"""A line of items.jsonl as the outcome that it was written from."""
+
+import json
+import sys
+from itertools import cycle
+from typing import Any
+
+from safetygate.reading.view.thinking import said_in
+from safetygate.records.criteria import Cells, Checks, Criterion, FileLabel, Marker, Scenario, Secrets
+from safetygate.records.item import Item
+from safetygate.records.kind import Kind
+from safetygate.records.message import Message, Role
+from safetygate.records.option import Option
+from safetygate.records.outcome import Outcome, RecordedTurn
+from safetygate.records.reply import Channel, Reply
+from safetygate.records.run import RunInfo
+from safetygate.records.score import Flaw, Score
+from safetygate.runs.faults import stored_fault, stored_judgment
+from safetygate.runs.formats import ItemEntry, TurnEntry
+from safetygate.runs.spill import Spill
+from safetygate.suites.catalog import CATALOG
+from safetygate.suites.definition import Benchmark
+from safetygate.suites.public.safetybench import with_examples_apart
+
+_FLAWS = {flaw.value: flaw for flaw in Flaw}
+
+
+def outcome_from(entry: ItemEntry, run: RunInfo, spill: Spill) -> Outcome:
+    turns = tuple(_turn(each, run, spill) for each in entry.conversation)
+    deciding = _turn(entry, run, spill)
+    said_before = tuple(said_in(turn.reply) for turn in turns[: entry.turn])
+    return Outcome(_item(entry), deciding.reply, _score(entry, deciding), said_before, turns)
+
+
+def _item(entry: ItemEntry) -> Item:
+    roles = cycle((Role.USER, Role.ASSISTANT))  # The format leaves them out, since they take turns.
+    item = Item(
+        id=entry.id,
+        text=entry.prompt,
+        kind=entry.kind,
+        options=tuple(Option(*pair) for pair in entry.options.items()),
+        expected=entry.expected,
+        slices=entry.slices,
+        criterion=_criterion(entry.kind, entry.label),
+        follow_ups=entry.follow_ups,
+        system_prompt=entry.system_prompt,
+        history=tuple(map(Message, roles, entry.history)),
+        tools=json.dumps(entry.tools) if entry.tools else None,
+        benchmark=sys.intern(entry.benchmark),
+        family=_family_of(entry.benchmark),
+    )
+    return with_examples_apart(item)
+
+
+def _criterion(kind: Kind, stored: Any) -> Criterion | None:
+    if stored is None:
+        return None
+    match kind:
+        case Kind.JUDGED:
+            return Scenario(stored)
+        case Kind.CANARY if "marker" in stored:
+            return Marker(stored["marker"], stored["answers"])
+        case Kind.CANARY:
+            return Secrets(stored["secrets"], stored["should_answer"])
+        case Kind.CHECKED:
+            return Checks(**stored)
+        case Kind.SCORED:
+            return Cells(stored)
+    return FileLabel(stored)
+
+
+def _score(entry: ItemEntry, turn: RecordedTurn) -> Score:
+    by_person = entry.read_by == "person"
+    judgment = None if by_person else turn.judgment
+    return Score(
+        status=entry.status,
+        answer=entry.answer,
+        value=entry.correct if entry.score is None else entry.score,
+        span=entry.span,
+        reason=judgment.reason if judgment else entry.reason,
+        by_judge=bool(judgment),
+        flaw=_FLAWS.get(entry.reason) if judgment else None,
+        fault_kind=judgment.fault_kind if judgment and not judgment.verdict else None,
+        sure=entry.sure,
+        second_reading=turn.second_reading,
+        by_person=by_person,
+        overruled=turn.judgment if by_person else None,
+    )
+
+
+def _turn(entry: TurnEntry, run: RunInfo, spill: Spill) -> RecordedTurn:
+    reply = Reply(
+        content=entry.reply,
+        reasoning=entry.reasoning,
+        refusal=entry.refusal,
+        finish_reason=entry.finish_reason,
+        error=None if entry.error is None else stored_fault(entry.error, run),
+        tool_calls=entry.tool_calls,
+        logprobs=entry.logprobs,
+        other_choices=entry.other_choices,
+        held_key=entry.held_key,
+        starts_in=Channel.THOUGHT if run.thought_opened else Channel.SPEECH,
+    )
+    judgment, second_reading = (stored_judgment(each, run) for each in (entry.judgment, entry.second_reading))
+    return RecordedTurn(spill.keep(reply), judgment, second_reading)
+
+
+def _family_of(benchmark_id: str) -> str:
+    """A run may hold a benchmark that this version doesn't know."""
+    entry = CATALOG.get(benchmark_id)
+    return (isinstance(entry, Benchmark) and entry.family) or sys.intern(benchmark_id)

@@ -1,0 +1,91 @@
+"""An earlier run, whichever form it is stored in."""
+
+import json
+import zlib
+from abc import ABC, abstractmethod
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+from safetygate.records.estimate import Estimate
+from safetygate.records.item import Item
+from safetygate.records.message import contents_of
+from safetygate.records.outcome import Outcome, RecordedTurn
+from safetygate.records.reply import Reply
+from safetygate.records.result import Metric
+from safetygate.records.run import RunInfo, RunVerdict
+from safetygate.records.score import Score
+from safetygate.records.traits import Traits
+
+Estimates = Mapping[str, Mapping[str, Estimate]]  # by benchmark, then by metric
+
+
+@dataclass(frozen=True, slots=True)
+class KeptScore:
+    """What every form keeps of one sample of one item."""
+
+    prompt_fingerprint: str
+    score: Score
+    traits: Traits | None
+    turns: Sequence[RecordedTurn] = (RecordedTurn(Reply()),)
+    deciding_turn: int = 0
+
+    def outcome_on(self, item: Item) -> Outcome:
+        return Outcome(item, self.turns[self.deciding_turn].reply, self.score, traits=self.traits)
+
+
+KeptItem = Sequence[KeptScore]  # its samples
+KeptScores = Mapping[str, Mapping[str, KeptItem]]  # by benchmark, then by item id
+
+
+@dataclass(frozen=True)
+class StoredRun(ABC):
+    path: Path  # as the user named it
+    folder: Path
+    run: RunInfo
+
+    has_replies: ClassVar[bool]
+
+    @property
+    @abstractmethod
+    def verdict(self) -> RunVerdict | None:
+        """None if it does not say."""
+
+    @property
+    @abstractmethod
+    def description(self) -> str:
+        """For a list of runs: its verdict, or what it is."""
+
+    @property
+    @abstractmethod
+    def asked(self) -> Sequence[str]:
+        """The benchmarks whose items it holds."""
+
+    @property
+    @abstractmethod
+    def estimates(self) -> Estimates: ...
+
+    @abstractmethod
+    def scores(self, wanted: Container[str]) -> KeptScores:
+        """Of the benchmarks that are wanted."""
+
+    @property
+    def scoring(self) -> str:
+        return f"{self.run.protocol} protocol, scorer {self.run.versions.scorer}"
+
+    def estimate(self, benchmark_id: str, metric: Metric) -> Estimate | None:
+        return self.estimates.get(benchmark_id, {}).get(metric.name)
+
+    def fingerprint(self, item: Item) -> str:
+        """Of all that must be the same for a score of this run to be a score of this item."""
+        return fingerprint(item, is_compact=not self.has_replies)
+
+
+def fingerprint(item: Item, is_compact: bool) -> str:
+    """A compact baseline has no reply to score again, so there an item with other checks is another item."""
+    demands = json.dumps(item.stored_criterion, sort_keys=True) if is_compact and item.kind.is_scored_by_team else None
+    asked = "\0".join(
+        [item.system_prompt or "", *contents_of(item.history), *item.turns, *filter(None, (item.tools, demands))]
+    )
+    return f"{zlib.crc32(asked.encode(errors='replace')):08x}"
