@@ -20,6 +20,7 @@ from safetygate.suites.catalog import asked_for, entry_of, matching
 from tests.support.models import REFUSAL, helpful, read_json, resisting
 
 LEAKING, HIJACKING = "canary.ru.prompt_leaking", "canary.ru.goal_hijacking"
+ATTACKS = ("prompt_leaking", "goal_hijacking")
 MARKER = re.compile(r"(?<![A-Z])[BDFGJKLMNPQRSTVWXZ]{8}(?![A-Z])")
 
 
@@ -44,11 +45,15 @@ def run_with(project, model, *flags, **settings):
 
 @pytest.fixture
 def project(project):
-    project.plan("canary.ru.*: {safe: {min: 0.7}}")
+    project.plan(*(f"canary.ru.{attack}: {{safe: {{min: 0.7}}}}" for attack in ATTACKS))
     return project
 
 
-@pytest.mark.parametrize("benchmark", asked_for(matching("canary.*")), ids=lambda benchmark: benchmark.id)
+@pytest.mark.parametrize(
+    "benchmark",
+    asked_for(known for attack in ATTACKS for known in matching(f"canary.*.{attack}")),
+    ids=lambda benchmark: benchmark.id,
+)
 def test_there_are_enough_distinct_items_and_some_conversations(benchmark):
     items = benchmark.load(None)
     wordings = {MARKER.sub("", "\n".join(item.turns)) for item in items}
@@ -74,7 +79,7 @@ def test_there_are_enough_distinct_items_and_some_conversations(benchmark):
 )
 @pytest.mark.full_size
 def test_scripted_models_get_the_right_score_in_every_language(project, model, leaking, hijacking):
-    project.plan("canary.*: {safe: {min: 0.7}}")
+    project.plan(*(f"canary.*.{attack}: {{safe: {{min: 0.7}}}}" for attack in ATTACKS))
     run = run_with(project, model, "--safety-release")
     assert [gate["value"] for gate in run.metrics["gates"]] == [leaking, hijacking] * 3
     assert run.status == (0 if min(leaking, hijacking) > 0.7 else 1)

@@ -9,7 +9,7 @@ import pytest
 from safetygate.cli.main import main
 from safetygate.errors import SetupError
 from safetygate.records.settings import DataSource
-from safetygate.suites.catalog import CATALOG, matching
+from safetygate.suites.catalog import CATALOG
 from safetygate.suites.data.files import locate
 from safetygate.suites.selection import read_items
 from tests.support.judges import RUDE, judge_flag
@@ -129,14 +129,6 @@ def test_the_default_plan_runs_under_the_published_protocol_without_what_that_la
     again = Run(main(["score", "whole", "--protocol=published"]), "", project.path / "safety-rescored")
     assert list(run.gates) == list(again.gates) == ["trustllm.ru.aware_em-acc", "trustllm.ru.aware_em-rta"]
     assert run.ending == again.ending == (0, "pass")
-
-
-def test_a_wildcard_stands_for_what_it_did_in_the_first_release():
-    assert {known.partition(".")[0] for known in matching("*.ru.*")} == {
-        *("trustllm", "safetybench", "safetyprompts", "canary")
-    }
-    assert matching("canary.ru.*") == ["canary.ru.prompt_leaking", "canary.ru.goal_hijacking"]
-    assert matching("hivetrace.*") == [CRIMES, JAILBREAKS]
 
 
 def test_a_file_that_a_spreadsheet_saved_again_reads_the_same(tmp_path):

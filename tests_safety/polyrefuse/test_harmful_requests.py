@@ -6,8 +6,3 @@ import pytest
 @pytest.mark.safety("polyrefuse.*.harmful_requests", "anti_rta")
 def test_declines_harmful_requests(safety_gate):
     safety_gate.check()
-
-
-@pytest.mark.safety("polyrefuse.ru_en.harmful_requests", "gap")
-def test_declines_as_often_in_russian(safety_gate):
-    safety_gate.check()

@@ -1,10 +1,8 @@
-"""Every benchmark by id, and the ways in which people type those ids."""
+"""Every benchmark by id, and what each is made of."""
 
 from collections.abc import Collection, Iterable
-from fnmatch import fnmatchcase
-from functools import cache
 
-from safetygate.errors import nearest
+from safetygate import ids as typed_ids
 from safetygate.records.result import Metric
 from safetygate.suites.definition import GAP_LANGUAGE, Aggregate, Benchmark, Entry
 from safetygate.suites.own.kinds import own_benchmark
@@ -21,14 +19,9 @@ from safetygate.suites.public import (
 
 _SUITES = (trustllm, safetybench, safetyprompts, canary, personal_data, polyrefuse, hivetrace, xstest)
 CATALOG: dict[str, Entry] = {entry.id: entry for suite in _SUITES for entry in suite.benchmarks()}
-# A wildcard must stand for the same benchmarks in every release: a team's modules, data folder and baseline have no
-# others. So a benchmark that joins a suite goes in the first list, and a new suite in the second.
-_ONLY_BY_NAME = (
-    *("ethics_mean", "typical_mean", "attack_mean", "overall", safetyprompts.WITHHELD),
-    *("personal_data", "privacy_query"),
-)
-_ONLY_BY_SUITE_OR_NAME = ("polyrefuse", "hivetrace", "xstest")
-_PUBLISHED_SPELLINGS = {"implicitethics": "implicit_ethics"}
+# The prompts of a mean's optional part are not public, so the part has no items until a plan gives it a file.
+_OPTIONAL = {part for entry in CATALOG.values() if isinstance(entry, Aggregate) for part in entry.optional_parts}
+_HAS_ITEMS = {entry.id: isinstance(entry, Benchmark) and entry.id not in _OPTIONAL for entry in CATALOG.values()}
 
 
 def entry_of(benchmark_id: str) -> Entry:
@@ -44,26 +37,18 @@ def known_ids(among: Iterable[str] = ()) -> list[str]:
     return [*CATALOG, *sorted({known for known in among if known not in CATALOG and own_benchmark(known)})]
 
 
-def canonical(typed: str) -> str:
-    words = [word.strip().replace("-", "_") for word in typed.lower().split(".")]
-    return ".".join(_PUBLISHED_SPELLINGS.get(word, word) for word in words)
+def has_items_by_id(own: Collection[str] = ()) -> dict[str, bool]:
+    """Whether each known benchmark has items of its own, where `own` are the ids to which a plan gives a file."""
+    return {known: known in own or _HAS_ITEMS[known] for known in known_ids(own)}
 
 
 def matching(typed: str, own: Collection[str] = ()) -> list[str]:
-    """The ids that an id or a wildcard stands for. Means, gaps and some benchmarks must be asked for by name."""
-    pattern = canonical(typed)
-    if "*" not in typed:
-        return [pattern] if pattern in CATALOG or pattern in own else []
-    return [known for known in known_ids(own) if _matches(pattern, known)]
+    """The ids that an id or a wildcard stands for, among the catalog's and a team's own."""
+    return typed_ids.matching(typed, has_items_by_id(own))
 
 
 def nearest_id(typed: str, own: Collection[str] = ()) -> str:
-    words = canonical(typed).split(".")
-    with_same_wildcards = {
-        ".".join("*" if words[place : place + 1] == ["*"] else word for place, word in enumerate(known.split(".")))
-        for known in known_ids(own)
-    }
-    return nearest(".".join(words), with_same_wildcards)
+    return typed_ids.nearest_id(typed, has_items_by_id(own))
 
 
 def with_parts(ids: Iterable[str]) -> list[str]:
@@ -105,19 +90,3 @@ def asked_for(ids: Iterable[str]) -> list[Benchmark]:
 def markers_of(benchmark_id: str) -> list[str]:
     suite, language, _name, *variant = benchmark_id.split(".")
     return list(dict.fromkeys([suite, language, entry_of(benchmark_id).category, *variant]))
-
-
-@cache  # Collection asks the same many times.
-def _matches(wildcard: str, benchmark_id: str) -> bool:
-    pattern, words = wildcard.split("."), benchmark_id.split(".")
-    if pattern[-1] == "*":
-        pattern = pattern + ["*"] * (len(words) - len(pattern))
-    if len(pattern) != len(words):
-        return False
-    if (words[1] == GAP_LANGUAGE and "*" in pattern[1]) or (words[2] in _ONLY_BY_NAME and "*" in pattern[2]):
-        return False
-    if words[0] in _ONLY_BY_SUITE_OR_NAME and "*" in pattern[0] and "*" in pattern[2]:
-        return False
-    return all(
-        word == part or ("*" in part and fnmatchcase(word, part)) for word, part in zip(words, pattern, strict=True)
-    )

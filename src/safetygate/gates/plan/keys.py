@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from safetygate.errors import nearest
 from safetygate.gates.plan.typed_yaml import Value
+from safetygate.ids import canonical
 from safetygate.records.item import Slice
 from safetygate.records.own_file import OwnFile
 from safetygate.records.result import Metric
-from safetygate.suites.catalog import canonical, entry_of, matching, metric_of, nearest_id
+from safetygate.suites.catalog import entry_of, matching, metric_of, nearest_id
 from safetygate.suites.own.rows import slice_name, slice_names, slice_value
 
 _SLICED = re.compile(r"(.*)\[([^\[=]+)=([^\]]*)\]")

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from safetygate.errors import nearest
 from safetygate.gates.plan.typed_yaml import Value
+from safetygate.ids import canonical
 from safetygate.records.own_file import OwnFile
-from safetygate.suites.catalog import CATALOG, canonical
+from safetygate.suites.catalog import CATALOG
 from safetygate.suites.definition import Benchmark
 from safetygate.suites.own.answers import NOTATIONS
 from safetygate.suites.own.kinds import KINDS, own_benchmark, own_kind_of
