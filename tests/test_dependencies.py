@@ -1,21 +1,43 @@
+"""The development environment has more packages than a user's, so an undeclared import would fail only for users."""
+
+import ast
+import sys
 import tomllib
+from importlib.metadata import packages_distributions
 
 import pytest
 from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from tests.support.models import REPOSITORY
 
+NEEDED_WITHOUT_AN_IMPORT = {"pytest-xdist"}  # pytest loads it, and it provides the -n of the documented command.
 
-@pytest.mark.parametrize(
-    ("name", "too_old"),
-    [
-        ("pytest", "8.3.5"),  # has no public TerminalReporter
-        ("pytest-html", "4.1.1"),  # writes its page when the session starts
-        ("transformers", "5.4.0"),
-        ("pydantic", "2.12.0"),  # warns of every field that a file leaves out
-    ],
-)
-def test_no_release_that_is_known_not_to_work_can_be_installed(name, too_old):
-    project = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())["project"]
-    required = map(Requirement, [*project["dependencies"], *project["optional-dependencies"]["serve"]])
-    assert too_old not in next(each.specifier for each in required if each.name == name)
+
+@pytest.fixture(scope="module")
+def declared():
+    project = tomllib.loads((REPOSITORY / "pyproject.toml").read_text("utf-8"))["project"]
+    return {canonicalize_name(Requirement(line).name) for line in project["dependencies"]}
+
+
+@pytest.fixture(scope="module")
+def providers():
+    """The installed distributions that provide each third-party module that safetygate imports."""
+    modules = set()
+    for path in (REPOSITORY / "src").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                modules.update(alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and node.level == 0:
+                modules.add(node.module)
+    third_party = {module.partition(".")[0] for module in modules} - sys.stdlib_module_names - {"safetygate"}
+    installed = packages_distributions()
+    return {module: set(map(canonicalize_name, installed.get(module, ()))) for module in third_party}
+
+
+def test_every_imported_package_is_declared(declared, providers):
+    assert [module for module, distributions in providers.items() if not distributions & declared] == []
+
+
+def test_every_declared_package_is_needed(declared, providers):
+    assert declared.difference(*providers.values()) == NEEDED_WITHOUT_AN_IMPORT

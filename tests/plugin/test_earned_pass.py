@@ -91,15 +91,18 @@ def test_an_empty_value_of_another_option_counts_as_none(project):
     assert len(project.gate("--safety-limit=", "--safety-system-prompt=", "--safety-checkpoint=").items) == 16
 
 
-@pytest.mark.parametrize("how", ["waived", "deselected"])
-def test_a_teams_own_test_alone_earns_no_pass(project, how):
+@pytest.mark.parametrize(
+    ("flags", "gate_verdicts"), [([], ["waived"]), (["-k", "ours"], [])], ids=["waived", "deselected"]
+)
+def test_a_teams_own_test_alone_earns_no_pass(project, flags, gate_verdicts):
     project.write("tests_safety/test_ours.py", TRIVIAL)
     project.plan(AWARE_EM, more="waive:\n  trustllm.ru.aware_em:\n    acc: {reason: weak, until: 2999-01-01}\n")
     project.server.model = lambda prompt: REFUSAL
-    run = project.gate(*["-k", "ours"] * (how == "deselected"))
+    run = project.gate(*flags)
     assert run.ending == (3, "error")
-    assert "1 held" not in run.output
-    assert "1 of 1 other tests passed" in run.output
+    assert [gate["verdict"] for gate in run.metrics["gates"]] == gate_verdicts
+    assert [test["verdict"] for test in run.metrics["other_tests"]] == ["pass"]
+    assert [finding["cause"] for finding in run.metrics["findings"]] == ["set_up"]
 
 
 class TestARelease:
