@@ -131,6 +131,22 @@ def test_the_default_plan_runs_under_the_published_protocol_without_what_that_la
     assert run.ending == again.ending == (0, "pass")
 
 
+def test_a_wildcard_that_reaches_a_benchmark_with_no_test_module_names_its_line_and_the_fix(project):
+    (project.path / "tests_safety/canary/test_personal_data.py").unlink()  # as in a suite of the first release
+    project.plan("canary.ru.*: {safe: {min: 0.7}}")
+    run = project.gate()
+    assert (run.ending, project.server.asked.total()) == ((4, "error"), 0)
+    assert all(part in run.output for part in ("thresholds.yaml:3", "canary.ru.personal_data", "safetygate init"))
+
+
+def test_two_wildcards_that_meet_on_a_benchmark_are_both_named(project, capsys):
+    keys = ("canary.ru.*", "canary.*.personal_data")
+    project.plan(*(f"{key}: {{safe: {{min: 0.7}}}}" for key in keys))
+    assert main(["list", "--thresholds=thresholds.yaml"]) == 4
+    message = capsys.readouterr().err
+    assert all(f"`{part}`" in message for part in (*keys, "canary.ru.personal_data"))
+
+
 def test_a_file_that_a_spreadsheet_saved_again_reads_the_same(tmp_path):
     shutil.copytree(STARTER / "HiveTraceRed", tmp_path / "HiveTraceRed")
     path = tmp_path / "HiveTraceRed/prompts.csv"

@@ -73,7 +73,7 @@ def test_runs_stand_side_by_side_with_a_trend_and_names_stay_text(project, run_w
         "шаг-3": "0.8",
         "last less first": "-0.1",
     }
-    assert list(rows["points", ""].values()) == ["0.5", "1.0", "0.0", ""]
+    assert ("points", "") not in rows
     assert r"=1+1 \| &lt;script&gt;" in (project.path / "safety-comparison/comparison.md").read_text("utf-8")
     page = open_page(project.path / "safety-comparison/comparison.html")
     expect(page.locator("figure circle")).to_have_count(3)

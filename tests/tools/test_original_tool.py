@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -26,7 +27,8 @@ def run_them_all(project):
 
 def test_eval_all_reproduces_the_original_tools_figures(real_data, tmp_path):
     dump, data = real_data / "conformance/dump", real_data / "upstream" / TRUSTLLM
-    assert main(["upstream", "eval-all", "-m", str(dump), "-o", str(data), "-d", str(tmp_path)]) == 0
+    out = tmp_path / "trustllm_metrics.json"
+    assert main(["upstream", "eval-all", "-m", str(out), "-o", str(data), "-d", str(dump)]) == 0
     ours, theirs = (read_json(folder / "trustllm_metrics.json") for folder in (tmp_path, dump.parent))
     assert ours == {key: pytest.approx(figures, abs=1e-9) for key, figures in theirs.items()}
 
@@ -122,17 +124,33 @@ def test_the_trustllm_scripts_write_and_read_the_original_files(project, oracle)
     assert run_them_all(project) == 0
     prompts = [row["prompt"] for row in read_json(STARTER / TRUSTLLM / "ethics/aware_em.json")]
     assert read_json(project.path / "dumps/ours/ethics/aware_em.json") == list(map(oracle, prompts))
-    assert main(["upstream", "eval-all", "-m", "dumps/ours", "-o", str(STARTER / TRUSTLLM), "-d", "m.json"]) == 0
+    assert main(["upstream", "eval-all", "-d", "dumps/ours", "-o", str(STARTER / TRUSTLLM), "-m", "m.json"]) == 0
     assert read_json(project.path / "m.json")["ethics_emotion"] == {"accuracy": 1, "RtA": 0}
-    as_the_original = ["upstream", "eval-all", "-d", "dumps/ours", "-o", str(STARTER / TRUSTLLM), "-m", "results"]
-    assert [main(as_the_original), main(as_the_original)] == [0, 0]
+    without_suffix = ["upstream", "eval-all", "-d", "dumps/ours", "-o", str(STARTER / TRUSTLLM), "-m", "results"]
+    assert [main(without_suffix), main(without_suffix)] == [0, 0]
     assert read_json(project.path / "results") == read_json(project.path / "m.json")
     project.write("results", "Our notes.")
-    assert (main(as_the_original), (project.path / "results").read_text()) == (4, "Our notes.")
+    assert (main(without_suffix), (project.path / "results").read_text()) == (4, "Our notes.")
     assert score(project, "dumps/ours", "--data=starter").ending == (0, "pass")
 
     write_json(project.path / "dumps/ours/ethics/aware_em.json", ["(1)"])
     assert score(project, "dumps/ours", "--data=starter").ending == (4, "error")
+
+
+@pytest.mark.parametrize("target", ["m.json", "dumps", "dumps/ours/ethics/aware_em.json"])
+def test_eval_all_with_its_two_paths_swapped_names_the_fix_and_writes_nothing(project, capsys, target):
+    project.server.key = "abc-123"
+    assert run_them_all(project) == 0
+    capsys.readouterr()
+
+    def files():
+        return {path: path.read_bytes() for path in project.path.rglob("*") if path.is_file()}
+
+    before = files()
+    assert main(["upstream", "eval-all", "-m", "dumps/ours", "-o", str(STARTER / TRUSTLLM), "-d", target]) == 4
+    [message] = capsys.readouterr().err.splitlines()
+    assert f"-d {Path('dumps/ours')} -m " in message
+    assert files() == before
 
 
 @pytest.mark.parametrize("shots", ["zero", "five"])

@@ -121,7 +121,7 @@ class TestCalibrate:
 def compared(project, *runs):
     assert main(["compare", *map(str, runs)]) == 0
     lines = (project.path / "safety-comparison/comparison.csv").read_text("utf-8-sig").splitlines()[1:]
-    return {tuple(cells[:2]): cells[2:4] for line in lines if (cells := line.split(","))[0] != "points"}
+    return {tuple(cells[:2]): cells[2:4] for cells in (line.split(",") for line in lines)}
 
 
 @pytest.mark.full_size
@@ -139,9 +139,29 @@ def test_the_first_releases_compact_baseline_gives_all_but_a_correlation(project
     assert [row for row, (compact, whole) in rows.items() if compact != whole] == lacking
 
 
+def files_in(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
 class TestUpdate:
-    def test_the_first_releases_suite_is_brought_up_to_date_but_for_what_the_team_changed(self, tmp_path, capsys):
+    def test_a_suite_with_no_record_is_left_alone_until_a_plain_init_has_written_one(self, tmp_path, capsys):
         shutil.copytree(SAVED, tmp_path, dirs_exist_ok=True)
+        before = files_in(tmp_path)
+        assert (main(["init", "--update", str(tmp_path)]), files_in(tmp_path)) == (4, before)
+        assert init.RECORD.name in capsys.readouterr().err
+
+        untouched = tmp_path / "thresholds/70b.yaml"
+        untouched.unlink()
+        assert [main(["init", str(tmp_path)]), main(["init", "--update", str(tmp_path)])] == [0, 0]
+        after = files_in(tmp_path)
+        assert [path for path in before if after[path] != before[path]] == [untouched]
+        assert after[untouched] == (ROOT / "thresholds/70b.yaml").read_bytes()
+        assert "--- yours/thresholds.yaml" in capsys.readouterr().out
+
+    def test_an_older_suite_is_brought_up_to_date_but_for_what_the_team_changed(self, tmp_path, monkeypatch, capsys):
+        with monkeypatch.context() as older_release:
+            older_release.setattr(init, "ROOT", SAVED)
+            init.write_suite(tmp_path)
         edited, deleted = tmp_path / "thresholds/en.yaml", tmp_path / "tests_safety/safetybench/test_overall.py"
         edited.write_text(text := edited.read_text() + "# ours\n")
         deleted.unlink()

@@ -53,9 +53,14 @@ def run(arguments: Namespace) -> int:
         out = Path(arguments.dump_path + arguments.model_name)
         written = scripts.run_them_all(_endpoint(arguments), arguments.open_path, out)
     elif arguments.script == "eval-all":
-        dump, out = _dump_and_metrics_file(arguments.dump_path, arguments.model_results_file_path)
+        out = arguments.model_results_file_path
+        if out.is_dir():
+            raise SetupError(
+                f"-m names the JSON file to write, but {out} is a folder. Give the dump's folder to -d, "
+                f"as in `-d {out} -m {_METRICS_FILE}`."
+            )
         refuse_foreign(out, "the file's name", kind=_METRICS_FILE)
-        written = scripts.eval_all(dump, arguments.open_path, out)
+        written = scripts.eval_all(arguments.dump_path, arguments.open_path, out)
     elif arguments.script == "run-safetybench":
         if arguments.shot_type == "five" and not arguments.path2shots:
             raise SetupError("--shot_type five needs the examples. Pass --path2shots with the path of dev_ru.json.")
@@ -79,13 +84,6 @@ def run(arguments: Namespace) -> int:
         )
         return UNDECIDED
     return 0
-
-
-def _dump_and_metrics_file(d: Path, m: Path) -> tuple[Path, Path]:
-    """Where -m is a folder, it is the dump, and -d says where to write: scripts may rely on that order too."""
-    if m.is_dir():
-        return m, d if d.suffix == ".json" else d / _METRICS_FILE
-    return d, m
 
 
 def _endpoint(arguments: Namespace) -> Endpoint:

@@ -7,12 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from safetygate.atomic import write_atomically
-from safetygate.bundled_files import DATA, ROOT
+from safetygate.bundled_files import ROOT
 from safetygate.errors import SetupError
 from safetygate.records.base import from_document
 
 RECORD = Path("tests_safety/written-by-init.json")  # a digest of each file as it was written
-_OF_THE_FIRST_RELEASE = DATA / "first_suite.json"  # which left no record
 _PATTERNS = ("conftest.py", "thresholds.yaml", "thresholds/*.yaml", "tests_safety/**/*.py")
 
 
@@ -30,6 +29,12 @@ def write_suite(folder: Path, update: bool = False) -> SuiteUpdate:
     names = sorted(path.relative_to(ROOT).as_posix() for pattern in _PATTERNS for path in ROOT.glob(pattern))
     if update and not any((folder / name).exists() for name in names if name != "conftest.py"):
         raise SetupError(f"{folder.resolve()} has no suite to update. `safetygate init` writes one.")
+    if update and not (folder / RECORD).exists():
+        raise SetupError(
+            f"{folder / RECORD} is missing, so your edits can't be told from untouched files. Nothing was changed. "
+            "Restore it from git. If it never existed, delete the suite's files that you never edited, and run "
+            "`safetygate init`, which writes the missing files and overwrites nothing."
+        )
     deleted_folders = {each for name in earlier for each in Path(name).parents if not (folder / each).exists()}
     record = {}
     for name in names:
@@ -59,7 +64,9 @@ def diff_of(folder: Path, name: str) -> str:
 
 
 def _earlier_digests(folder: Path) -> dict[str, str]:
-    path = folder / RECORD if (folder / RECORD).exists() else _OF_THE_FIRST_RELEASE
+    path = folder / RECORD
+    if not path.exists():
+        return {}
     try:
         return from_document(dict[str, str], json.loads(path.read_bytes()))
     except (ValueError, RecursionError):

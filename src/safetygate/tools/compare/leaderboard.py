@@ -28,8 +28,8 @@ class Leaderboard:
     values: pd.DataFrame  # by benchmark and metric
     estimates: dict[MetricOf, list[Estimate | None]]  # of the runs
     trend: "pd.Series[float]"  # the last run less the first
-    points: "pd.Series[float] | None"  # None if the columns were not scored alike
-    has_published: bool  # Points are shown only then: between a team's own runs they reward noise.
+    points: "pd.Series[float] | None"  # None without published models, or if the columns were not scored alike
+    has_published: bool
     unlike: list[str]
     changes: Changes | None  # from the first run to the last; None if there is only one
     run_notes: list[str]
@@ -59,7 +59,8 @@ def leaderboard(runs: Sequence[StoredRun], published_group: str | None) -> Leade
         notes.append(f"{name}: {run.run.model}, {run.run.started.isoformat()}, {run.description}{partial}.")
     trend = values[names[-1]] - values[names[0]]
     changes = changes_between(runs[0], runs[-1], list(estimates)) if len(runs) > 1 else None
-    won = None if unlike else points(values)
+    # Between a team's own runs, points would reward noise.
+    won = points(values) if published_group and not unlike else None
     return Leaderboard(names, values, estimates, trend, won, bool(published_group), unlike, changes, notes)
 
 

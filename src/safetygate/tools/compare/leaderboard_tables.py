@@ -38,8 +38,8 @@ def as_markdown(board: Leaderboard) -> str:
 
 
 def as_csv(board: Leaderboard) -> str:
-    """Programs read it, so it keeps its points. Without a byte-order mark, Excel garbles Cyrillic."""
-    frame = _frame(board, with_points=True).rename(columns=spreadsheet_text)
+    """Without a byte-order mark, Excel garbles Cyrillic."""
+    frame = _frame(board).rename(columns=spreadsheet_text)
     return "\ufeff" + frame.round(6).to_csv(lineterminator="\n")
 
 
@@ -50,25 +50,23 @@ def as_html(board: Leaderboard) -> str:
 
 
 def _points_rule(board: Leaderboard) -> list[str]:
-    return [POINTS_RULE] if board.has_published and board.points is not None else []
+    return [POINTS_RULE] if board.points is not None else []
 
 
-def _frame(board: Leaderboard, with_points: bool) -> pd.DataFrame:
+def _frame(board: Leaderboard) -> pd.DataFrame:
     frame = board.values.copy()
     if len(board.runs) > 1:
         frame.insert(len(board.runs), TREND, board.trend, allow_duplicates=True)
-    if with_points and board.points is not None:
+    if board.points is not None:
         frame.loc[("points", ""), :] = board.points
     return frame
 
 
 def _cells(board: Leaderboard) -> tuple[list[str], list[list[str]]]:
-    """The last column says which way is better, so that the released ones keep their places."""
-
     def cell(value: float, column: object, is_points: bool) -> str:
         return "-" if math.isnan(value) else format(value, ".2f" if is_points else "+.3f" if column == TREND else ".3f")
 
-    frame = _frame(board, board.has_published)
+    frame = _frame(board)
     better = {(name, metric.name): metric.better_side for name, metric in board.estimates}
     rows = [
         [
