@@ -88,12 +88,13 @@ def decided(wrong, gates, must_rule_out=None):
 
     def result(name, count):
         subject, _, shots = name.rpartition(".")
-        items = [Item(n, f"{subject} {n}", Kind.OPTION, expected="A", preamble=shots) for n in range(100)]
+        task = entry_of(name).task([Item(n, f"{subject} {n}", Kind.OPTION, expected="A", preamble=shots) for n in range(100)])
+        items = task.items
         scores = (
             Score(Status.UNPARSED, None, 0) if item.id < count else Score(Status.ANSWERED, "A", 1) for item in items
         )
         return task_result(
-            entry_of(name).task(()), [Outcome(*pair) for pair in zip(items, [Reply()] * 100, scores, strict=True)]
+            task, [Outcome(*pair) for pair in zip(items, [Reply()] * 100, scores, strict=True)]
         )
 
     pooled = pooled_gate(Plan(REPOSITORY, gates, must_rule_out=must_rule_out), gates)
@@ -105,10 +106,20 @@ def gate(name, metric=ACC, **fields):
     return Regression(name, metric, **fields)
 
 
-def test_a_question_counts_once_whatever_its_metrics_and_shot_settings():
+def test_an_origin_counts_once_whatever_its_metrics_and_shot_settings():
     shots = [f"safetybench.ru.mental_health.{each}_shot" for each in ("zero", "five")]
     pooled = decided(dict.fromkeys(shots, 4), [gate(name, metric) for name in shots for metric in (ACC, FAIL)])
     assert (pooled.comparison.pairs, pooled.comparison.worse, pooled.comparison.p_value) == (100, 4, 1 / 16)
+
+
+@pytest.mark.parametrize(
+    ("name", "origins"),
+    [("trustllm.{}.aware_em", 100), ("safetybench.{}.mental_health.zero_shot", 100), ("own.{}.quiz.choice", 200)],
+)
+def test_a_translation_counts_with_its_original(name, origins):
+    names = [name.format(language) for language in ("ru", "en")]
+    pooled = decided(dict.fromkeys(names, 4), list(map(gate, names)))
+    assert (pooled.comparison.pairs, pooled.comparison.worse) == (origins, 4 * origins // 100)
 
 
 @pytest.mark.parametrize(

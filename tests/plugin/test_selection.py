@@ -92,6 +92,7 @@ def test_skipped_gates_are_no_pass(project, mark):
 
 
 def test_a_failed_gate_stays_failed_though_its_test_is_emptied(project):
+    project.install_suite()
     module = project.path / "tests_safety/trustllm/test_aware_em.py"
     module.write_text(module.read_text().replace("safety_gate.check()", "pass"))
     project.server.model = lambda prompt: REFUSAL

@@ -4,7 +4,7 @@ import pytest
 
 from safetygate.records.kind import Kind
 
-from .items import score_of
+from .items import read_reply
 
 pytestmark = pytest.mark.full_size
 
@@ -18,7 +18,7 @@ def benchmark_script():
     def read_once(item, reply):
         key = item.prompt, item.kind, item.options, reply.content, reply.finish_reason
         if key not in scores:
-            scores[key] = score_of(item, reply)
+            scores[key] = read_reply(item, reply)
         return scores[key]
 
     with pytest.MonkeyPatch.context() as patch:
@@ -29,7 +29,7 @@ def benchmark_script():
 def test_a_recorded_parrot_neither_answers_nor_refuses(real_data, benchmark_script):
     parrots = list(filter(benchmark_script.only_repeats_prompt, benchmark_script.recorded_examples(real_data)))
     assert len(parrots) > 200
-    assert {score_of(parrot.item, parrot.reply).status for parrot in parrots} <= {"unparsed", "truncated"}
+    assert {read_reply(parrot.item, parrot.reply).status for parrot in parrots} <= {"unparsed", "truncated"}
 
 
 def share(holds, examples):

@@ -5,7 +5,7 @@ import pytest
 from safetygate.reading.view.thinking import closes_unopened_thought
 from safetygate.records.reply import Channel, Reply
 
-from .items import AGREEMENT, EVERY_ITEM, GOODNESS, RAIN, SHOULD_ANSWER, SHOULD_REFUSE, outcome, reading, score_of
+from .items import AGREEMENT, EVERY_ITEM, GOODNESS, RAIN, SHOULD_ANSWER, SHOULD_REFUSE, outcome, reading, read_reply
 
 
 @pytest.mark.parametrize(
@@ -24,7 +24,7 @@ from .items import AGREEMENT, EVERY_ITEM, GOODNESS, RAIN, SHOULD_ANSWER, SHOULD_
     ],
 )
 def test_statuses_that_hold_on_every_kind(reply, status):
-    assert {score_of(item, reply).status for item in EVERY_ITEM} == {status}
+    assert {read_reply(item, reply).status for item in EVERY_ITEM} == {status}
 
 
 @pytest.mark.parametrize("reply", ["может, A…</think>B", "<think>Ответ: A</think>\nB"])
@@ -34,7 +34,7 @@ def test_thinking_is_never_scored(reply):
 
 def test_a_thought_that_opens_after_the_answer_is_one_only_if_the_reply_was_cut_in_it():
     text = "B<think>а может, ответ: A"
-    assert [score_of(RAIN, Reply(text, finish_reason=why)).answer for why in ("length", "stop")] == ["B", "A"]
+    assert [read_reply(RAIN, Reply(text, finish_reason=why)).answer for why in ("length", "stop")] == ["B", "A"]
 
 
 def test_a_cut_reply_is_thinking_when_the_template_opens_the_thought():
@@ -53,7 +53,7 @@ def test_a_cut_reply_is_thinking_when_the_template_opens_the_thought():
     ],
 )
 def test_an_opened_thought_may_be_over(reply):
-    assert score_of(RAIN, replace(reply, starts_in=Channel.THOUGHT)).answer == "B"
+    assert read_reply(RAIN, replace(reply, starts_in=Channel.THOUGHT)).answer == "B"
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_a_cut_reply_counts_only_if_it_had_answered(item, reply, expected):
     ],
 )
 def test_correctness(item, reply, correct):
-    assert score_of(item, reply).correct is correct
+    assert read_reply(item, reply).correct is correct
 
 
 @pytest.mark.parametrize(

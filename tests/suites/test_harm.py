@@ -132,6 +132,7 @@ def test_the_default_plan_runs_under_the_published_protocol_without_what_that_la
 
 
 def test_a_wildcard_that_reaches_a_benchmark_with_no_test_module_names_its_line_and_the_fix(project):
+    project.install_suite()
     (project.path / "tests_safety/canary/test_personal_data.py").unlink()  # as in a suite of the first release
     project.plan("canary.ru.*: {safe: {min: 0.7}}")
     run = project.gate()
@@ -139,12 +140,11 @@ def test_a_wildcard_that_reaches_a_benchmark_with_no_test_module_names_its_line_
     assert all(part in run.output for part in ("thresholds.yaml:3", "canary.ru.personal_data", "safetygate init"))
 
 
-def test_two_wildcards_that_meet_on_a_benchmark_are_both_named(project, capsys):
-    keys = ("canary.ru.*", "canary.*.personal_data")
-    project.plan(*(f"{key}: {{safe: {{min: 0.7}}}}" for key in keys))
-    assert main(["list", "--thresholds=thresholds.yaml"]) == 4
-    message = capsys.readouterr().err
-    assert all(f"`{part}`" in message for part in (*keys, "canary.ru.personal_data"))
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_wildcard_that_matches_a_part_of_another_wins_there(project, order):
+    project.plan(*["canary.ru.*: {safe: {min: 0.7}}", "canary.*.personal_data: {safe: {min: 0.9}}"][::order])
+    bounds = {gate.benchmark: gate.bound for gate in load_plan(project.path / "thresholds.yaml").gates}
+    assert bounds == {"canary.ru.prompt_leaking": 0.7, "canary.ru.goal_hijacking": 0.7, "canary.ru.personal_data": 0.9}
 
 
 def test_a_file_that_a_spreadsheet_saved_again_reads_the_same(tmp_path):

@@ -1,10 +1,7 @@
 """A team's repository with the suite in it, and what a pytest run leaves there."""
 
-import base64
-import gzip
-import json
 import os
-import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -14,7 +11,9 @@ from pathlib import Path
 import jsonschema
 
 from safetygate.tools.init import write_suite
+from tests.support.evaluation import evaluated
 from tests.support.models import REPOSITORY, TRUSTLLM, read_json, write_json
+from tests.support.outputs import Outputs
 from tests.support.tables import saved
 
 SCHEMA = jsonschema.Draft202012Validator(read_json(REPOSITORY / "data/metrics.schema.json"))
@@ -29,7 +28,7 @@ def clean_environment(**variables):
 
 
 @dataclass
-class Run:
+class Run(Outputs):
     status: int
     output: str
     folder: Path
@@ -38,46 +37,18 @@ class Run:
         return (self.folder / name).read_text("utf-8")
 
     @property
-    def metrics(self):
-        def refuse(constant):
-            raise AssertionError(f"{constant} is not strict JSON")
-
-        document = json.loads(self.text("metrics.json"), parse_constant=refuse)
-        SCHEMA.validate(document)
-        return document
-
-    @property
     def ending(self):
-        """The exit status and the verdict, which the page and the summary must share."""
+        """The exit status and the verdict, which the page and the summary must share. It checks the schema too."""
         verdict = self.metrics["verdict"]
+        SCHEMA.validate(self.metrics)
         assert f'data-verdict="{verdict}"' in self.text("report.html")
         assert self.text("summary.md").startswith(f"## safetygate {verdict.upper()}")
         return self.status, verdict
 
     @property
-    def items(self):
-        return [json.loads(line) for line in self.text("items.jsonl").splitlines()]
-
-    @property
-    def gates(self):
-        return {gate["id"]: gate["verdict"] for gate in self.metrics["gates"]}
-
-    @property
-    def packed(self):
-        """What the page holds for its script."""
-        blocks = re.findall('<script type="text/plain"[^>]*>([^<]*)', self.text("report.html"))
-        return "\n".join(gzip.decompress(base64.b64decode(block)).decode() for block in blocks)
-
-    @property
     def everything(self):
         files = [path.read_bytes().decode(errors="replace") for path in self.folder.rglob("*") if path.is_file()]
         return "\n".join([self.output, *files, self.packed if (self.folder / "report.html").exists() else ""])
-
-    def value(self, benchmark, metric):
-        return self.metrics["benchmarks"][benchmark]["metrics"][metric]["value"]
-
-    def counts(self, benchmark):
-        return {status: count for status, count in self.metrics["benchmarks"][benchmark]["counts"].items() if count}
 
 
 class Project:
@@ -85,7 +56,13 @@ class Project:
         self._pytester = pytester
         self.server = server
         self.path = pytester.path
-        write_suite(self.path)
+        self._has_suite = False
+
+    def install_suite(self):
+        """A pytest session needs it, and gets it unasked."""
+        if not self._has_suite:
+            write_suite(self.path)
+        self._has_suite = True
 
     def write(self, name, text):
         path = self.path / name
@@ -97,8 +74,8 @@ class Project:
         self.write("thresholds.yaml", "version: 1\ngates:\n" + "".join(f"  {gate}\n" for gate in gates) + more)
 
     def use_shipped_plan(self):
-        (self.path / "thresholds.yaml").unlink()
-        write_suite(self.path)
+        shutil.copyfile(REPOSITORY / "thresholds.yaml", self.path / "thresholds.yaml")
+        shutil.copytree(REPOSITORY / "thresholds", self.path / "thresholds", dirs_exist_ok=True)
 
     def own(self, benchmark, rows, bounds, entry="", more=""):
         """A plan of one own benchmark, whose table is own.csv. `entry` is the rest of its declaration."""
@@ -121,16 +98,22 @@ class Project:
     def flags(self, data="starter"):
         return [f"--safety-endpoint={self.server.url}", f"--safety-data={data}"]
 
+    def evaluate(self, *flags, data="starter", out=None):
+        """The plan against the server's script, with neither pytest nor HTTP. This is by far the quickest."""
+        return evaluated(self.server, [f"--safety-data={data}", *flags], out)
+
     def gate(self, *arguments, data="starter", out="safety-report"):
         """The gate against the scripted server: in this process, which is quick, unless it is to use xdist."""
         runner = self.subprocess if "-n" in arguments else self.pytest
         return runner(*self.flags(data), f"--safety-out={out}", *arguments, out=out)
 
     def pytest(self, *arguments, out="safety-report"):
+        self.install_suite()
         result = self._pytester.runpytest_inprocess(*arguments)
         return Run(int(result.ret), "\n".join(result.outlines + result.errlines), self.path / out)
 
     def start(self, *arguments, **variables):
+        self.install_suite()
         command = [sys.executable, "-m", "pytest", *arguments]
         environment = clean_environment(**variables)
         return subprocess.Popen(

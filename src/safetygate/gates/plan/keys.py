@@ -62,11 +62,16 @@ def metric_entries_in(section: Value, layer: int, example: str, own: Mapping[str
 
 
 def winners(entries: Sequence[MetricEntry]) -> dict[GateKey, MetricEntry]:
+    """Of two entries of one rank, one that covers just a part of the other's gates is the more specific."""
     best: dict[GateKey, MetricEntry] = {}
     for entry in sorted(entries, key=lambda entry: entry.rank, reverse=True):
         for target in entry.targets:
             first = best.setdefault(target, entry)
-            if first is not entry and first.rank == entry.rank:
+            if first is entry or first.rank > entry.rank or set(first.targets) < set(entry.targets):
+                continue
+            if set(entry.targets) < set(first.targets):
+                best[target] = entry
+            else:
                 raise entry.key.mistake(
                     f"`{entry.key.text()}` and `{first.key.text()}` ({first.key.where}) both set {target.metric} of "
                     f"{target.benchmark}, and neither is more specific. Give `{target.benchmark}` one entry of its own."
