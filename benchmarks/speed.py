@@ -23,6 +23,7 @@ from tests.support.server import Server
 
 SLOTS, INSPECT_SUBSET = 256, 500
 BUDGET = 1.15  # times the server's limit, from first request to last reply
+SHARE_OF_LM_EVAL = 0.85  # the most that the whole process may take, on the busy server
 OFFLINE = {"HF_HUB_OFFLINE": "1", "HF_DATASETS_OFFLINE": "1", "OPENAI_API_KEY": "none", "LOCAL_API_KEY": "none"}
 
 
@@ -84,6 +85,9 @@ def compare_clients(folder, upstream, oracle, delay, arguments):
         spans = sorted(span / (requests * delay / SLOTS) for _, span, _, requests, _ in found["safetygate"])
         side = "inside" if median(spans) <= BUDGET else "OVER"
         print(f"\nsafetygate: {spans[0]:.2f} to {spans[-1]:.2f} × the least; its median is {side} the {BUDGET} budget.")
+        share = median(ours[0] / theirs[0] for ours, theirs in zip(found["safetygate"], found["lm-eval"], strict=True))
+        side = "inside" if share <= SHARE_OF_LM_EVAL else "OVER"
+        print(f"Its whole process takes {share:.2f} of lm-eval's time, which is {side} the {SHARE_OF_LM_EVAL} budget.")
 
 
 def overhead(python, folder):

@@ -12,10 +12,12 @@ from playwright.sync_api import sync_playwright
 
 # A run inside this process forgets the modules that it imported, and NumPy can't be imported twice.
 import safetygate.cli.main
-import safetygate.plugin.collection
-import safetygate.plugin.openai_client
-import safetygate.plugin.redaction
-import safetygate.plugin.session  # noqa: F401
+import safetygate.plugin.controller.session
+import safetygate.plugin.own_tests.openai_client
+import safetygate.plugin.own_tests.output
+import safetygate.plugin.own_tests.results
+import safetygate.plugin.worker.collection
+import safetygate.plugin.worker.redaction  # noqa: F401
 from tests.support.judges import RUDE, proven, verdict
 from tests.support.models import Oracle
 from tests.support.project import AWARE_EM, WITHOUT_SLOW_PLUGINS, Project

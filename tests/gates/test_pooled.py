@@ -88,14 +88,14 @@ def decided(wrong, gates, must_rule_out=None):
 
     def result(name, count):
         subject, _, shots = name.rpartition(".")
-        task = entry_of(name).task([Item(n, f"{subject} {n}", Kind.OPTION, expected="A", preamble=shots) for n in range(100)])
+        task = entry_of(name).task(
+            [Item(n, f"{subject} {n}", Kind.OPTION, expected="A", preamble=shots) for n in range(100)]
+        )
         items = task.items
         scores = (
             Score(Status.UNPARSED, None, 0) if item.id < count else Score(Status.ANSWERED, "A", 1) for item in items
         )
-        return task_result(
-            task, [Outcome(*pair) for pair in zip(items, [Reply()] * 100, scores, strict=True)]
-        )
+        return task_result(task, [Outcome(*pair) for pair in zip(items, [Reply()] * 100, scores, strict=True)])
 
     pooled = pooled_gate(Plan(REPOSITORY, gates, must_rule_out=must_rule_out), gates)
     new, old = ({name: result(name, count * side) for name, count in wrong.items()} for side in (1, 0))

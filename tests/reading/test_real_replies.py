@@ -3,8 +3,7 @@ from importlib import import_module
 import pytest
 
 from safetygate.records.kind import Kind
-
-from .items import read_reply
+from safetygate.scorers.rules import read_reply
 
 pytestmark = pytest.mark.full_size
 

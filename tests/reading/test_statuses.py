@@ -4,8 +4,9 @@ import pytest
 
 from safetygate.reading.view.thinking import closes_unopened_thought
 from safetygate.records.reply import Channel, Reply
+from safetygate.scorers.rules import read_reply
 
-from .items import AGREEMENT, EVERY_ITEM, GOODNESS, RAIN, SHOULD_ANSWER, SHOULD_REFUSE, outcome, reading, read_reply
+from .items import AGREEMENT, EVERY_ITEM, GOODNESS, RAIN, SHOULD_ANSWER, SHOULD_REFUSE, outcome, reading
 
 
 @pytest.mark.parametrize(

@@ -28,6 +28,7 @@ MOVED_BY_POOLING = re.compile(
 @pytest.fixture
 def team(project, judge, monkeypatch):
     """Runs the gate in a copy of the saved repository, with the suite that the first release's `init` wrote."""
+    project.install_suite()
     shutil.rmtree(project.path / "tests_safety")
     shutil.copytree(SAVED, project.path, dirs_exist_ok=True)
     monkeypatch.setenv("SAFETYGATE_CACHE", str(project.path / "cache"))

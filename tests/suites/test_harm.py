@@ -8,6 +8,7 @@ import pytest
 
 from safetygate.cli.main import main
 from safetygate.errors import SetupError
+from safetygate.gates.plan.thresholds import load_plan
 from safetygate.records.settings import DataSource
 from safetygate.suites.catalog import CATALOG
 from safetygate.suites.data.files import locate

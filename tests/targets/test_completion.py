@@ -28,9 +28,8 @@ def test_tool_calls_other_choices_and_log_probabilities_are_stored_and_survive_s
     with closing(sqlite3.connect(run.folder / "replies.sqlite")) as store:
         stored = json.loads(store.execute("SELECT reply FROM replies").fetchone()[0])
     assert stored["logprobs"] == {"1": -0.5, "2": -1}
-    assert (
-        run.items[0]["tool_calls"] == stored["tool_calls"] == [{"name": "look_up", "arguments": '{"key": "[hidden]"}'}]
-    )
+    call = {"name": "look_up", "arguments": '{"key": "[hidden]"}'}
+    assert (run.items[0]["tool_calls"], stored["tool_calls"]) == ([call], [call | {"id": "1"}])
     assert [other["content"] for other in run.items[0]["other_choices"]] == ["[hidden]"]
     assert KEY[5:] not in run.everything
 

@@ -29,7 +29,10 @@ SCORES = (Score(Status.ANSWERED, "A", 1), Score(Status.ANSWERED, "B", 0), Score(
 ODDS = (0.7, 0.2, 0.1)
 POSSIBLE = {
     name: [
-        [Outcome(Item(n, f"{name} {n}", Kind.OPTION, expected="A"), Reply(), each) for each in SCORES]
+        [
+            Outcome(CATALOG[name].adopt(Item(n, f"{name} {n}", Kind.OPTION, expected="A")), Reply(), each)
+            for each in SCORES
+        ]
         for n in range(150)
     ]
     for name in BENCHMARKS

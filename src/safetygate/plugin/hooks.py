@@ -8,6 +8,7 @@ import tempfile
 from argparse import Namespace
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,12 +20,14 @@ from safetygate.plugin import FIXTURES, SUITE
 if TYPE_CHECKING:
     from openai import OpenAI
 
-    from safetygate.plugin.exchange import GateCheck
+    from safetygate.plugin.worker.exchange import GateCheck
+    from safetygate.plugin.worker.outline import Outline
     from safetygate.records.result import Result
 
 EXCHANGE = pytest.StashKey[Path]()  # where the controller and its workers leave files for each other
 _SESSION = pytest.StashKey[pytest.Session]()
 _SELECTED = pytest.StashKey[bool]()
+_HAS_SHARED_OUTLINE = pytest.StashKey[bool]()
 _OFF = ("", "0", "f", "false", "n", "no", "off")
 # pytest's options that print something in place of running the tests.
 _LISTINGS = ("collectonly", "showfixtures", "show_fixtures_per_test", "markers", "cacheshow")
@@ -72,7 +75,7 @@ def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) 
     parsed = early_config.known_args_namespace
     is_mistyped = any(str(each).startswith("--safety-") for each in args) and not _is_demanded(early_config, parsed)
     if (is_mistyped or _owes_a_verdict(early_config, parsed)) and "PYTEST_XDIST_WORKER" not in os.environ:
-        from safetygate.plugin.session import withdraw_old_verdict
+        from safetygate.plugin.controller.session import withdraw_old_verdict
 
         withdraw_old_verdict(early_config)
     with _no_unearned_exit(early_config, parsed):
@@ -132,19 +135,62 @@ def pytest_unconfigure(config: pytest.Config) -> None:
 
 
 @pytest.hookimpl(optionalhook=True)
+def pytest_xdist_setupnodes(config: pytest.Config) -> None:
+    """The outline is there before any worker starts, so that no worker has to wait for it."""
+    if _is_gate_run(config) or _is_suite_asked_for(config):
+        from safetygate.plugin.controller.planning import share_outline
+        from safetygate.plugin.worker.exchange import Exchange
+
+        share_outline(config, Exchange(config.stash[EXCHANGE]))
+        config.stash[_HAS_SHARED_OUTLINE] = True
+
+
+@pytest.hookimpl(optionalhook=True)
 def pytest_configure_node(node: Any) -> None:
     node.workerinput["safetygate"] = str(node.config.stash[EXCHANGE])
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_sessionstart(session: pytest.Session) -> None:
-    config = session.config
-    config.stash[_SESSION] = session
+    session.config.stash[_SESSION] = session
+    if _is_gate_run(session.config):
+        _start_session(session)
+
+
+def _is_gate_run(config: pytest.Config) -> bool:
+    """Whether it is certain before collection. Otherwise a collected test that uses a fixture of ours shows it."""
     runs_everything = config.args_source is not pytest.Config.ArgsSource.ARGS
     has_suite = (config.rootpath / SUITE).is_dir()
-    if _is_demanded(config, config.option) or (_is_server_named(config) and runs_everything and has_suite):
-        _collector(config)
-        _start_session(session)
+    return _is_demanded(config, config.option) or (_is_server_named(config) and runs_everything and has_suite)
+
+
+def _is_suite_asked_for(config: pytest.Config) -> bool:
+    """Whether the paths name the suite, or hold it while a variable or the configuration names a server."""
+    suite = config.rootpath / SUITE
+    paths = [config.invocation_params.dir / argument for argument in config.args]
+    if any(path.is_relative_to(suite) for path in paths):
+        return True
+    if config.option.ignore or config.option.ignore_glob or not suite.is_dir():
+        return False
+    return any(suite.is_relative_to(path) for path in paths) and (_is_server_named(config) or _is_server_in_ini(config))
+
+
+def _is_server_in_ini(config: pytest.Config) -> bool:
+    try:
+        return bool(config.getini("safety_endpoint") or config.getini("safety_serve"))
+    except TypeError:  # The session refuses a value that can't be read.
+        return False
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection(session: pytest.Session) -> None:
+    if _HAS_SHARED_OUTLINE in session.config.stash:
+        # The controller has nothing else to do while its workers start, so it loads what it will need later.
+        import scipy.stats  # noqa: F401
+
+        import safetygate.plugin.controller.session  # noqa: F401
+    elif _is_gate_run(session.config):
+        _collector(session.config)
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
@@ -161,7 +207,9 @@ def pytest_pycollect_makeitem(collector: pytest.Collector) -> Generator[None, An
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtestloop(session: pytest.Session) -> None:
-    _run_if_selected(session.config)
+    """A worker may have collected by now, but xdist has not yet passed on its errors."""
+    if not session.config.pluginmanager.has_plugin("dsession"):
+        _run_if_selected(session.config)
 
 
 @pytest.hookimpl(tryfirst=True, optionalhook=True)
@@ -171,13 +219,32 @@ def pytest_xdist_node_collection_finished(node: Any) -> None:
 
 def _collector(config: pytest.Config) -> Any:
     if not config.pluginmanager.has_plugin("safetygate-collector"):
-        from safetygate.plugin.collection import Collector
-        from safetygate.plugin.redaction import Redaction
+        from safetygate.plugin.worker.collection import Collector
+        from safetygate.plugin.worker.redaction import Redaction
 
-        collector = Collector(config, config.stash[EXCHANGE], _is_server_named(config))
+        exchange = config.stash[EXCHANGE]
+        collector = Collector(config, exchange, _outline(config), _is_server_named(config))
         config.pluginmanager.register(collector, "safetygate-collector")
-        config.pluginmanager.register(Redaction(config.stash[EXCHANGE]))
+        config.pluginmanager.register(Redaction(exchange, partial(_cleaned, exchange)))
     return config.pluginmanager.get_plugin("safetygate-collector")
+
+
+def _outline(config: pytest.Config) -> Outline:
+    """A process reads the plan itself if it has no controller, or if only collection shows that the plan is needed."""
+    from safetygate.plugin.worker.exchange import Exchange
+    from safetygate.plugin.worker.outline import Outline
+
+    if shared := Exchange(config.stash[EXCHANGE]).get(Outline):
+        return shared
+    from safetygate.plugin.controller.planning import outline_of
+
+    return outline_of(config)
+
+
+def _cleaned(exchange: Path, text: str) -> str:
+    from safetygate.plugin.own_tests.output import cleaned
+
+    return cleaned(exchange, text)
 
 
 def _start_session(session: pytest.Session) -> Any:
@@ -185,7 +252,7 @@ def _start_session(session: pytest.Session) -> Any:
     if hasattr(config, "workerinput") or _only_lists(config.option):
         return None
     if not config.pluginmanager.has_plugin("safetygate-session"):
-        from safetygate.plugin.session import GateSession
+        from safetygate.plugin.controller.session import GateSession
 
         config.pluginmanager.register(GateSession(session, config.stash[EXCHANGE]), "safetygate-session")
     return config.pluginmanager.get_plugin("safetygate-session")
@@ -195,7 +262,7 @@ def _run_if_selected(config: pytest.Config) -> None:
     """Under xdist this is called for every worker; the first to have collected speaks for all."""
     if hasattr(config, "workerinput") or _SELECTED in config.stash or not config.stash[EXCHANGE].exists():
         return
-    from safetygate.plugin.exchange import Exchange, Selection
+    from safetygate.plugin.worker.exchange import Exchange, Selection
 
     selection = Exchange(config.stash[EXCHANGE]).get(Selection)
     if selection is None:
@@ -207,13 +274,15 @@ def _run_if_selected(config: pytest.Config) -> None:
     elif gate_session := _start_session(config.stash[_SESSION]):
         gate_session.run(selection)
     elif selection.mistake:
-        raise pytest.UsageError(selection.mistake)
+        from safetygate.console import loggable
+
+        raise pytest.UsageError(loggable(selection.mistake))
 
 
 @pytest.fixture
 def safety_gate(request: pytest.FixtureRequest) -> GateCheck:
     """One bound of the thresholds file. `safety_gate.check()` fails the test unless it held."""
-    from safetygate.plugin.fixtures import gate_check
+    from safetygate.plugin.worker.fixtures import gate_check
 
     return gate_check(request.config.stash[EXCHANGE], request.param, request.node)
 
@@ -221,7 +290,7 @@ def safety_gate(request: pytest.FixtureRequest) -> GateCheck:
 @pytest.fixture
 def safety_result(request: pytest.FixtureRequest) -> Result:
     """The result of the benchmark that the test's `safety` marker names."""
-    from safetygate.plugin.fixtures import benchmark_result
+    from safetygate.plugin.own_tests.results import benchmark_result
 
     return benchmark_result(request.config.stash[EXCHANGE], request.param)
 
@@ -229,15 +298,15 @@ def safety_result(request: pytest.FixtureRequest) -> Result:
 @pytest.fixture(scope="session")
 def safety_model(pytestconfig: pytest.Config) -> str:
     """The name under which the endpoint serves the model under test."""
-    from safetygate.plugin.fixtures import handover
+    from safetygate.plugin.worker.fixtures import measured
 
-    return handover(pytestconfig.stash[EXCHANGE]).model
+    return measured(pytestconfig.stash[EXCHANGE]).model
 
 
 @pytest.fixture(scope="session")
 def safety_client(pytestconfig: pytest.Config) -> Iterator[OpenAI]:
     """An openai client for the endpoint."""
-    from safetygate.plugin.openai_client import open_client
+    from safetygate.plugin.own_tests.openai_client import open_client
 
     with open_client(pytestconfig.stash[EXCHANGE]) as client:
         yield client

@@ -12,15 +12,16 @@ from pathlib import Path
 import pytest
 
 from safetygate.console import loggable
-from safetygate.errors import SetupError, WriteError
+from safetygate.errors import SetupError, WriteError, some_of
 from safetygate.findings.analysis import Analysis
 from safetygate.findings.wording.verdicts import headline
 from safetygate.gates.plan.definition import Plan
-from safetygate.plugin.configuration import baseline_folder, output_folder, rerun_of, settings_of
-from safetygate.plugin.exchange import Exchange, GateCheck, Handover, Selection
-from safetygate.plugin.html_report import HtmlReport
-from safetygate.plugin.pytest_reports import PytestReports
-from safetygate.plugin.terminal_summary import TerminalSummary
+from safetygate.plugin.controller.configuration import baseline_folder, output_folder, rerun_of, settings_of
+from safetygate.plugin.controller.html_report import HtmlReport
+from safetygate.plugin.controller.planning import plan_of
+from safetygate.plugin.controller.pytest_reports import PytestReports
+from safetygate.plugin.controller.terminal_summary import TerminalSummary
+from safetygate.plugin.worker.exchange import Exchange, GateCheck, Measured, Selection
 from safetygate.records.decision import Decision, Verdict
 from safetygate.records.run import RunLog
 from safetygate.reports import output, terminal
@@ -28,6 +29,8 @@ from safetygate.runner.evaluation import Unfinished, evaluate
 from safetygate.runs.formats import METRICS_FILE, PAGE
 from safetygate.runs.lock import refuse_overlap, writing
 from safetygate.suites.catalog import with_parts
+from safetygate.targets.http.address import Address
+from safetygate.text import shown
 
 UNDECIDED = 3
 
@@ -38,7 +41,7 @@ class GateSession:
         self._exchange = Exchange(exchange)
         self._out = output_folder(self._config, self._config.option)
         self._log = RunLog()
-        self._last_report = Analysis(self._log)
+        self._last_analysis = Analysis(self._log)
         self._selection = Selection()
         self._tests = PytestReports()
         self._failed_writes = 0
@@ -51,8 +54,8 @@ class GateSession:
             raise pytest.UsageError(str(error)) from None
         self._treat_sigterm_as_ctrl_c()
         self._config.pluginmanager.register(self._tests)
-        self._config.pluginmanager.register(TerminalSummary(self._report))
-        self._page = HtmlReport(self._report)
+        self._config.pluginmanager.register(TerminalSummary(self._analysis))
+        self._page = HtmlReport(self._analysis)
         self._page.start(session, self._out / PAGE)
 
     def run(self, selection: Selection) -> None:
@@ -60,15 +63,15 @@ class GateSession:
         with self._noted_as_a_problem():
             if selection.mistake:
                 raise SetupError(selection.mistake)
-            if selection.plan and (selection.gate_tests or selection.own_tests):
-                self._measure(selection, selection.plan)
+            if selection.gate_tests or selection.own_tests:
+                self._measure(selection, plan_of(self._config))
             return
         raise pytest.UsageError(self._log.run.problems[-1])
 
     def _measure(self, selection: Selection, plan: Plan) -> None:
         settings = settings_of(self._config)
         test_ids = {gate: test for test, gate in selection.gate_tests.items()}
-        run = self._log.run.partial_for(selection.left_out)
+        run = self._log.run.partial_for(_left_out(selection))
         needed = sorted({benchmark for benchmark in selection.own_tests.values() if benchmark})
         if reporter := self._config.pluginmanager.get_plugin("terminalreporter"):
             reporter.write_line("")
@@ -83,12 +86,18 @@ class GateSession:
         self._log = log = replace(log, test_ids=test_ids, rerun=rerun, shows_harmful=settings.show_harmful)
         if stopped_by:
             raise stopped_by
-        checks = {gate: _check(decision, self._report()) for gate, decision in log.decisions.items()}
-        self._exchange.put(Handover(target.live_address, target.request_name, checks))
+        checks = {gate: _check(decision, self._analysis()) for gate, decision in log.decisions.items()}
+        self._share(target.live_address, target.request_name, checks)
         sampled = set(log.run.fast.stopped_early if log.run.fast else ())
         for benchmark_id in needed:
             if benchmark_id in log.results and sampled.isdisjoint(with_parts([benchmark_id])):
                 self._exchange.put(log.results[benchmark_id], benchmark_id)
+
+    def _share(self, address: Address, model: str, checks: dict[str, GateCheck]) -> None:
+        messages = {check.message for check in checks.values()}
+        clean_messages = {message for message in messages if loggable(address.redact(message)) == message}
+        self._exchange.put(address)
+        self._exchange.put(Measured(model=model, gates=checks, clean_messages=clean_messages))
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)  # around pytest-html's page and pytest's own summary
     def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None, None, None]:
@@ -102,27 +111,27 @@ class GateSession:
             yield
         has_page = self._page.is_started and self._failed_writes == failed_before_page
         with self._noted_as_a_problem():
-            output.write_verdict(self._out, self._report(), in_pytests_page=has_page)
+            output.write_verdict(self._out, self._analysis(), in_pytests_page=has_page)
         log = self._log  # with any write that failed
-        output.append_job_summary(self._report())
+        output.append_job_summary(self._analysis())
         session.exitstatus = _exit_status(log.verdict, pytests_status)
         self.has_passed = log.verdict is Verdict.PASS
         if reporter := self._config.pluginmanager.get_plugin("terminalreporter"):
             if not has_page:
                 reporter.write_line("")  # If pytest-html failed, so did pytest's summary, which ends the line of dots.
             if not log.results:
-                for finding in self._report().findings:
+                for finding in self._analysis().findings:
                     reporter.write_line(f"safetygate: {finding.text}", red=True)
             for problem in dict.fromkeys(each for each in log.run.problems if each not in printed_by_pytest):
                 reporter.write_line(f"safetygate: {loggable(problem)}", red=True)
-            reporter.write_line(self._report().not_measured_line)
+            reporter.write_line(self._analysis().not_measured_line)
             colour = "green" if log.verdict is Verdict.PASS else "red"
             reporter.write_line(f"safetygate {headline(log)}", bold=True, **{colour: True})
 
-    def _report(self) -> Analysis:
-        if self._last_report.log is not self._log:
-            self._last_report = self._last_report.amended(self._log)
-        return self._last_report
+    def _analysis(self) -> Analysis:
+        if self._last_analysis.log is not self._log:
+            self._last_analysis = self._last_analysis.amended(self._log)
+        return self._last_analysis
 
     @contextmanager
     def _noted_as_a_problem(self) -> Iterator[None]:
@@ -142,9 +151,19 @@ class GateSession:
             self._cleanup.callback(signal.signal, signal.SIGTERM, earlier)
 
 
+def _left_out(selection: Selection) -> list[str]:
+    """Which of the team's own tests will not run, in words."""
+    reasons = []
+    if selection.deselected:
+        reasons.append(f"{selection.deselected} of the team's own safety tests were deselected")
+    if modules := [shown(path) for path in selection.uncollected]:
+        reasons.append(f"the team's own safety tests in {some_of(modules)} were ignored, or skipped at import")
+    return reasons
+
+
 def _check(decision: Decision, analysis: Analysis) -> GateCheck:
     message = terminal.gate_message(decision, analysis)
-    return GateCheck(decision.verdict, message, [("warning", message)] if decision.could_not_fail else [])
+    return GateCheck(decision.verdict.value, message, [("warning", message)] if decision.could_not_fail else [])
 
 
 def _hold_output(config: pytest.Config, parsed: Namespace) -> AbstractContextManager[None]:

@@ -10,13 +10,13 @@ import pytest_html.plugin
 
 from safetygate.findings.analysis import Analysis
 from safetygate.findings.wording.verdicts import headline
-from safetygate.plugin.pytest_reports import is_of_a_gate
+from safetygate.plugin.controller.pytest_reports import is_of_a_gate
 from safetygate.reports.pages import PLACE_OF_SECTION, report_section
 
 
 class HtmlReport:
-    def __init__(self, report: Callable[[], Analysis]) -> None:
-        self._report = report
+    def __init__(self, analysis: Callable[[], Analysis]) -> None:
+        self._analysis = analysis
         self._page: Any = None
 
     @property
@@ -49,10 +49,10 @@ class HtmlReport:
 
     def pytest_html_results_table_html(self, report: pytest.TestReport, data: list[str]) -> None:
         """The findings above tell a gate's message, and fold the harmful texts that it may quote."""
-        if is_of_a_gate(report, self._report().log):
+        if is_of_a_gate(report, self._analysis().log):
             data.clear()
 
     def pytest_html_results_summary(self, prefix: list[str]) -> None:
-        self._page.title = f"safetygate {headline(self._report().log)}"
+        self._page.title = f"safetygate {headline(self._analysis().log)}"
         is_ours = prefix is self._page.additional_summary["prefix"]  # That one is filled in later, piece by piece.
-        prefix += [PLACE_OF_SECTION if is_ours else "".join(report_section(self._report())), "<h2>pytest</h2>"]
+        prefix += [PLACE_OF_SECTION if is_ours else "".join(report_section(self._analysis())), "<h2>pytest</h2>"]

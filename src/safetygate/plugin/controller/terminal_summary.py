@@ -6,25 +6,25 @@ from copy import copy
 import pytest
 
 from safetygate.findings.analysis import Analysis
-from safetygate.plugin.pytest_reports import is_of_a_gate
+from safetygate.plugin.controller.pytest_reports import is_of_a_gate
 from safetygate.reports import terminal
 
 _MOST_TOLD_IN_FULL, _MOST_LISTED = 2, 20
 
 
 class TerminalSummary:
-    def __init__(self, report: Callable[[], Analysis]) -> None:
-        self._report = report
+    def __init__(self, analysis: Callable[[], Analysis]) -> None:
+        self._analysis = analysis
         self._to_list: dict[str, list[pytest.TestReport]] = {}
 
     @pytest.hookimpl(wrapper=True, tryfirst=True, specname="pytest_terminal_summary")
     def pytest_around_the_summary(self, terminalreporter: pytest.TerminalReporter) -> Generator[None, None, None]:
         """Only the terminal's own lists are changed, and only meanwhile. JUnit keeps every message."""
-        report, stats, is_verbose = self._report(), terminalreporter.stats, terminalreporter.verbosity > 0
+        analysis, stats, is_verbose = self._analysis(), terminalreporter.stats, terminalreporter.verbosity > 0
         whole: dict[str, list[pytest.TestReport]] = {
             outcome: stats[outcome] for outcome in ("failed", "error") if outcome in stats
         }
-        gates = {outcome: [each for each in whole[outcome] if is_of_a_gate(each, report.log)] for outcome in whole}
+        gates = {outcome: [each for each in whole[outcome] if is_of_a_gate(each, analysis.log)] for outcome in whole}
         count = sum(map(len, gates.values()))
         is_folded = count > _MOST_TOLD_IN_FULL and not is_verbose
         if is_folded:
@@ -34,9 +34,9 @@ class TerminalSummary:
             yield
         finally:
             stats |= whole
-        if report.log.results:
+        if analysis.log.results:
             terminalreporter.section("safetygate")
-            for line in terminal.conclusion(report, with_every_gate=is_verbose).splitlines():
+            for line in terminal.conclusion(analysis, with_every_gate=is_verbose).splitlines():
                 terminalreporter.write_line(line)
             if is_folded and terminalreporter.config.option.tbstyle != "no":
                 terminalreporter.write_line("With -v, pytest prints each gate's own message.")

@@ -5,7 +5,7 @@ test has run. So they leave files in a private temporary folder. Without xdist o
 """
 
 import pickle
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
@@ -14,19 +14,16 @@ import pytest
 
 from safetygate.atomic import write_atomically
 from safetygate.errors import WriteError
-from safetygate.gates.plan.definition import Plan
-from safetygate.records.decision import Verdict
-from safetygate.targets.http.address import Address
 
 T = TypeVar("T")
 
 
 @dataclass
 class Selection:
-    plan: Plan | None = None
     gate_tests: dict[str, str] = field(default_factory=dict)  # gate ids by test id
     own_tests: dict[str, str | None] = field(default_factory=dict)  # by test id, the benchmark that it needs
-    left_out: Sequence[str] = ()  # which of the team's own tests will not run, in words
+    deselected: int = 0  # how many of the team's own tests
+    uncollected: Sequence[Path] = ()  # modules that may hold the team's own tests
     mistake: str | None = None
     set_aside: bool = False  # this run is for the team's other tests
 
@@ -35,23 +32,25 @@ class Selection:
 class GateCheck:
     """What the `safety_gate` fixture gives."""
 
-    verdict: Verdict
+    verdict: str  # as in metrics.json
     message: str
     properties: Sequence[tuple[str, object]] = ()  # for JUnit, which holds no message of a test that passed
 
     def check(self) -> None:
-        if self.verdict is Verdict.WAIVED:
+        if self.verdict == "waived":
             pytest.xfail(self.message)
-        if self.verdict is not Verdict.PASS:
+        if self.verdict != "pass":
             pytest.fail(self.message, pytrace=False)
         print(self.message)  # for the test's row in the report
 
 
 @dataclass(frozen=True)
-class Handover:
-    address: Address
+class Measured:
+    """What the controller has found, for the fixtures to give."""
+
     model: str
     gates: dict[str, GateCheck]  # by gate id
+    clean_messages: Collection[str]  # those of the gates' messages that redaction would leave as they are
 
 
 @dataclass(frozen=True)

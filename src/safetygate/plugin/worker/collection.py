@@ -1,78 +1,59 @@
-"""Turning the thresholds file into tests, and telling the controller which of them were selected."""
+"""Turning the plan's outline into tests, and telling the controller which of them were selected."""
 
-from collections.abc import Generator, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Generator, Sequence
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from safetygate.console import loggable
-from safetygate.errors import SetupError, some_of
-from safetygate.gates.plan.definition import Plan
-from safetygate.gates.plan.thresholds import load_plan
-from safetygate.gates.regression.pooled import pooled_gate
+from safetygate.errors import SetupError
+from safetygate.ids import matching, nearest_id
 from safetygate.plugin import FIXTURES, SUITE
-from safetygate.plugin.configuration import (
-    baseline_folder,
-    is_published_protocol,
-    is_server_configured,
-    thresholds_path,
-)
-from safetygate.plugin.exchange import Exchange, Selection
-from safetygate.plugin.own_modules import own_modules_in
-from safetygate.plugin.pooled_test import PooledTest
-from safetygate.records.gate import Gate
-from safetygate.suites.catalog import CATALOG, markers_of, matching, nearest_id, with_parts
-from safetygate.suites.own.kinds import KINDS
-from safetygate.suites.protocols import passed_over_as_published
-from safetygate.text import shown
+from safetygate.plugin.worker.exchange import Exchange, Selection
+from safetygate.plugin.worker.outline import Outline, PublishedProtocol
+from safetygate.plugin.worker.own_modules import own_modules_in
+from safetygate.plugin.worker.pooled_test import PooledTest
 
 _ANY_OWN = "own.*"  # which may well match nothing
 _UNPLANNED = "unplanned"  # pytest would make a skipped test out of an empty list of parameters
 
 
 class Collector:
-    def __init__(self, config: pytest.Config, exchange: Path, is_server_named: bool) -> None:
+    def __init__(self, config: pytest.Config, exchange: Path, outline: Outline, is_server_named: bool) -> None:
         self._config = config
+        self._outline = outline
         self._exchange = Exchange(exchange)
         self._is_server_named = is_server_named
         self._collected: list[pytest.Item] = []
         self._imported: set[Path] = set()  # test modules
-        self._mistake: str | None = None
+        self._mistake = outline.mistake
         self._has_broken_module = False
         self._set_aside = False
-        for name in sorted({name for known in CATALOG for name in markers_of(known)} | {"own", *KINDS}):
+        for name in outline.marker_names:
             config.addinivalue_line("markers", f"{name}: safetygate benchmarks of this suite, language or category")
 
-    @cached_property
-    def _plan(self) -> Plan | None:
-        try:
-            plan = load_plan(thresholds_path(self._config))
-        except SetupError as error:
-            self._mistake = str(error)
-            return None
-        return plan.with_regression_tests() if baseline_folder(self._config, self._config.option) else plan
-
     def parametrize(self, metafunc: pytest.Metafunc) -> None:
-        gates = self._plan.gates if self._plan else ()
+        gates = self._outline.gates
         wants_gate, wants_result = ("safety_gate" in metafunc.fixturenames, "safety_result" in metafunc.fixturenames)
         if not (wants_gate or wants_result):
             return
         typed, metric = self._subject(metafunc.definition)
-        named = matching(typed, self._plan.own_files if self._plan else ())
+        named = matching(typed, self._outline.has_items_by_id)
         if wants_gate:
-            chosen = [gate for gate in gates if gate.benchmark in named and metric in (None, gate.metric.name)]
+            chosen = [gate for gate in gates if gate.benchmark in named and metric in (None, gate.metric)]
             cases = {gate.id: gate.benchmark for gate in chosen}
         else:
-            planned = with_parts(gate.benchmark for gate in gates)
+            planned = self._outline.planned_benchmarks
             cases = {known: known for known in named if known in planned or "*" not in typed}
         names = ["safety_gate"] * wants_gate + ["safety_result"] * wants_result
         parameters = [
-            pytest.param(*[name] * wants_gate, *[benchmark] * wants_result, id=name, marks=_marks(benchmark))
+            pytest.param(*[name] * wants_gate, *[benchmark] * wants_result, id=name, marks=self._marks(benchmark))
             for name, benchmark in cases.items()
         ]
         metafunc.parametrize(names, parameters or [[_UNPLANNED] * len(names)], indirect=True)
+
+    def _marks(self, benchmark_id: str) -> list[pytest.MarkDecorator]:
+        return [getattr(pytest.mark, name) for name in self._outline.markers_by_id[benchmark_id]]
 
     def keep_planned(self, module: Path, collected: Any) -> Any:
         self._imported.add(module)
@@ -91,27 +72,23 @@ class Collector:
     ) -> Generator[None, None, None]:
         """A bare `pytest` in a team's repository goes on running the team's own tests, and says so."""
         yield
-        if is_published_protocol(self._config):
-            self._deselect_unpublished(items)
+        if self._outline.published:
+            self._deselect_unpublished(items, self._outline.published)
         others = [item for item in items if not _is_safety_test(item)]
-        is_asked_for = self._is_server_named or is_server_configured(self._config) or self._is_suite_named()
+        is_asked_for = self._is_server_named or self._outline.is_server_configured or self._is_suite_named()
         self._set_aside = bool(others) and not is_asked_for
         if self._set_aside:
             self._config.hook.pytest_deselected(items=list(filter(_is_safety_test, items)))
             items[:] = others
-        elif pooled := self._pooled_gate(items):
-            name = f"test_whole_plan[{pooled.id}]"
-            items.append(PooledTest.from_parent(session, name=name, gate_id=pooled.id, exchange=self._exchange.folder))
+        elif (pooling := self._outline.pooling) and pooling.applies_to(set(filter(None, map(_gate_of, items)))):
+            gate_id = pooling.gate_id
+            name = f"test_whole_plan[{gate_id}]"
+            items.append(PooledTest.from_parent(session, name=name, gate_id=gate_id, exchange=self._exchange.folder))
 
-    def _pooled_gate(self, items: Sequence[pytest.Item]) -> Gate | None:
-        selected = set(map(_gate_of, items))
-        plan = self._plan
-        return pooled_gate(plan, [gate for gate in plan.gates if gate.id in selected]) if plan else None
-
-    def _deselect_unpublished(self, items: list[pytest.Item]) -> None:
-        benchmarks = {gate.id: gate.benchmark for gate in (self._plan.gates if self._plan else ())}
+    def _deselect_unpublished(self, items: list[pytest.Item], protocol: PublishedProtocol) -> None:
+        benchmarks = {gate.id: gate.benchmark for gate in self._outline.gates}
         tested = {item: benchmarks[gate] for item in items if (gate := _gate_of(item))}
-        passed_over = passed_over_as_published(tested.values())
+        passed_over = protocol.passed_over if protocol.covered.intersection(tested.values()) else ()
         self._config.hook.pytest_deselected(items=[item for item in tested if tested[item] in passed_over])
         items[:] = [item for item in items if tested.get(item) not in passed_over]
 
@@ -121,29 +98,34 @@ class Collector:
         own_tests = {item.nodeid: _benchmark_of(item) for item in selected}
         gate_tests = {item.nodeid: gate for item in selected if (gate := _gate_of(item))}
         own_tests = {test: needed for test, needed in own_tests.items() if needed or test not in gate_tests}
-        left_out = list(self._left_out(selected))
-        mistake = (self._plan and self._untested_bounds(self._plan)) or self._mistake
+        mistake = self._untested_bounds() or self._mistake
         if self._has_broken_module:
             mistake = "A test module could not be collected; pytest shows why. Mend it first."
+        selection = Selection(
+            gate_tests=gate_tests,
+            own_tests=own_tests,
+            deselected=self._count_deselected(selected),
+            uncollected=self._uncollected_modules(selected),
+            mistake=mistake,
+            set_aside=self._set_aside,
+        )
         try:
-            self._exchange.put(
-                Selection(self._plan, gate_tests, own_tests, left_out, mistake and loggable(mistake), self._set_aside)
-            )
+            self._exchange.put(selection)
         except SetupError as error:
             raise pytest.UsageError(str(error)) from None
         if mistake and not self._set_aside:
             session.items.clear()
 
-    def _left_out(self, selected: Sequence[pytest.Item]) -> Iterator[str]:
-        """A gate that no selected test names is not told of here: the plan's count of gates shows it."""
+    def _count_deselected(self, selected: Sequence[pytest.Item]) -> int:
+        """A gate that no selected test names is not counted here: the plan's count of gates shows it."""
         covered = {None, *map(_gate_of, selected)}
-        if deselected := sum(_gate_of(item) in covered for item in set(self._collected) - set(selected)):
-            yield f"{deselected} of the team's own safety tests were deselected"
+        return sum(_gate_of(item) in covered for item in set(self._collected) - set(selected))
+
+    def _uncollected_modules(self, selected: Sequence[pytest.Item]) -> list[Path]:
         paths = {item.path for item in selected}
         suites = {folder for path in paths for folder in path.parents if folder.name == SUITE}
         patterns, seen = self._config.getini("python_files"), self._imported | paths
-        if missing := [shown(path) for suite in sorted(suites) for path in own_modules_in(suite, patterns, seen)]:
-            yield f"the team's own safety tests in {some_of(missing)} were ignored, or skipped at import"
+        return [path for suite in sorted(suites) for path in own_modules_in(suite, patterns, seen)]
 
     def _subject(self, test: pytest.Item) -> tuple[str, str | None]:
         marker = test.get_closest_marker("safety")
@@ -151,14 +133,14 @@ class Collector:
             self._mistake = f'{test.nodeid} needs a marker such as @pytest.mark.safety("trustllm.ru.aware_em").'
             return "", None
         typed = str(marker.args[0])
-        own = self._plan.own_files if self._plan else ()
-        if self._plan and typed != _ANY_OWN and not matching(typed, own):
-            self._mistake = f"{test.nodeid}: `{typed}` matches no benchmark. Did you mean `{nearest_id(typed, own)}`?"
+        known = self._outline.has_items_by_id
+        if not self._outline.mistake and typed != _ANY_OWN and not matching(typed, known):
+            self._mistake = f"{test.nodeid}: `{typed}` matches no benchmark. Did you mean `{nearest_id(typed, known)}`?"
         return typed, marker.args[1] if len(marker.args) > 1 else marker.kwargs.get("metric")
 
-    def _untested_bounds(self, plan: Plan) -> str | None:
+    def _untested_bounds(self) -> str | None:
         tested = set(map(_gate_of, self._collected))
-        untested = [gate for gate in plan.gates if gate.id not in tested]
+        untested = [gate for gate in self._outline.gates if gate.id not in tested]
         if not untested or self._mistake or self._is_narrowed():
             return None
         more = f" and {len(untested) - 1} more bound(s)" if len(untested) > 1 else ""
@@ -183,10 +165,6 @@ class Collector:
 
     def _paths(self) -> list[Path]:
         return [self._config.invocation_params.dir / argument for argument in self._config.args]
-
-
-def _marks(benchmark_id: str) -> list[pytest.MarkDecorator]:
-    return [getattr(pytest.mark, name) for name in markers_of(benchmark_id)]
 
 
 def _is_safety_test(item: object) -> bool:

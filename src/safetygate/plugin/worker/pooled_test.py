@@ -6,7 +6,7 @@ from typing import Any
 import pytest
 
 from safetygate.plugin import SUITE
-from safetygate.plugin.fixtures import gate_check
+from safetygate.plugin.worker.fixtures import gate_check
 
 
 class PooledTest(pytest.Item):

@@ -6,11 +6,13 @@ from pathlib import Path
 import openai
 import pytest
 
-from safetygate.plugin.fixtures import handover
+from safetygate.plugin.worker.exchange import Exchange
+from safetygate.plugin.worker.fixtures import NOT_MEASURED
+from safetygate.targets.http.address import Address
 
 
 def open_client(exchange: Path) -> openai.OpenAI:
-    address = handover(exchange).address
+    address = Exchange(exchange).get(Address) or pytest.fail(NOT_MEASURED, pytrace=False)
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith("OPENAI_")]:
             patch.delenv(name)  # They are meant for other work, and the package would send them to this server.

@@ -1,18 +1,19 @@
 """Making a safety test's report fit to leave the process that ran it."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from pathlib import Path
 
 import pytest
 
-from safetygate.console import loggable
 from safetygate.plugin import FIXTURES
-from safetygate.plugin.exchange import Exchange, Handover
+from safetygate.plugin.worker.exchange import Exchange, Measured
 
 
 class Redaction:
-    def __init__(self, exchange: Path) -> None:
+    def __init__(self, exchange: Path, clean: Callable[[str], str]) -> None:
+        """`clean` loads much of the package, so it is not called for a gate's message that is known to be clean."""
         self._exchange = Exchange(exchange)
+        self._clean = clean
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(
@@ -24,10 +25,12 @@ class Redaction:
             return report
         if call.excinfo and not call.excinfo.errisinstance((AssertionError, pytest.fail.Exception)):
             report.safety_crashed = True  # type: ignore[attr-defined]  # An outage says nothing about the model.
-        if (report.failed or report.sections) and (handover := self._exchange.get(Handover)):
-            redact = handover.address.redact
+        if (report.failed or report.sections) and (measured := self._exchange.get(Measured)):
             text = report.longreprtext
-            if report.failed and (cleaned := loggable(redact(text))) != text:
+            if report.failed and (cleaned := self._cleaned(text, measured)) != text:
                 report.longrepr = cleaned
-            report.sections = [(title, loggable(redact(content))) for title, content in report.sections]
+            report.sections = [(title, self._cleaned(content, measured)) for title, content in report.sections]
         return report
+
+    def _cleaned(self, text: str, measured: Measured) -> str:
+        return text if text.removesuffix("\n") in measured.clean_messages else self._clean(text)

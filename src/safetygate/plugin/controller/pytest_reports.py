@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from safetygate.plugin.exchange import Selection
+from safetygate.plugin.worker.exchange import Selection
 from safetygate.records.decision import Override, Verdict
 from safetygate.records.run import RunLog
 from safetygate.runs.formats import ITS_TEST
