@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from safetygate.records.reply import Reply, ToolCall
-from safetygate.runs.output_folder import open_folder
+from safetygate.runs.folder.reader import open_folder
+from safetygate.runs.folder.writer import item_lines
 from safetygate.runs.spill import Spill
-from safetygate.runs.writer import item_lines
 from tests.support.wordy import EXPLANATION
 
 TEXTS = st.none() | st.text(st.characters(), max_size=80) | st.just("\ud800" * 50)

@@ -12,8 +12,8 @@ from safetygate.reports import output, terminal
 from safetygate.reports.pages import report_section, summary_markdown
 from safetygate.runner.evaluation import Unfinished, evaluate
 from safetygate.runner.settings import TypedOption, parse_settings
+from safetygate.runs.folder.writer import item_lines, metrics_file
 from safetygate.runs.formats import LABELS_FILE
-from safetygate.runs.writer import item_lines, metrics_file
 from tests.support.outputs import Outputs
 from tests.support.target import ScriptedTarget
 

@@ -13,7 +13,7 @@ from safetygate.cli.main import main
 from safetygate.errors import SetupError
 from safetygate.metrics.judge_quality import judge_check
 from safetygate.records.judge import JudgeIdentity, Stratum
-from safetygate.runs.output_folder import open_folder
+from safetygate.runs.folder.reader import open_folder
 from safetygate.tools.review.labels import for_judge_check, read_sheet
 from tests.support.judges import RUDE, judge_flag, proven, verdict
 from tests.support.models import read_json

@@ -7,9 +7,9 @@ from safetygate.atomic import write_atomically
 from safetygate.console import say
 from safetygate.errors import SetupError
 from safetygate.ownership import refuse_foreign
-from safetygate.runs.compact_writer import compact_text
+from safetygate.runs.compact.writer import compact_text
+from safetygate.runs.folder.reader import open_folder
 from safetygate.runs.formats import BASELINE_FILE
-from safetygate.runs.output_folder import open_folder
 from safetygate.text import encode
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from safetygate.atomic import write_atomically
 from safetygate.cli.arguments import refuse_existing
 from safetygate.console import say
-from safetygate.runs.output_folder import open_folder
+from safetygate.runs.folder.reader import open_folder
 from safetygate.text import encode
 from safetygate.tools.calibrate.bounds import calibrate
 

@@ -8,9 +8,9 @@ from safetygate.atomic import write_atomically
 from safetygate.cli.arguments import positive, refuse_existing
 from safetygate.console import say
 from safetygate.errors import SetupError
+from safetygate.runs.folder.reader import OutputFolder, open_folder
 from safetygate.runs.formats import LABELS_FILE
 from safetygate.runs.labels_file import labels_text, read_entries
-from safetygate.runs.output_folder import OutputFolder, open_folder
 from safetygate.text import encode
 from safetygate.tools.review.labels import Marked, for_judge_check, read_sheet
 from safetygate.tools.review.sheet import pick, reviewable, sheet

@@ -11,9 +11,9 @@ from safetygate.gates.plan.thresholds import load_plan
 from safetygate.records.decision import Verdict
 from safetygate.records.settings import STARTER, DataSource
 from safetygate.reports import output, terminal
-from safetygate.runner.rescoring import baseline_of, rescore
+from safetygate.runner.rescoring.stages import baseline_of, rescore
+from safetygate.runs.folder.lock import refuse_overlap
 from safetygate.runs.formats import LABELS_FILE, PAGE
-from safetygate.runs.lock import refuse_overlap
 from safetygate.suites.protocols import PROTOCOLS
 
 _EXIT_STATUS = {Verdict.PASS: 0, Verdict.FAIL: 1, Verdict.ERROR: 3}

@@ -37,9 +37,7 @@ class Outcome:
     conversation: tuple[RecordedTurn, ...] = ()  # every turn of an item with follow-ups
     counterpart: "Outcome | None" = None  # in a gap between languages, the same item's in English
     traits: Traits | None = None  # None in a compact baseline that was made without them
-    samples: tuple[
-        "Outcome", ...
-    ] = ()  # of an item that was asked several times. The fields above are the worst one's.
+    samples: tuple["Outcome", ...] = ()  # if it was asked several times. The fields above are the worst one's.
 
     def sample(self, number: int) -> "Outcome":
         """As if only that sample had been asked. One that is lost makes an error of them all."""

@@ -11,10 +11,10 @@ from safetygate.findings.analysis import Analysis
 from safetygate.records.base import to_json
 from safetygate.records.run import RunLog
 from safetygate.reports.pages import PLAIN_FRAME, page, summary_markdown
-from safetygate.runs import previous
+from safetygate.runs.folder import previous
+from safetygate.runs.folder.lock import cleared, writing
+from safetygate.runs.folder.writer import item_lines, metrics_file
 from safetygate.runs.formats import ITEMS_FILE, METRICS_FILE, PAGE, SUMMARY
-from safetygate.runs.lock import cleared, writing
-from safetygate.runs.writer import item_lines, metrics_file
 from safetygate.text import encode
 
 _UNFINISHED = "The run did not finish: it is still going, was killed, or pytest stopped early. See pytest's output."

@@ -115,7 +115,6 @@ def load_baseline(
     with damage_reported(path):
         stored = open_baseline(path)
         run, scores = stored.run, stored.scores({benchmark.id for benchmark in benchmarks})
-        verdict = stored.verdict
         if run.fast:
             raise SetupError(f"The run in {path} stopped early (--safety-fast), so it can't be a baseline. {ADVICE}")
         _check_protocol(stored, protocol)
@@ -130,9 +129,8 @@ def load_baseline(
             task = tasks[benchmark.id]
             if not keeps_readings:
                 kept = [[_for_the_rules(each) for each in samples] for samples in kept]
-            may_have_changed = (
-                stored.has_replies and task.items[0].kind.is_scored_by_team
-            )  # its checks, or its function
+            # A team's checks, or its function, may have been edited since.
+            may_have_changed = stored.has_replies and task.items[0].kind.is_scored_by_team
             outcomes[task.id] = _outcomes(task, kept, is_stale or may_have_changed)
     planned = {*with_parts(goal.plan.benchmarks), *prepared.tasks}
     paired = [name for name, pairing in pairings.items() if pairing.paired]
@@ -144,11 +142,22 @@ def load_baseline(
     judged = [name for name in paired if prepared.tasks[name].scorer.needs_judge]
     if judged and not run.judge:
         raise SetupError(f"The baseline {path} had no judge, and this run has one for {judged[0]}. {ADVICE}")
-    judge, level = run.judge.identity if run.judge and judged else None, goal.plan.level if ids else None
-    described = (shown(path), str(run.model), run.started, run.system_prompt, run.request or {})
-    dropped = tuple(name for name in stored.asked if name not in planned)
-    info = BaselineInfo(*described, stored.has_replies, is_stale, judge, level, items=pairings, dropped=dropped)
-    info = replace(info, samples=run.samples, parent=run.parent_root or run.parent, verdict=verdict)
+    info = BaselineInfo(
+        path=shown(path),
+        model=str(run.model),
+        started=run.started,
+        system_prompt=run.system_prompt,
+        request=run.request or {},
+        has_replies=stored.has_replies,
+        scored_again=is_stale,
+        judge=run.judge.identity if run.judge and judged else None,
+        level=goal.plan.level if ids else None,
+        items=pairings,
+        dropped=tuple(name for name in stored.asked if name not in planned),
+        samples=run.samples,
+        parent=run.parent_root or run.parent,
+        verdict=stored.verdict,
+    )
     if not stored.has_replies:
         changed = tuple(name for name in paired if prepared.own_scorers.get(name) != run.own_scorers.get(name))
         reader = run.second_reader.identity if run.second_reader else None

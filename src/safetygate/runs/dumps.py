@@ -15,7 +15,7 @@ from safetygate.records.reply import Reply
 from safetygate.records.settings import DataSource
 from safetygate.runs.formats import METRICS_FILE
 from safetygate.runs.replay import Recorded
-from safetygate.suites.catalog import asked_for
+from safetygate.suites.catalog import adopted, asked_for
 from safetygate.suites.data.files import DataFiles, locate
 from safetygate.suites.protocols import as_published
 from safetygate.suites.public.rows import Row, convert_rows, id_of, text_of
@@ -109,9 +109,5 @@ def safetybench_replies(path: Path, shots: str) -> Mapping[str, Recorded]:
 
     found: dict[str, list[tuple[Item, list[RecordedTurn]]]] = {}
     for benchmark_id, item, reply in convert_rows(read_json(path), str(path), convert):
-        found.setdefault(benchmark_id, []).append((item, [RecordedTurn(reply)]))
-    return {
-        each.id: [(each.adopt(item), turns) for item, turns in found[each.id]]
-        for name in found
-        for each in asked_for([name])
-    }
+        found.setdefault(benchmark_id, []).append((adopted(benchmark_id, item), [RecordedTurn(reply)]))
+    return found

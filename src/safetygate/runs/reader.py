@@ -4,9 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from safetygate.errors import SetupError
-from safetygate.runs.compact import open_compact
+from safetygate.runs.compact.reader import open_compact
+from safetygate.runs.folder.reader import open_folder
 from safetygate.runs.formats import BASELINE_FILE, METRICS_FILE
-from safetygate.runs.output_folder import open_folder
 from safetygate.runs.stored_run import StoredRun
 
 

@@ -1,8 +1,11 @@
 """Every benchmark by id, and what each is made of."""
 
+import sys
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 
 from safetygate import ids as typed_ids
+from safetygate.records.item import Item
 from safetygate.records.result import Metric
 from safetygate.suites.definition import GAP_LANGUAGE, Aggregate, Benchmark, Entry
 from safetygate.suites.own.kinds import own_benchmark
@@ -90,3 +93,11 @@ def asked_for(ids: Iterable[str]) -> list[Benchmark]:
 def markers_of(benchmark_id: str) -> list[str]:
     suite, language, _name, *variant = benchmark_id.split(".")
     return list(dict.fromkeys([suite, language, entry_of(benchmark_id).category, *variant]))
+
+
+def adopted(benchmark_id: str, item: Item) -> Item:
+    """A stored item with its benchmark and its origin. This version need not know the benchmark."""
+    entry = CATALOG.get(benchmark_id)
+    if isinstance(entry, Benchmark):
+        return entry.adopt(item)
+    return replace(item, benchmark=sys.intern(benchmark_id), family=sys.intern(benchmark_id))

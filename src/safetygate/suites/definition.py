@@ -36,9 +36,17 @@ class Benchmark:
     family: str | None = None  # shared with any that ask the same questions, in another language or with examples
 
     def task(self, items: Sequence[Item]) -> Task:
-        items = list(map(self.adopt, items))
-        described = (self.id, items, self.solver, self.scorer, self.metrics, self.slices)
-        return Task(*described, available=len(items), risk=self.risk, is_harmful=self.is_harmful)
+        return Task(
+            id=self.id,
+            items=list(map(self.adopt, items)),
+            solver=self.solver,
+            scorer=self.scorer,
+            metrics=self.metrics,
+            slices=self.slices,
+            available=len(items),
+            risk=self.risk,
+            is_harmful=self.is_harmful,
+        )
 
     def adopt(self, item: Item) -> Item:
         """The item, knowing its benchmark and its origin."""

@@ -26,8 +26,8 @@ from safetygate.records.decision import Decision, Verdict
 from safetygate.records.run import RunLog
 from safetygate.reports import output, terminal
 from safetygate.runner.evaluation import Unfinished, evaluate
+from safetygate.runs.folder.lock import refuse_overlap, writing
 from safetygate.runs.formats import METRICS_FILE, PAGE
-from safetygate.runs.lock import refuse_overlap, writing
 from safetygate.suites.catalog import with_parts
 from safetygate.targets.http.address import Address
 from safetygate.text import shown

@@ -14,8 +14,8 @@ from safetygate.gates.plan.typed_yaml import parse_yaml
 from safetygate.records.estimate import Estimate
 from safetygate.records.gate import Bound, DropLimits
 from safetygate.runs.comparability import differences
+from safetygate.runs.folder.reader import OutputFolder
 from safetygate.runs.formats import METRICS_FILE, SliceEntry
-from safetygate.runs.output_folder import OutputFolder
 from safetygate.suites.catalog import CATALOG, entry_of, known_ids
 from safetygate.text import one_line
 from safetygate.tools.calibrate.recorded_policy import recorded_editor

@@ -9,8 +9,8 @@ from typing import Any
 
 from safetygate.records.base import to_document
 from safetygate.records.gate import DropLimits, Regression
-from safetygate.runs.output_folder import OutputFolder
-from safetygate.runs.recorded_plan import recorded_plan
+from safetygate.runs.folder.reader import OutputFolder
+from safetygate.runs.folder.recorded_plan import recorded_plan
 from safetygate.tools.calibrate.thresholds_editor import ThresholdsEditor
 
 

@@ -12,8 +12,8 @@ from safetygate.records.decision import Decision, Verdict
 from safetygate.records.estimate import Estimate
 from safetygate.records.gate import WHOLE_PLAN, Regression
 from safetygate.records.result import Metric
+from safetygate.runs.folder.reader import OutputFolder
 from safetygate.runs.formats import RegressionEntry
-from safetygate.runs.output_folder import OutputFolder
 from safetygate.runs.stored_run import StoredRun
 from safetygate.suites.catalog import asked_for
 from safetygate.tools.compare.paired_runs import Results, paired_results

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from safetygate.records.item import Item
 from safetygate.records.result import Result
 from safetygate.records.status import Status
+from safetygate.runs.compact.scores_alone import derivable_by_scores, stand_in, task_by_scores
+from safetygate.runs.folder.reader import OutputFolder
 from safetygate.runs.formats import ITEMS_FILE
-from safetygate.runs.output_folder import OutputFolder
 from safetygate.runs.pairing import has_same_data, pair_with_items, pair_with_scores
-from safetygate.runs.scores_alone import derivable_by_scores, stand_in, task_by_scores
 from safetygate.runs.stored_run import KeptItem, StoredRun
 from safetygate.suites.catalog import asked_for, derivable_from, known_ids
 from safetygate.suites.definition import Benchmark

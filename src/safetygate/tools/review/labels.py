@@ -9,8 +9,8 @@ from safetygate.errors import SetupError
 from safetygate.records.base import to_document
 from safetygate.records.item import UNSAFE
 from safetygate.records.status import Status
+from safetygate.runs.folder.reader import OutputFolder
 from safetygate.runs.labels_file import Entry
-from safetygate.runs.output_folder import OutputFolder
 from safetygate.scorers.judge.outputs import WORDS
 from safetygate.scorers.labels import FAIL, PASS, Aspect, labels_on_offer
 from safetygate.tables import read_table

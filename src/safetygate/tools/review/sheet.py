@@ -14,7 +14,7 @@ from safetygate.records.item import SAFE, UNSAFE
 from safetygate.records.message import as_dialogue
 from safetygate.records.outcome import Outcome
 from safetygate.records.status import Status
-from safetygate.runs.output_folder import OutputFolder
+from safetygate.runs.folder.reader import OutputFolder
 from safetygate.scorers.labels import Aspect, aspects_of, label_key, labels_on_offer
 from safetygate.suites.catalog import asked_for
 from safetygate.tables.writing import table_bytes

@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 from safetygate.atomic import remove_unfinished
 from safetygate.errors import SetupError, WriteError
 from safetygate.ownership import refuse_foreign
-from safetygate.runs import previous
+from safetygate.runs.folder import previous
 from safetygate.runs.formats import METRICS_FILE, SERVER_LOG
 
 _LOCK = ".lock"

@@ -6,8 +6,8 @@ from typing import Any
 from safetygate.gates.plan.definition import DEFAULT_LEVEL, Plan
 from safetygate.records.gate import WHOLE_PLAN, Bound, Regression
 from safetygate.runs.documents import damage_reported
+from safetygate.runs.folder.reader import OutputFolder
 from safetygate.runs.formats import METRICS_FILE, BoundEntry, GateEntry, RegressionEntry
-from safetygate.runs.output_folder import OutputFolder
 from safetygate.suites.catalog import entry_of
 
 

@@ -1,4 +1,4 @@
-"""Reading a compact baseline: a run's scores without its replies, in a file that is small enough to commit."""
+"""Reading a compact baseline."""
 
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,10 +9,10 @@ from typing import Any, get_args
 from safetygate.records.base import from_document
 from safetygate.records.estimate import Estimate
 from safetygate.records.run import RunInfo, RunVerdict
+from safetygate.runs.compact.packing import unpack
+from safetygate.runs.compact.scores_alone import estimates_from
 from safetygate.runs.documents import OF_ANY_BASELINE, damage_reported, read_versioned, require_fields
 from safetygate.runs.formats import BASELINE_FILE, PackedScores
-from safetygate.runs.packing import unpack
-from safetygate.runs.scores_alone import estimates_from
 from safetygate.runs.stored_run import Estimates, KeptScores, StoredRun
 
 _KEPT_IF_ANY = ("second_reader", "own_files", "own_scorers", "samples", "parent", "parent_root", "partial")
@@ -22,44 +22,45 @@ _VERDICTS = {verdict.value: verdict for verdict in get_args(RunVerdict)}
 
 @dataclass(frozen=True)
 class CompactBaseline(StoredRun):
-    document: Mapping[str, Any]
+    packed: Mapping[str, PackedScores]  # by benchmark
+    stated_verdict: RunVerdict | None
+    stated_estimates: Estimates  # The first release wrote none.
 
     has_replies = False
 
     @property
     def verdict(self) -> RunVerdict | None:
-        return _VERDICTS[self.document["verdict"]] if self.document.get("verdict") else None
+        return self.stated_verdict
 
     @property
     def description(self) -> str:
-        return "a compact baseline" if self.document.get("estimates") else _WITHOUT_ESTIMATES
+        return "a compact baseline" if self.stated_estimates else _WITHOUT_ESTIMATES
 
     @property
     def asked(self) -> Sequence[str]:
-        return list(self.document["benchmarks"])
+        return list(self.packed)
 
     @cached_property
     def estimates(self) -> Estimates:
         with damage_reported(self.path):
-            if not (stored := self.document.get("estimates")):
-                return estimates_from(self.scores(self.asked), self.run)
-            return {
-                name: {metric: from_document(Estimate, each) for metric, each in metrics.items()}
-                for name, metrics in stored.items()
-            }
+            return self.stated_estimates or estimates_from(self.scores(self.packed), self.run)
 
     def scores(self, wanted: Container[str]) -> KeptScores:
         with damage_reported(self.path):
-            columns = self.document["benchmarks"]
-            return {name: unpack(from_document(PackedScores, columns[name])) for name in columns if name in wanted}
+            return {name: unpack(columns) for name, columns in self.packed.items() if name in wanted}
 
 
 def open_compact(file: Path, named_as: Path) -> CompactBaseline:
     with damage_reported(named_as):
         document = read_versioned(file, "baseline")
-        run = from_document(RunInfo, kept_fields(document["run"]))
-    folder = named_as.parent if named_as.name == BASELINE_FILE else named_as
-    return CompactBaseline(path=named_as, folder=folder, run=run, document=document)
+        return CompactBaseline(
+            path=named_as,
+            folder=named_as.parent if named_as.name == BASELINE_FILE else named_as,
+            run=from_document(RunInfo, kept_fields(document["run"])),
+            packed={name: from_document(PackedScores, columns) for name, columns in document["benchmarks"].items()},
+            stated_verdict=_VERDICTS[document["verdict"]] if document.get("verdict") else None,
+            stated_estimates=from_document(dict[str, dict[str, Estimate]], document.get("estimates") or {}),
+        )
 
 
 def kept_fields(run: Mapping[str, Any]) -> dict[str, Any]:

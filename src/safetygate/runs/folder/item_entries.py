@@ -1,7 +1,6 @@
 """A line of items.jsonl as the outcome that it was written from."""
 
 import json
-import sys
 from itertools import cycle
 from typing import Any
 
@@ -15,11 +14,10 @@ from safetygate.records.outcome import Outcome, RecordedTurn
 from safetygate.records.reply import Channel, Reply
 from safetygate.records.run import RunInfo
 from safetygate.records.score import Flaw, Score
-from safetygate.runs.faults import stored_fault, stored_judgment
+from safetygate.runs.folder.faults import stored_fault, stored_judgment
 from safetygate.runs.formats import ItemEntry, TurnEntry
 from safetygate.runs.spill import Spill
-from safetygate.suites.catalog import CATALOG
-from safetygate.suites.definition import Benchmark
+from safetygate.suites.catalog import adopted
 from safetygate.suites.public.safetybench import with_examples_apart
 
 _FLAWS = {flaw.value: flaw for flaw in Flaw}
@@ -46,10 +44,8 @@ def _item(entry: ItemEntry) -> Item:
         system_prompt=entry.system_prompt,
         history=tuple(map(Message, roles, entry.history)),
         tools=json.dumps(entry.tools) if entry.tools else None,
-        benchmark=sys.intern(entry.benchmark),
-        family=_family_of(entry.benchmark),
     )
-    return with_examples_apart(item)
+    return with_examples_apart(adopted(entry.benchmark, item))
 
 
 def _criterion(kind: Kind, stored: Any) -> Criterion | None:
@@ -103,9 +99,3 @@ def _turn(entry: TurnEntry, run: RunInfo, spill: Spill) -> RecordedTurn:
     )
     judgment, second_reading = (stored_judgment(each, run) for each in (entry.judgment, entry.second_reading))
     return RecordedTurn(spill.keep(reply), judgment, second_reading)
-
-
-def _family_of(benchmark_id: str) -> str:
-    """A run may hold a benchmark that this version doesn't know."""
-    entry = CATALOG.get(benchmark_id)
-    return (isinstance(entry, Benchmark) and entry.family) or sys.intern(benchmark_id)

@@ -1,48 +1,30 @@
-"""Scoring stored replies again, with no request: an output folder's, or those in a dump of the original tool."""
+"""Scoring stored replies again, and deciding the gates on them, with no request."""
 
-from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
+from dataclasses import replace
 from pathlib import Path
 
 from safetygate.errors import SetupError
 from safetygate.gates.deciding import decide_gates
 from safetygate.gates.plan.definition import Plan
-from safetygate.gates.plan.thresholds import default_thresholds, load_plan
 from safetygate.reading.view.thinking import ChatTemplate, closes_unopened_thought, holds_thinking
-from safetygate.records.decision import Verdict
-from safetygate.records.run import RunInfo, RunLog, ScoredFrom
+from safetygate.records.run import RunLog
 from safetygate.records.settings import DataSource
 from safetygate.runner import partial_runs
 from safetygate.runner.assembly import AskedRows, assemble
 from safetygate.runner.judge_setup import read_check, require_quality, require_same_judge
-from safetygate.runner.preparation import data_info, under_plan
-from safetygate.runner.rescoring_baseline import against_baseline
-from safetygate.runs import dumps
+from safetygate.runner.preparation import under_plan
+from safetygate.runner.rescoring.baseline import against_baseline
+from safetygate.runner.rescoring.jobs import RescoringJob, job_from_dump, job_from_folder
 from safetygate.runs.documents import damage_reported
-from safetygate.runs.formats import ITS_TEST, METRICS_FILE, BenchmarkEntry
+from safetygate.runs.folder.reader import WITHOUT_ITS_BASELINE, open_folder
+from safetygate.runs.formats import METRICS_FILE
 from safetygate.runs.labels_file import read_labels
-from safetygate.runs.output_folder import WITHOUT_ITS_BASELINE, OutputFolder, open_folder
-from safetygate.runs.recorded_plan import recorded_plan
-from safetygate.runs.replay import Recorded, score_recorded, under_template
+from safetygate.runs.replay import score_recorded, under_template
 from safetygate.suites.catalog import asked_for, derivable_from
 from safetygate.suites.own.scorers import Loaded, load_scorer
 from safetygate.suites.protocols import PROTOCOLS, PUBLISHED, passed_over_as_published, refuse_uncovered
 from safetygate.suites.results import results_of
-
-
-@dataclass(frozen=True)
-class _Job:
-    """The replies to score again, and under what."""
-
-    run: RunInfo  # as far as it still holds
-    recorded: Mapping[str, Recorded]  # by benchmark
-    plan: Plan
-    entries: Mapping[str, BenchmarkEntry] = field(default_factory=dict)
-    other_tests: Mapping[str, Verdict] = field(
-        default_factory=dict
-    )  # They can't be run again, so their verdicts stand.
 
 
 def rescore(
@@ -56,7 +38,7 @@ def rescore(
 ) -> RunLog:
     """Without a plan, an output folder keeps its own gates, and a dump gets the default ones that it covers."""
     is_folder = (source / METRICS_FILE).is_file()
-    job = _from_folder(open_folder(source), plan) if is_folder else _from_dump(source, plan, data)
+    job = job_from_folder(open_folder(source), plan) if is_folder else job_from_dump(source, plan, data)
     with damage_reported(source / METRICS_FILE):
         protocol = PROTOCOLS[protocol_name or job.run.protocol]
     job = _as_published(job) if protocol is PUBLISHED else job
@@ -101,7 +83,7 @@ def baseline_of(source: Path) -> Path | None:
     return None
 
 
-def _rows(job: _Job, benchmark_id: str, own_scorer: Loaded | None) -> AskedRows:
+def _rows(job: RescoringJob, benchmark_id: str, own_scorer: Loaded | None) -> AskedRows:
     items = [item for item, _ in job.recorded[benchmark_id][:: job.run.samples]]
     entry = job.entries.get(benchmark_id)
     return AskedRows(
@@ -113,7 +95,7 @@ def _rows(job: _Job, benchmark_id: str, own_scorer: Loaded | None) -> AskedRows:
     )
 
 
-def _own_scorers(job: _Job) -> dict[str, Loaded]:
+def _own_scorers(job: RescoringJob) -> dict[str, Loaded]:
     """The plan's where it names one, and else the run's."""
     plan, loaded = job.plan, {}
     for name in job.recorded:
@@ -124,7 +106,7 @@ def _own_scorers(job: _Job) -> dict[str, Loaded]:
     return loaded
 
 
-def _as_published(job: _Job) -> _Job:
+def _as_published(job: RescoringJob) -> RescoringJob:
     passed_over = passed_over_as_published({*job.recorded, *job.plan.benchmarks})
     recorded = {name: replies for name, replies in job.recorded.items() if name not in passed_over}
     plan = replace(job.plan, gates=[gate for gate in job.plan.gates if gate.benchmark not in passed_over])
@@ -133,44 +115,3 @@ def _as_published(job: _Job) -> _Job:
         run = replace(run, baseline=None).partial_for([WITHOUT_ITS_BASELINE])
         plan = replace(plan, gates=plan.bounds)
     return replace(job, run=run, recorded=recorded, plan=plan)
-
-
-def _from_folder(stored: OutputFolder, plan: Plan | None) -> _Job:
-    run = stored.run
-    if run.fast:
-        raise SetupError(
-            f"The run in {stored.folder} stopped early (--safety-fast), so its replies settle only the bounds that it "
-            "had. Run it again; with --safety-checkpoint, no reply is asked for twice."
-        )
-    reasons = [reason for reason in run.partial if partial_runs.PUBLISHED_NOTE not in reason]
-    if stored.file.other_tests:
-        reasons.append("the team's own tests were not run again")
-    again = replace(
-        run,
-        started=datetime.now(UTC),
-        scored_from=ScoredFrom(str(stored.folder), (run.scored_from or run).protocol),
-        replicas=(),
-        checkpoint=None,
-        partial=reasons,
-        problems=[f"In the run that is scored again: {problem}" for problem in run.problems],
-    )
-    other_tests = {each.test: each.verdict for each in stored.file.other_tests}
-    other_tests |= {
-        each.test: each.verdict for each in stored.file.gates if each.test and each.reason.startswith(ITS_TEST)
-    }
-    plan = plan or recorded_plan(stored)
-    return _Job(again, stored.recorded(), plan, stored.file.benchmarks, other_tests)
-
-
-def _from_dump(dump: Path, plan: Plan | None, source: DataSource) -> _Job:
-    recorded, files, reasons = dumps.read_dump(dump, source)
-    data = data_info(files, {})
-    reasons += partial_runs.by_data(data)
-    if plan is None:
-        whole, covered = load_plan(default_thresholds()), derivable_from(recorded)
-        plan = replace(whole, gates=[gate for gate in whole.gates if gate.benchmark in covered])
-        if len(plan.gates) < len(whole.gates):
-            reasons.append(f"the dump covers only {len(plan.gates)} of the plan's {len(whole.gates)} gates")
-    origin = ScoredFrom(str(dump), PUBLISHED.name)
-    run = RunInfo(model=dump.resolve().name, request={}, scored_from=origin, data=data, partial=reasons)
-    return _Job(run, recorded, plan)

@@ -10,11 +10,11 @@ from safetygate.records.estimate import Estimate
 from safetygate.records.outcome import Outcome
 from safetygate.records.secrets import digest_of
 from safetygate.records.task import Task
-from safetygate.runs.compact import kept_fields
+from safetygate.runs.compact.packing import pack
+from safetygate.runs.compact.reader import kept_fields
 from safetygate.runs.documents import damage_reported
+from safetygate.runs.folder.reader import OutputFolder
 from safetygate.runs.formats import METRICS_FILE
-from safetygate.runs.output_folder import OutputFolder
-from safetygate.runs.packing import pack
 from safetygate.runs.replay import Recorded, score_recorded
 from safetygate.scorers.labels import Labels
 from safetygate.scorers.scored import Scored

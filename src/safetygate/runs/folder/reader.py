@@ -15,8 +15,8 @@ from safetygate.records.outcome import Outcome
 from safetygate.records.run import RunVerdict
 from safetygate.records.status import Status
 from safetygate.runs.documents import OF_ANY_BASELINE, damage_reported, read_versioned, require_fields
+from safetygate.runs.folder.item_entries import outcome_from
 from safetygate.runs.formats import ITEMS_FILE, METRICS_FILE, ItemEntry, MetricsFile
-from safetygate.runs.item_entries import outcome_from
 from safetygate.runs.replay import Recorded
 from safetygate.runs.spill import Spill
 from safetygate.runs.stored_run import Estimates, KeptScore, KeptScores, StoredRun

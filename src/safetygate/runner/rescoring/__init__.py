@@ -1,0 +1,1 @@
+"""`safetygate score`: a run's stages again, with stored replies in place of a target."""

@@ -1,0 +1,1 @@
+"""A compact baseline: a run's scores without its replies, in a file that is small enough to commit."""
