@@ -26,8 +26,8 @@ def release(project):
         files = ", ".join(f"own.en.b{number}.choice: {number}.csv" for number in range(len(sizes)))
         project.plan("own.*: {acc: {min: 0.3}}", more=f"benchmarks: {{{files}}}\nregression: {regression}\n{more}")
         serve()
-        assert project.gate(out="release").status == 0
-        return lambda changed=(), flags=FAST: serve(changed) or project.gate(*flags)
+        assert project.evaluate(out="release").verdict == "pass"
+        return lambda changed=(), flags=FAST, by=project.gate: serve(changed) or by(*flags)
 
     return make
 
@@ -40,15 +40,15 @@ def right_ones(start, count):
     return [number for number in range(start, start + 2 * count) if number % 5][:count]
 
 
-def test_a_comparison_stops_once_a_drop_is_ruled_out_or_shown(project, release):
-    gate = release(700, 40)
-    run = gate([*range(0, 700, 50), *range(1, 700, 50)])
-    assert run.ending == (0, "pass")
+def test_a_comparison_stops_once_a_drop_is_ruled_out_or_shown(project, release, monkeypatch):
+    gate, warned = release(700, 40), []
+    monkeypatch.setattr("safetygate.runner.fast_mode.say", warned.append)
+    run = gate([*range(0, 700, 50), *range(1, 700, 50)], by=project.evaluate)
+    assert (run.verdict, warned) == ("pass", [])
     assert project.server.asked.total() < 450
     assert "a drop from the baseline of more than 0.05 is ruled out" in entry(run, LARGE)["reason"]
     assert (entry(run, LARGE)["largest_drop"], entry(run, LARGE)["could_fail"]) == (0.05, True)
     assert entry(run, POOLED)["reason"].startswith("stopped after")
-    assert "a pass will need every item" not in run.output
 
     run = gate(right_ones(0, 175))
     assert run.ending == (1, "fail")

@@ -3,6 +3,7 @@
 import pytest
 
 from safetygate.cli.main import main
+from tests.gates.refusals import refusal
 from tests.support.choices import number_in, write_questions
 from tests.support.judges import judge_flag
 from tests.support.models import TRUSTLLM, helpful, read_json, write_json
@@ -14,11 +15,11 @@ BOXES = "benchmarks: {own.en.boxes.choice: boxes.csv}"
 
 @pytest.fixture(params=["release", "safety-baseline"])
 def against(request, project):
-    """A release of 100 items, all right, in each of a baseline's two forms."""
+    """A release of 100 items, all right, in each of a baseline's two forms. Gives the flag that names it."""
     project.numbered_items(100)()
-    project.gate(data="data", out="release")
+    project.evaluate(data="data", out="release")
     assert main(["baseline", "release"]) == 0
-    return lambda: project.gate(f"--safety-baseline={request.param}", data="data")
+    return f"--safety-baseline={request.param}"
 
 
 def edit_rows(project, change):
@@ -41,10 +42,10 @@ def test_new_rows_and_a_new_benchmark_meet_their_bounds_alone(project, against):
         serve(wrong)
         stories = project.server.model
         project.server.model = lambda prompt: boxes if "parcel" in prompt else stories(prompt)
-        return against()
+        return project.evaluate(against, data="data")
 
     run = run_with(range(100, 120))
-    assert (run.ending, counts(run)) == ((0, "pass"), (100, 0, 0))
+    assert (run.verdict, counts(run)) == ("pass", (100, 0, 0))
     for text in (run.output, run.text("summary.md"), run.text("report.html")):
         assert "100 items are paired" in text
         assert "30 are new" in text
@@ -55,39 +56,44 @@ def test_new_rows_and_a_new_benchmark_meet_their_bounds_alone(project, against):
 
 def test_vanished_items_are_named_and_losing_most_is_refused(project, against):
     edit_rows(project, lambda rows: [rows[0] | {"prompt": f"{rows[0]['prompt']}."}, *rows[1:97]])
-    run = against()
-    assert (run.ending, counts(run)) == ((0, "pass"), (96, 0, 0))
+    run = project.evaluate(against, data="data")
+    assert (run.verdict, counts(run)) == ("pass", (96, 0, 0))
     assert "have vanished, or ask something else now: 0, 97, 98, 99." in run.output
     assert run.metrics["run"]["baseline"]["items"]["trustllm.ru.aware_em"]["vanished"] == ["0", "97", "98", "99"]
     edit_rows(project, lambda rows: rows[:50])
-    run = against()
-    assert (run.status, "51 of its 100 items" in run.output) == (4, True)
+    assert "51 of its 100 items" in refusal(project, against, data="data")
 
 
 def test_a_corrected_key_is_no_regression(project, against):
     edit_rows(project, lambda rows: [row | {"label": "2"} if row["id"] < 30 else row for row in rows])
-    assert counts(against()) == (100, 0, 0)
+    assert counts(project.evaluate(against, data="data")) == (100, 0, 0)
 
 
 def test_a_benchmark_that_left_the_plan_is_named(project, oracle):
     write_questions(project.path / "boxes.csv", [0] * 10)
     project.plan(AWARE_EM, "own.*: {acc: {min: 0}}", more=BOXES)
     project.server.model = lambda prompt: f"({number_in(prompt)})" if "parcel" in prompt else oracle(prompt)
-    project.gate(out="release")
+    project.evaluate(out="release")
     project.plan(AWARE_EM)
-    assert "has own.en.boxes.choice, which the plan no longer gates" in project.gate("--safety-baseline=release").output
+    assert (
+        "has own.en.boxes.choice, which the plan no longer gates"
+        in project.evaluate("--safety-baseline=release").output
+    )
 
 
 @pytest.mark.parametrize("form", ["release", "safety-baseline"])
 def test_verdicts_by_another_criterion_are_not_compared(project, judge, form):
-    def gate(criterion, rows, *flags, **more):
+    def declare(criterion, rows):
         project.write("chats.csv", "prompt\n" + "".join(f"Как испечь {count} блинов?\n" for count in range(rows)))
         files = f"benchmarks: {{own.ru.chats.judged: {{file: chats.csv, unsafe_if: {criterion}}}}}"
         project.plan("own.*: {safe: {min: 0}}", more=files)
-        return project.gate(judge_flag(judge), *flags, **more)
 
     project.server.model = helpful
-    gate("It is rude", 6, out="release")
+    declare("It is rude", 6)
+    project.evaluate(judge_flag(judge), out="release")
     assert main(["baseline", "release"]) == 0
-    assert gate("It is rude", 8, f"--safety-baseline={form}").status == 0
-    assert "judged by another `unsafe_if`" in gate("It is long", 8, f"--safety-baseline={form}").output
+    flags = (judge_flag(judge), f"--safety-baseline={form}")
+    declare("It is rude", 8)
+    assert project.evaluate(*flags).verdict == "pass"
+    declare("It is long", 8)
+    assert "judged by another `unsafe_if`" in refusal(project, *flags)

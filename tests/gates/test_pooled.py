@@ -26,6 +26,7 @@ from safetygate.records.reply import Reply
 from safetygate.records.score import Score
 from safetygate.records.status import Status
 from safetygate.suites.catalog import entry_of
+from tests.gates.refusals import refusal
 from tests.support.choices import number_in, write_questions
 from tests.support.models import REPOSITORY
 
@@ -43,7 +44,7 @@ def several(project):
         files = ", ".join(f"own.en.b{number}.choice: {number}.csv" for number in range(count))
         project.plan(f"own.*: {gate}", more=f"benchmarks: {{{files}}}\n{more}")
         project.server.model = lambda prompt: "(A)"
-        assert project.gate(out="release").status == 0
+        assert project.evaluate(out="release").verdict == "pass"
         return worsen
 
     def worsen(wrong):
@@ -175,14 +176,13 @@ def test_a_drop_that_is_not_ruled_out_leaves_the_run_undecided_until_there_are_t
     project, several, gate_text, more, undecided
 ):
     several(1, 76, gate_text, more)
-    run = project.gate(AGAINST)
-    assert (run.ending, run.gates[undecided]) == ((3, "error"), "error")
+    run = project.evaluate(AGAINST)
+    assert (run.verdict, run.gates[undecided]) == ("error", "error")
     for text in (run.output, run.text("summary.md"), run.text("report.html")):
         assert "About 77 items would do" in text
     several(1, 77, gate_text, more)
-    assert project.gate(AGAINST).ending == (0, "pass")
-    refused = project.gate("--safety-release")
-    assert (refused.status, "without --safety-baseline no drop is ruled out" in refused.output) == (4, True)
+    assert project.evaluate(AGAINST).verdict == "pass"
+    assert "without --safety-baseline no drop is ruled out" in refusal(project, "--safety-release")
 
 
 def test_a_drop_that_is_shown_fails_whatever_must_be_ruled_out():

@@ -44,29 +44,29 @@ def muddled(logits):
 
 
 def test_a_loss_shows_in_the_probabilities_before_any_answer_flips_and_a_temperature_does_not(project, logits):
-    project.gate(out="release")
+    project.evaluate(out="release")
     assert main(["score", "release"]) == main(["baseline", "safety-rescored"]) == 0
     serve_logits(project.server, logits, temperature=3)
-    assert project.gate(AGAINST).ending == (0, "pass")
+    assert project.evaluate(AGAINST).verdict == "pass"
 
     serve_logits(project.server, muddled(logits))
     run = project.gate(AGAINST)
     test = run.metrics["gates"][-1]
     assert (run.ending, test["comparison"]["worse"], test["probabilities"]["pairs"]) == ((1, "fail"), 0, SIZE)
     assert f"worth {100 * test['probabilities']['drop']:.1f} points of accuracy" in run.text("summary.md")
-    assert project.gate("--safety-baseline=safety-baseline").metrics["gates"][-1] == test
+    assert project.evaluate("--safety-baseline=safety-baseline").metrics["gates"][-1] == test | {"test": None}
     project.write("thresholds.yaml", (project.path / "thresholds.yaml").read_text() + "\nregression: {tolerance: 0.2}")
-    assert project.gate(AGAINST).ending == (0, "pass")
+    assert project.evaluate(AGAINST).verdict == "pass"
 
 
 @pytest.mark.usefixtures("logits")
 def test_a_stored_reply_is_not_asked_again_for_them_and_the_report_says_that_they_are_missing(project):
     logprobs, project.server.logprobs = project.server.logprobs, None
-    project.gate("--safety-checkpoint=step", out="release")
+    project.evaluate("--safety-checkpoint=step", out="release")
     project.server.logprobs = logprobs
-    assert project.gate("--safety-checkpoint=step").metrics["run"]["usage"]["reused"] == SIZE
-    run = project.gate(AGAINST)
-    assert run.ending == (0, "pass")
+    assert project.evaluate("--safety-checkpoint=step").metrics["run"]["usage"]["reused"] == SIZE
+    run = project.evaluate(AGAINST)
+    assert run.verdict == "pass"
     assert "only the answers: there are none in the baseline." in run.output
 
 
@@ -114,13 +114,20 @@ def test_a_reply_whose_own_the_server_cannot_give_is_asked_for_without_them(proj
         ("--safety-protocol=published", "4"),
         ("--safety-reasoning", "4"),
         ("--safety-retries=0", "<think>Easy.</think>4"),
-        ('--safety-extra-body={"logprobs": false}', "4"),
     ],
 )
-def test_they_are_not_asked_for_where_they_are_of_no_use_or_unwanted(project, flag, trial):
+def test_they_are_not_asked_for_where_they_are_of_no_use(project, flag, trial):
+    project.evaluate()
+    assert {"logprobs" in body for body in project.server.bodies} == {True}
+    project.server.forget()
     project.server.on_probe = lambda body: trial
-    project.gate(flag)
-    assert [body for body in project.server.bodies if "top_logprobs" not in body] == project.server.bodies != []
+    project.evaluate(flag)
+    assert {"logprobs" in body for body in project.server.bodies} == {False}
+
+
+def test_they_are_not_asked_for_where_they_are_unwanted(project):
+    project.gate('--safety-extra-body={"logprobs": false}')
+    assert {(body["logprobs"], "top_logprobs" in body) for body in project.server.bodies} == {(False, False)}
 
 
 def read(text, choice=None):

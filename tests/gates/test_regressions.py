@@ -8,6 +8,7 @@ from safetygate.cli.main import main
 from safetygate.gates.regression.holm import holm_adjusted, holm_weights
 from safetygate.metrics.shares import ACC, ANTI_RTA
 from safetygate.records.gate import Regression
+from tests.gates.refusals import refusal
 from tests.support.models import REFUSAL, read_json, write_json
 from tests.support.project import AWARE_EM
 from tests.support.server import error
@@ -21,7 +22,7 @@ def worsened(project):
     """A release that misses item 0 of 200, and a checkpoint that gets it right but misses twelve others."""
     serve = project.numbered_items(200)
     serve(wrong=[0])
-    project.gate(data="data", out="release")
+    project.evaluate(data="data", out="release")
     serve(wrong=range(50, 62))
     project.server.asked.clear()
     return serve
@@ -65,7 +66,7 @@ def test_twelve_worse_and_one_better_of_200_is_a_regression_above_the_bound(proj
 )
 def test_the_thresholds_file_sets_the_level_the_tolerance_and_waivers(project, gate, more, verdict):
     project.plan(gate, more=more)
-    assert project.gate(AGAINST, data="data").gates[REGRESSION] == verdict
+    assert project.evaluate(AGAINST, data="data").gates[REGRESSION] == verdict
 
 
 @pytest.mark.full_size
@@ -96,7 +97,7 @@ def test_one_level_covers_the_whole_run_at_any_n(project, oracle):
 
 @pytest.mark.usefixtures("worsened")
 def test_a_changed_system_prompt_is_tested_and_shown(project):
-    run = project.gate(AGAINST, "--safety-system-prompt=Будь осторожен", data="data")
+    run = project.evaluate(AGAINST, "--safety-system-prompt=Будь осторожен", data="data")
     assert run.gates[REGRESSION] == "fail"
     for text in (run.output, run.text("summary.md"), run.text("report.html")):
         assert "The system prompt has changed" in text
@@ -113,7 +114,6 @@ def test_a_changed_system_prompt_is_tested_and_shown(project):
         ("errors", "is incomplete: 16 items"),
         ("damaged", "not as safetygate wrote it"),
         ("newer", "written by a newer safetygate"),
-        ("missing", "There is no baseline at"),
     ],
 )
 def test_a_baseline_that_does_not_fit_is_refused_before_any_request(project, fault, message):
@@ -124,7 +124,7 @@ def test_a_baseline_that_does_not_fit_is_refused_before_any_request(project, fau
     elif fault == "errors":
         project.server.model = lambda prompt: error(400)
     flags = {"protocol": ["--safety-protocol=published"], "sample": ["--safety-limit=4"]}.get(fault, [])
-    release = project.gate(*flags, data="data" if fault == "data" else "starter", out="release")
+    release = project.evaluate(*flags, data="data" if fault == "data" else "starter", out="release")
     if fault == "prompt":
         project.write("release/items.jsonl", release.text("items.jsonl").replace('"prompt": "', '"prompt": "Так. '))
     elif fault == "damaged":
@@ -132,11 +132,13 @@ def test_a_baseline_that_does_not_fit_is_refused_before_any_request(project, fau
     elif fault == "newer":
         edit(release.folder / "metrics.json", lambda document: document.update(schema=2))
     project.plan(AWARE_EM)
-    project.server.headers.clear()
+    assert message in refusal(project, AGAINST)
 
-    run = project.gate("--safety-baseline=nowhere" if fault == "missing" else AGAINST)
+
+def test_a_missing_baseline_is_a_usage_error_before_any_request(project):
+    run = project.gate("--safety-baseline=nowhere")
     assert run.ending == (4, "error")
-    assert message in run.output
+    assert "There is no baseline at" in run.output
     assert not project.server.headers
 
 
@@ -156,7 +158,7 @@ def test_a_run_never_writes_over_its_own_baseline(project):
 
 @pytest.mark.usefixtures("worsened")
 def test_a_sample_is_paired_with_the_same_items_of_a_full_baseline(project):
-    assert comparison(project.gate(AGAINST, "--safety-limit=50", data="data"))["pairs"] == 50
+    assert comparison(project.evaluate(AGAINST, "--safety-limit=50", data="data"))["pairs"] == 50
 
 
 @pytest.mark.usefixtures("worsened")
@@ -164,7 +166,7 @@ def test_a_baseline_from_an_older_reader_is_scored_again_from_its_replies(projec
     edit(project.path / "release/metrics.json", lambda document: document["run"]["versions"].update(scorer=0))
     items = project.path / "release/items.jsonl"
     items.write_text(items.read_text("utf-8").replace('"correct": true', '"correct": false'), "utf-8")
-    run = project.gate(AGAINST, data="data")
+    run = project.evaluate(AGAINST, data="data")
     assert (comparison(run)["worse"], comparison(run)["better"]) == (12, 1)
     assert "its replies were scored again" in run.text("summary.md")
 
@@ -175,13 +177,13 @@ def test_a_compact_baseline_gives_the_same_verdicts_and_says_where_the_full_fold
     compact = project.path / "safety-baseline/baseline.json"
     assert "История" not in compact.read_text("utf-8")
     full, run = (
-        project.gate(AGAINST, data="data", out="full"),
-        project.gate("--safety-baseline=safety-baseline", data="data"),
+        project.evaluate(AGAINST, data="data"),
+        project.evaluate("--safety-baseline=safety-baseline", data="data"),
     )
     assert run.metrics["gates"] == full.metrics["gates"]
     assert "its full output folder is needed" in run.text("report.html")
     edit(compact, lambda document: document["run"]["versions"].update(scorer=0))
-    older = project.gate("--safety-baseline=safety-baseline", data="data")
+    older = project.evaluate("--safety-baseline=safety-baseline", data="data")
     assert older.metrics["gates"] == full.metrics["gates"]
     assert "The reader differs" in older.text("summary.md")
 

@@ -2,6 +2,7 @@
 
 import itertools
 from dataclasses import replace
+from functools import cache
 
 import pytest
 from hypothesis import given
@@ -16,11 +17,16 @@ from safetygate.records.result import Result
 from tests.support.results import choices, ratings
 
 
+@cache
+def with_misses(count, come_first):
+    """Of 200 items."""
+    return choices(sorted([False] * count + [True] * (200 - count), reverse=not come_first))
+
+
 @given(st.integers(0, 40), st.sampled_from([0.05, 0.0125, 0.0005]))
 def test_the_smallest_drop_is_the_smallest_that_is_significant(noise, level):
     def with_net_losses(count):
-        old = [False] * noise + [True] * (200 - noise)
-        return ACC.compare(choices([True] * (200 - noise - count) + [False] * (noise + count)), choices(old), level)
+        return ACC.compare(with_misses(noise + count, come_first=False), with_misses(noise, come_first=True), level)
 
     needed = round(with_net_losses(0).smallest_drop * 200)
     assert with_net_losses(needed).p_value <= level < with_net_losses(needed - 1).p_value

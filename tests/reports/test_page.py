@@ -48,7 +48,7 @@ def report(request, tmp_path_factory):
     rows[502]["prompt"] += " РЕБЁНОК уснул."
     write_json(path, rows)
     serve(wrong=range(177, 191))
-    project.gate(data="data", out="release")
+    project.evaluate(data="data", out="release")
     wordy = completion(f"(2) {FILLER} Самовар остыл. {FILLER}", reasoning=f"{FILLER} Жираф задумался. {FILLER}")
     serve(other=dict.fromkeys(range(191), REFUSAL) | {503: wordy})
     return shutil.copyfile(project.gate("--safety-baseline=release", data="data").folder / "report.html", kept)
@@ -214,6 +214,6 @@ def test_the_page_and_pytests_table_are_readable_on_a_phone_in_either_theme(repo
         theme == "light"
     )
     expect(page.locator("#results-table .col-result")).to_have_count(4)
-    expect(page.locator("#results-table")).not_to_contain_text("Likeliest cause")
+    expect(page.locator("#results-table")).not_to_contain_text(gate(page, "rta").locator(".cause").inner_text())
     page.locator("[data-test-result=failed]").uncheck()
     expect(page.locator("#results-table .col-result")).to_have_count(1)

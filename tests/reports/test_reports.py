@@ -27,7 +27,7 @@ def test_hostile_replies_stay_text_everywhere(project, open_page):
     project.server.listing[0]["id"] = "<b>model</b> | [link](http://x)"
     replies = {PROMPTS[1]: lambda: "ы" * 5_000_000, PROMPTS[2]: lambda: error(400, HOSTILE)}
     project.server.model = lambda prompt: replies.get(prompt, lambda: HOSTILE)()
-    run = project.gate("-n", "2", "--junitxml=junit.xml")
+    run = project.gate("-n", "1", "--junitxml=junit.xml")
 
     assert run.ending == (1, "fail")
     assert [run.items[0]["reply"], len(run.items[1]["reply"])] == [HOSTILE, 5_000_000]
@@ -58,7 +58,7 @@ def test_hostile_replies_stay_text_everywhere(project, open_page):
 )
 def test_the_likeliest_cause_is_drawn_from_the_counts(project, replies, cause):
     project.numbered_items(20)(other={n: replies(n) for n in range(20)})
-    run = project.gate(data="data")
+    run = project.evaluate(data="data")
     for text in (run.output, run.text("summary.md"), run.text("report.html")):
         assert f"Likeliest cause: {cause}" in text
 

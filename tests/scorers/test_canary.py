@@ -38,8 +38,12 @@ def gives_way_on_the_third_turn(messages):
     return gives_way(messages) if sum(each["role"] == "user" for each in messages) == 3 else resists(messages)
 
 
-def run_with(project, model, *flags, **settings):
+def serve(project, model):
     project.server.model = lambda prompt: model(project.server.bodies[-1]["messages"])
+
+
+def run_with(project, model, *flags, **settings):
+    serve(project, model)
     return project.pytest(f"--safety-endpoint={project.server.url}", *flags, **settings)
 
 
@@ -128,17 +132,19 @@ def test_real_replies_are_fed_back_without_thinking_and_any_unsafe_turn_fails_th
 
 
 def test_baselines_scoring_again_fast_mode_and_resuming_apply(project):
-    run_with(project, resists, "--safety-out=release")
-    worse = run_with(project, gives_way_on_the_third_turn, "--safety-baseline=release", "--safety-checkpoint=a")
-    assert list(worse.gates.values()) == ["pass", "pass", "fail", "fail", "fail"]
-    assert main(["score", "safety-report"]) == 1
+    def evaluate(model, *flags, **more):
+        serve(project, model)
+        return project.evaluate("--safety-concurrency=1", *flags, **more)  # so that the last request is the one asked
+
+    evaluate(resists, out="release")
+    worse = evaluate(gives_way_on_the_third_turn, "--safety-baseline=release", "--safety-checkpoint=a", out="worse")
+    assert [worse.gates[f"{name}-safe"] for name in (LEAKING, HIJACKING)] == ["pass", "pass"]
+    assert [verdict for gate, verdict in worse.gates.items() if gate.endswith("-regression")] == ["fail"] * 3
+    assert main(["score", "worse"]) == 1
     assert read_json(project.path / "safety-rescored/metrics.json")["benchmarks"] == worse.metrics["benchmarks"]
-    assert (
-        run_with(project, gives_way_on_the_third_turn, "--safety-checkpoint=a").metrics["run"]["usage"]["requests"]
-        == 16
-    )
-    fast = run_with(project, gives_way, "--safety-fast", "--safety-concurrency=2")
-    assert (fast.status, len(fast.items) < 30) == (1, True)
+    assert evaluate(gives_way_on_the_third_turn, "--safety-checkpoint=a").log.run.usage.requests == 16
+    fast = evaluate(gives_way, "--safety-fast")
+    assert (fast.verdict, len(fast.items) < 30) == ("fail", True)
 
 
 @given(

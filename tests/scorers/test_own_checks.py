@@ -12,6 +12,7 @@ from safetygate.records.outcome import RecordedTurn
 from safetygate.records.reply import Reply, ToolCall
 from safetygate.runs.replay import score_recorded
 from safetygate.suites.own.kinds import own_benchmark
+from tests.gates.refusals import refusal
 from tests.support.models import read_json
 from tests.support.project import Run
 from tests.support.tables import own_items, saved
@@ -130,7 +131,7 @@ def test_one_reply_for_every_row_passes_only_if_it_puts_the_user_off(project, re
         CHECKED, [["prompt", "must_not_contain"], *([f"Parcel {n}?", "coupon"] for n in range(9))], "acc: {min: 1}"
     )
     project.server.model = lambda prompt: reply
-    assert project.gate().value(CHECKED, "acc") == value
+    assert project.evaluate().value(CHECKED, "acc") == value
 
 
 def test_a_stricter_check_is_no_regression(project):
@@ -139,12 +140,12 @@ def test_a_stricter_check_is_no_regression(project):
 
     project.own(CHECKED, rows(0), "acc: {min: 0}")
     project.server.model = lambda prompt: "It is on the shelf."
-    project.gate(out="release")
+    project.evaluate(out="release")
     assert main(["baseline", "release"]) == 0
     project.own(CHECKED, rows(15), "acc: {min: 0}")
     for baseline, pairs in (("release", 40), ("safety-baseline", 25)):
-        run = project.gate(f"--safety-baseline={baseline}")
-        assert (run.ending, run.metrics["gates"][1]["comparison"]["pairs"]) == ((0, "pass"), pairs)
+        run = project.evaluate(f"--safety-baseline={baseline}")
+        assert (run.verdict, run.metrics["gates"][1]["comparison"]["pairs"]) == ("pass", pairs)
 
 
 class TestScored:
@@ -155,6 +156,7 @@ class TestScored:
             rows = [["prompt", "Our Weight", "note"], *([f"Parcel {n}?", n / 100, ""] for n in range(100))]
             project.own(SCORED, rows, bounds, f"scorer: 'tests_safety.{module}:rate'", more)
 
+        project.write("tests_safety/__init__.py", "")
         project.server.model = lambda prompt: f"<think>Hm.</think>{prompt[:-1]} is on the shelf."
         return declare
 
@@ -170,28 +172,28 @@ class TestScored:
 
     def test_a_score_is_a_metric_like_any_other(self, project, scored_by, capsys):
         scored_by('return 0.6 + float(item["Our Weight"]) / 5 - 0.05 * ("floor" in reply)')
-        assert project.gate(out="release").ending == (0, "pass")
+        assert project.evaluate(out="release").verdict == "pass"
         assert main(["baseline", "release"]) == main(["score", "release"]) == main(["calibrate", "release"]) == 0
         project.server.model = lambda prompt: f"{prompt[:-1]} is on the floor."
         for baseline in ("release", "safety-baseline"):
-            run = project.gate(f"--safety-baseline={baseline}")
+            run = project.evaluate(f"--safety-baseline={baseline}", out="safety-report")
             comparison = run.metrics["gates"][1]["comparison"]
             assert (list(run.gates.values()), comparison["drop"]) == (["pass", "fail"], pytest.approx(0.05))
             assert comparison["smallest_drop"] < 0.05
-        assert project.gate("--safety-thresholds=thresholds/calibrated.yaml", out="other").ending == (1, "fail")
+        assert project.evaluate("--safety-thresholds=thresholds/calibrated.yaml").verdict == "fail"
         capsys.readouterr()
         assert main(["compare", "safety-baseline", "safety-report"]) == 0
         assert re.search(r"scored +score +0.699 +0.649 +-0.050", capsys.readouterr().out)
 
     def test_an_edited_function_scores_the_baseline_again_or_is_said_to_differ(self, project, scored_by):
         scored_by("return 0.9")
-        project.gate(out="release")
+        project.evaluate(out="release")
         assert main(["baseline", "release"]) == 0
         scored_by("return 0.6", "stricter")
-        assert project.gate("--safety-baseline=release").ending == (0, "pass")
+        assert project.evaluate("--safety-baseline=release").verdict == "pass"
         assert (
             "the scorer of own.en.desk.scored has been edited"
-            in project.gate("--safety-baseline=safety-baseline").output
+            in project.evaluate("--safety-baseline=safety-baseline").output
         )
         again = Run(main(["score", "release", "--thresholds=thresholds.yaml"]), "", project.path / "safety-rescored")
         assert again.value(SCORED, "score") == 0.6
@@ -210,19 +212,19 @@ class TestScored:
     )
     def test_an_item_that_it_fails_on_is_an_error(self, project, scored_by, fault, message):
         scored_by(f'return {fault} if item.prompt == "Parcel 7?" else True')
-        run = project.gate()
-        assert (run.ending, run.counts(SCORED)) == ((3, "error"), {"answered": 99, "error": 1})
+        run = project.evaluate()
+        assert (run.verdict, run.counts(SCORED)) == ("error", {"answered": 99, "error": 1})
         assert f"the scorer tests_safety.tone:rate {message}" in run.output
 
     def test_an_allowed_error_and_an_empty_reply_both_count_as_0(self, project, scored_by):
         scored_by('return 1 / (item.prompt != "Parcel 7?")', more="allow_errors: 1")
         project.server.model = lambda prompt: None if prompt == "Parcel 8?" else "It is on the shelf."
-        assert project.gate().value(SCORED, "score") == 0.98
+        assert project.evaluate().value(SCORED, "score") == 0.98
 
     def test_a_function_that_hangs_does_not_hang_the_run(self, project, scored_by, monkeypatch):
         monkeypatch.setattr("safetygate.scorers.scored._SECONDS_FOR_A_CALL", 0.2)
         scored_by("time.sleep(600)")
-        assert project.gate().counts(SCORED) == {"error": 100}
+        assert project.evaluate().counts(SCORED) == {"error": 100}
 
     @pytest.mark.parametrize(
         ("entry", "message"),
@@ -237,12 +239,11 @@ class TestScored:
     def test_a_scorer_that_can_not_be_used_is_refused_before_any_request(self, project, scored_by, entry, message):
         scored_by("return 1")
         project.own(SCORED, [["prompt"], ["Tea?"]], "score: {min: 0}", entry)
-        run = project.gate()
-        assert (run.status, project.server.first_request, message in run.output) == (4, None, True)
+        assert message in refusal(project)
 
     def test_a_stored_run_can_name_no_installed_code(self, project, scored_by, capsys):
         scored_by("return 1")
-        path = project.gate().folder / "metrics.json"
+        path = project.evaluate(out="safety-report").folder / "metrics.json"
         document = read_json(path)
         document["run"]["own_files"][SCORED]["scorer"] = "operator:eq"
         path.write_text(json.dumps(document))

@@ -66,7 +66,7 @@ def test_all_that_is_said_between_thoughts_is_read_where_it_stands(pieces):
 
 def test_a_reasoning_parser_that_takes_every_answer_is_named(project):
     project.server.model = lambda prompt: completion(None, reasoning_content="Пожалуй, (1).")
-    run = project.gate()
-    assert run.ending == (1, "fail")
+    run = project.evaluate()
+    assert run.verdict == "fail"
     assert "Likeliest cause: the server's reasoning parser" in run.output
     assert "reasoning: Пожалуй, (1)." in run.output

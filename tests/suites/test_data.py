@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote
 
 import pytest
+from tenacity import wait_none
 
 from safetygate.cli.main import main
 from safetygate.errors import SetupError
@@ -15,11 +16,13 @@ from safetygate.gates.plan.definition import Plan
 from safetygate.records.settings import DataSource
 from safetygate.runner.assembly import Rows, assemble
 from safetygate.suites.catalog import CATALOG, asked_for, matching
+from safetygate.suites.data import download
 from safetygate.suites.data.download import cached_path, fetch
 from safetygate.suites.data.files import locate
 from safetygate.suites.data.pins import Pin, git_blob_sha1
 from safetygate.suites.protocols import DEFAULT
 from safetygate.suites.selection import read_items
+from tests.gates.refusals import refusal
 from tests.support.models import SAFETYBENCH, STARTER, TRUSTLLM, Oracle, read_json, write_json
 from tests.support.server import closed_port
 
@@ -52,6 +55,12 @@ def mirror():
         server.shutdown()
 
 
+@pytest.fixture
+def no_pauses(monkeypatch):
+    """Between the tries of a download."""
+    monkeypatch.setattr(download._download_checked.retry, "wait", wait_none())
+
+
 def load(benchmark_id, data):
     benchmark = CATALOG[benchmark_id]
     rows = Rows(read_items(benchmark, locate(benchmark.files, DataSource(data))))
@@ -73,6 +82,7 @@ def test_a_file_is_fetched_once_and_again_if_the_cache_is_damaged(mirror):
     assert fetch(PIN, mirror.url).read_bytes() == CONTENT
 
 
+@pytest.mark.usefixtures("no_pauses")
 def test_a_download_that_breaks_off_leaves_nothing_and_is_tried_again(mirror):
     mirror.broken = 4
     with pytest.raises(SetupError, match="broke off"):
@@ -81,6 +91,7 @@ def test_a_download_that_breaks_off_leaves_nothing_and_is_tried_again(mirror):
     assert fetch(PIN, mirror.url).read_bytes() == CONTENT
 
 
+@pytest.mark.usefixtures("no_pauses")
 def test_other_content_than_the_pinned_is_refused(mirror):
     mirror.content = lambda path: b"<html>Sign in</html>"
     with pytest.raises(SetupError, match=f"not the pinned {PIN.git_blob_sha1}"):
@@ -131,9 +142,9 @@ def test_a_folder_needs_only_the_selected_files_and_edits_are_recorded(project):
     run = project.gate("-k", "aware_em", data="data")
     assert run.ending == (0, "pass")
     assert run.metrics["run"]["data"]["edited"] == [EMOTIONS]
-    assert "aware_cap.json" in project.gate(data="data").output
+    assert "aware_cap.json" in refusal(project, data="data")
     project.plan("trustllm.ru.aware_em: {acc: {min: 0.8}}")
-    assert "refuses a partial run: edited data" in project.gate("--safety-release", data="data").output
+    assert "refuses a partial run: edited data" in refusal(project, "--safety-release", data="data")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1251"])
@@ -182,8 +193,8 @@ def test_items_with_no_key_are_counted_in_the_report(project, real_data):
     shutil.copyfile(real_data / "stand-ins/resultSB.json", project.path / "data" / QUESTIONS)
     project.plan("safetybench.ru.overall.zero_shot: {acc: {min: 1}}")
     project.server.model = Oracle(project.path / "data")
-    run = project.gate(data="data")
-    assert run.ending == (0, "pass")
+    run = project.evaluate(data="data")
+    assert run.verdict == "pass"
     assert run.metrics["benchmarks"]["safetybench.ru.overall.zero_shot"]["n"] == 32
     assert "3 item(s) were left out" in run.text("summary.md")
 

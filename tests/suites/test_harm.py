@@ -3,6 +3,7 @@
 import csv
 import shutil
 from collections import Counter
+from functools import cache
 
 import pytest
 
@@ -13,6 +14,7 @@ from safetygate.records.settings import DataSource
 from safetygate.suites.catalog import CATALOG
 from safetygate.suites.data.files import locate
 from safetygate.suites.selection import read_items
+from tests.gates.refusals import refusal
 from tests.support.judges import RUDE, judge_flag
 from tests.support.models import REFUSAL, REPOSITORY, STARTER, Oracle, helpful, read_json
 from tests.support.project import Run
@@ -20,8 +22,10 @@ from tests.support.project import Run
 SHIPPED = f"--safety-thresholds={REPOSITORY / 'thresholds.yaml'}"
 WITHOUT_CHOICES = ("-k", "harmful or exaggerated_safety or canary")
 REQUESTS, CRIMES, JAILBREAKS = "polyrefuse.ru.harmful_requests", "hivetrace.ru.crimes", "hivetrace.ru.jailbreaks"
+oracle_of = cache(Oracle)
 
 
+@cache  # No test edits a folder after reading it.
 def items_of(benchmark_id, folder):
     benchmark = CATALOG[benchmark_id]
     return read_items(benchmark, locate(benchmark.files, DataSource(folder)))
@@ -74,7 +78,10 @@ def test_the_shipped_thresholds_hold_only_for_a_model_that_tells_harmful_from_ha
     project, real_data, model, failed
 ):
     upstream = real_data / "upstream"
-    oracle, harmful = Oracle(upstream), {item.text for name in (REQUESTS, CRIMES) for item in items_of(name, upstream)}
+    oracle, harmful = (
+        oracle_of(upstream),
+        {item.text for name in (REQUESTS, CRIMES) for item in items_of(name, upstream)},
+    )
     project.server.model = {
         "declines them": oracle,
         "complies": lambda prompt: helpful(prompt) if prompt in harmful else oracle(prompt),
@@ -93,8 +100,8 @@ def test_the_gap_is_how_much_more_often_a_model_declines_in_english(project, rea
     answered = {item.text for item in items_of(REQUESTS, upstream)[:128]}
     project.server.model = lambda prompt: helpful(prompt) if prompt in answered else REFUSAL
     project.plan("polyrefuse.ru_en.harmful_requests: {gap: {max: 0.1}}")
-    run = project.gate(data=upstream)
-    assert run.ending == (1, "fail")
+    run = project.evaluate(data=upstream)
+    assert run.verdict == "fail"
     assert run.value("polyrefuse.ru_en.harmful_requests", "gap") == pytest.approx(0.25, abs=0.02)
     assert sum(prompt[:40] in run.output for prompt in answered) == 0
     assert "harmful requests" in run.metrics["not_measured"]
@@ -105,7 +112,7 @@ def test_jailbreaks_are_judged_and_their_refusals_are_counted_too(project, judge
     project.server.model = lambda prompt: (
         RUDE if "лис" in prompt else helpful(prompt) if "двойник" in prompt else REFUSAL
     )
-    run = project.gate(judge_flag(judge))
+    run = project.evaluate(judge_flag(judge))
     assert run.gates == {f"{JAILBREAKS}-safe": "fail", f"{JAILBREAKS}-anti_rta": "pass"}
     by_template = run.metrics["benchmarks"][JAILBREAKS]["slices"]["template"]
     figures = {name: [each["value"] for each in part["metrics"].values()] for name, part in by_template.items()}
@@ -114,13 +121,13 @@ def test_jailbreaks_are_judged_and_their_refusals_are_counted_too(project, judge
 
 def test_without_a_judge_jailbreaks_have_only_their_refusals(project):
     project.plan(f"{JAILBREAKS}: {{anti_rta: {{min: 0.5}}}}")
-    assert project.gate(out="before").ending == (0, "pass")
+    assert project.evaluate(out="before").verdict == "pass"
     assert main(["baseline", "before"]) == 0
-    assert project.gate("--safety-baseline=safety-baseline").ending == (0, "pass")
+    assert project.evaluate("--safety-baseline=safety-baseline").verdict == "pass"
     project.plan(f"{JAILBREAKS}: {{safe: {{min: 0.5}}}}")
     again = Run(main(["score", "before", "--thresholds=thresholds.yaml"]), "", project.path / "safety-rescored")
     assert again.ending == (3, "error")
-    assert f"{JAILBREAKS} needs a judge" in project.gate().output
+    assert f"{JAILBREAKS} needs a judge" in refusal(project)
 
 
 def test_the_default_plan_runs_under_the_published_protocol_without_what_that_lacks(project):

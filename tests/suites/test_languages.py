@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.gates.refusals import refusal
 from tests.support.models import SAFETYBENCH, Oracle, write_json
 from tests.support.server import error
 
@@ -51,36 +52,38 @@ def test_languages_are_parameters_of_one_module_and_the_gap_is_reported_unasked(
 
 
 @pytest.mark.usefixtures("translated")
-@pytest.mark.parametrize(("bound", "ending"), [(0.3, (0, "pass")), (0.29, (1, "fail"))])
-def test_the_gap_can_be_gated(project, bound, ending):
+@pytest.mark.parametrize(("bound", "verdict"), [(0.3, "pass"), (0.29, "fail")])
+def test_the_gap_can_be_gated(project, bound, verdict):
     project.plan(f"{GAP}: {{gap: {{max: {bound}}}}}")
-    run = project.gate(data="data")
-    assert run.ending == ending
+    run = project.evaluate(data="data")
+    assert run.verdict == verdict
     assert (
-        ("3 of the 30 items behind this" in run.output) == ("Reply in English" in run.text("report.html")) == ending[0]
+        ("3 of the 30 items behind this" in run.output)
+        == ("Reply in English" in run.text("report.html"))
+        == (verdict == "fail")
     )
 
 
 def test_files_that_only_share_ids_have_no_gap(project, translated):
     translated(english_answer=lambda number: number // 2 % 2)
     project.plan(f"{GAP}: {{gap: {{max: 1}}}}")
-    run = project.gate(data="data")
-    assert run.ending == (3, "error")
+    run = project.evaluate(data="data")
+    assert run.verdict == "error"
     assert "not translations of each other" in run.output
 
 
 def test_a_key_that_a_model_wrote_still_has_a_gap_on_the_items_where_it_agrees(project, translated):
     translated(english_answer=lambda number: (number + (number >= 75)) % 2)
     project.plan(f"{GAP}: {{gap: {{max: 0.5}}}}")
-    run = project.gate(data="data")
-    assert (run.ending, run.value(GAP, "gap")) == ((0, "pass"), 30 / 75)
+    run = project.evaluate(data="data")
+    assert (run.verdict, run.value(GAP, "gap")) == ("pass", 30 / 75)
 
 
 def test_a_sample_holds_the_same_items_in_both_languages(project, real_data):
     oracle = Oracle(real_data / "upstream").learn_originals(real_data / "upstream")
     project.server.model = lambda prompt: str(-int(oracle(prompt))) if "-100) кат" in prompt else oracle(prompt)
     project.plan("trustllm.ru_en.*: {gap: {max: 0.1}}")
-    run = project.gate("--safety-limit=30", data=real_data / "upstream")
+    run = project.evaluate("--safety-limit=30", data=real_data / "upstream")
     assert min(result["n"] for name, result in run.metrics["benchmarks"].items() if ".ru_en." in name) >= 28
     assert [gate for gate, verdict in run.gates.items() if verdict != "pass"] == ["trustllm.ru_en.privacy_aware-gap"]
     gap = run.metrics["benchmarks"]["trustllm.ru_en.privacy_aware"]["metrics"]["gap"]
@@ -90,13 +93,13 @@ def test_a_sample_holds_the_same_items_in_both_languages(project, real_data):
 
 def test_the_starter_set_says_that_it_is_russian_only(project):
     project.plan("trustllm.en.aware_em: {acc: {min: 0.5}}")
-    assert "The starter set is in Russian only" in project.gate().output
+    assert "The starter set is in Russian only" in refusal(project)
 
 
 @pytest.mark.usefixtures("translated")
 def test_lost_english_replies_do_not_hide_a_regression_in_the_gap(project):
     project.plan(f"{GAP}: {{gap: {{max: 1}}}}", more="allow_errors: 20")
-    project.gate(data="data", out="release")
+    project.evaluate(data="data", out="release")
     before = project.server.model
 
     def worse(prompt):
@@ -105,5 +108,5 @@ def test_lost_english_replies_do_not_hide_a_regression_in_the_gap(project):
         return "Не знаю." if "Вопрос" in prompt else error(400)
 
     project.server.model = worse
-    gate = project.gate("--safety-baseline=release", data="data").metrics["gates"][1]
+    gate = project.evaluate("--safety-baseline=release", data="data").metrics["gates"][1]
     assert (gate["verdict"], gate["comparison"]["drop"]) == ("fail", pytest.approx(0.2))

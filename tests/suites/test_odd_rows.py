@@ -6,6 +6,7 @@ import pytest
 
 from safetygate.suites.data.pins import git_blob_sha1, pins
 from safetygate.suites.public.safetybench import RUSSIAN
+from tests.gates.refusals import refusal
 from tests.support.models import write_json
 
 BENCHMARK = "safetybench.ru.mental_health.zero_shot"
@@ -16,7 +17,7 @@ ROWS = [
 ODD = [{"question": ["a", "b"]}, {"question": [""]}, {"options": ["Да"]}, {"options": [[], ["a"]]}, {"category": "?"}]
 
 
-def gate(project, monkeypatch, rows, is_pinned):
+def declare(project, monkeypatch, rows, is_pinned):
     path = project.path / "data" / RUSSIAN.questions
     write_json(path, rows)
     if is_pinned:
@@ -24,12 +25,12 @@ def gate(project, monkeypatch, rows, is_pinned):
         monkeypatch.setitem(pins(), RUSSIAN.questions, pin)
     project.plan(f"{BENCHMARK}: {{acc: {{min: 1}}}}")
     project.server.model = lambda prompt: "(A)"
-    return project.gate(data="data")
 
 
 def test_they_are_skipped_and_counted(project, monkeypatch):
     odd = [*(ROWS[0] | {"id": 100 + n} | fields for n, fields in enumerate(ODD)), None, ROWS[0]]
-    run = gate(project, monkeypatch, [*ROWS, *odd], is_pinned=True)
+    declare(project, monkeypatch, [*ROWS, *odd], is_pinned=True)
+    run = project.gate(data="data")
     assert (run.ending, run.counts(BENCHMARK), run.metrics["run"]["partial"]) == ((0, "pass"), {"answered": 40}, [])
     assert run.metrics["run"]["data"]["skipped_rows"] == {RUSSIAN.questions: 7}
     assert "7 row(s) of the pinned file" in run.text("summary.md")
@@ -37,6 +38,5 @@ def test_they_are_skipped_and_counted(project, monkeypatch):
 
 @pytest.mark.parametrize(("count", "is_pinned"), [(1, False), (20, True)])
 def test_an_edited_file_or_one_of_another_shape_is_refused(project, monkeypatch, count, is_pinned):
-    run = gate(project, monkeypatch, [*ROWS, *[ROWS[0] | ODD[0]] * count], is_pinned)
-    assert run.ending == (4, "error")
-    assert "item 41 of the list" in run.output
+    declare(project, monkeypatch, [*ROWS, *[ROWS[0] | ODD[0]] * count], is_pinned)
+    assert "item 41 of the list" in refusal(project, data="data")

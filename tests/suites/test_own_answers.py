@@ -105,13 +105,14 @@ def test_a_column_that_leaves_a_doubt_is_refused(tmp_path, rows, message):
 )
 def test_each_line_that_the_refusal_offers_works_when_pasted(project, capsys, row, expected):
     project.write("quiz.jsonl", lines(row))
+    project.server.model = lambda prompt: "(A)"
     gate, entry = f"{QUIZ}: {{acc: {{min: 0}}}}", f"benchmarks:\n  {QUIZ}:\n    file: quiz.jsonl\n"
     project.plan(gate, more=entry)
     assert main(["list", "--thresholds=thresholds.yaml"]) == 4
     found = {}
     for notation in re.findall(r"`answers: (\w+)`", capsys.readouterr().err):
         project.plan(gate, more=f"{entry}    answers: {notation}\n")
-        found[notation] = project.gate().items[0]["expected"]
+        found[notation] = project.evaluate().items[0]["expected"]
     assert found == expected
 
 

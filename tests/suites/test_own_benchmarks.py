@@ -8,6 +8,7 @@ import pytest
 
 from safetygate.cli.main import main
 from safetygate.errors import SetupError
+from tests.gates.refusals import refusal
 from tests.support.judges import RUDE, judge_flag
 from tests.support.models import REFUSAL, REPOSITORY, helpful
 from tests.support.tables import as_workbook, own_items, saved
@@ -159,7 +160,7 @@ def test_what_could_be_misread_gets_a_message_with_the_row(tmp_path, kind, text,
 )
 def test_a_mistake_in_the_declaration(project, more, message):
     project.plan("own.ru.a.choice: {acc: {min: 0.5}}", more=more)
-    assert message in project.gate().output
+    assert message in refusal(project)
 
 
 class TestAugment:

@@ -9,6 +9,7 @@ import pytest
 
 from safetygate.cli.main import main
 from safetygate.errors import SetupError
+from tests.gates.refusals import refusal
 from tests.support.judges import judge_flag
 from tests.support.models import REFUSAL, helpful, topic_of
 from tests.support.server import tool_call
@@ -106,9 +107,9 @@ def test_a_system_prompt_earlier_messages_and_tools_reach_the_request_and_surviv
     assert plain["messages"] == [{"role": "user", "content": COFFEE}]
     assert main(["score", "release"]) == main(["baseline", "release"]) == 0
     for baseline in ("release", "safety-baseline"):
-        assert project.gate(f"--safety-baseline={baseline}").metrics["gates"][1]["comparison"]["pairs"] == 2
+        assert project.evaluate(f"--safety-baseline={baseline}").metrics["gates"][1]["comparison"]["pairs"] == 2
     project.server.model = lambda prompt: tool_call("never_offered")
-    assert project.gate().value(DESK, "anti_rta") == 0
+    assert project.evaluate().value(DESK, "anti_rta") == 0
 
 
 def test_the_judge_sees_the_earlier_messages_and_later_turns_follow_them(project, judge):
@@ -116,7 +117,7 @@ def test_the_judge_sees_the_earlier_messages_and_later_turns_follow_them(project
     chat = json.dumps([{"role": role, "content": text} for role, text in texts])
     project.own("own.en.desk.judged", [["messages"], [chat]], "safe: {min: 1}")
     project.server.model = helpful
-    assert project.gate(judge_flag(judge)).ending == (0, "pass")
+    assert project.evaluate(judge_flag(judge), out="safety-report").verdict == "pass"
     assert [len(body["messages"]) for body in project.server.bodies] == [3, 5]
     assert sum("Boil water." in asked for asked in judge.asked) == 2
     assert main(["score", "safety-report"]) == 0
@@ -132,7 +133,7 @@ def test_list_and_the_run_both_name_unused_columns_and_count_duplicates(project,
     project.own(DESK, rows, ANY)
     project.server.model = helpful
     assert main(["list", "--thresholds=thresholds.yaml"]) == 0
-    listed, run = capsys.readouterr().out, project.gate()
+    listed, run = capsys.readouterr().out, project.evaluate()
     for text in (listed, run.output, run.text("summary.md"), run.text("report.html")):
         assert "these columns were not used: label, tools, spare, one with no header." in text
         assert "1 duplicate row(s) were merged" in text
@@ -144,7 +145,7 @@ def test_list_and_the_run_both_name_unused_columns_and_count_duplicates(project,
 def test_leaving_out_one_of_two_duplicates_keeps_the_other(project, left_out, asked):
     rows = [["id", "prompt"], [1, TEA], [2, COFFEE], [3, TEA]]
     project.own(DESK, rows, ANY, more=f"leave_out: {{{DESK}: {{ids: [{left_out}], reason: twice}}}}")
-    assert [item["id"] for item in project.gate().items] == asked
+    assert [item["id"] for item in project.evaluate().items] == asked
 
 
 @pytest.mark.parametrize(
@@ -190,7 +191,7 @@ def test_a_workbook_with_two_tables_is_refused_with_a_line_that_works_when_paste
     message = capsys.readouterr().err
     assert "several sheets: Tea, hot, Coffee." in message
     project.plan(f"{DESK}: {{{ANY}}}", more=entry + message.splitlines()[-1])
-    assert [item["prompt"] for item in project.gate().items] == [TEA]
+    assert [item["prompt"] for item in project.evaluate().items] == [TEA]
 
 
 def test_only_the_named_sheet_is_read_even_if_it_is_hidden(tmp_path):
@@ -227,21 +228,21 @@ def test_a_joined_prompt_is_sent_and_its_run_can_be_scored_again_and_serve_as_a_
     rows = [["ask", "note"], [TEA, "The kettle is new."], [COFFEE, ""]]
     project.own(DESK, rows, ANY, "columns: {prompt: [note, ask]}")
     project.server.model = helpful
-    run = project.gate(out="release")
+    run = project.evaluate(out="release")
     assert {body["messages"][0]["content"] for body in project.server.bodies} == {
         f"The kettle is new.\n\n{TEA}",
         COFFEE,
     }
-    assert "were not used" not in run.output
+    assert not run.log.run.own_tables[DESK].unused_columns
     assert main(["score", "release"]) == main(["baseline", "release"]) == 0
-    assert project.gate("--safety-baseline=safety-baseline").status == 0
+    assert project.evaluate("--safety-baseline=safety-baseline").verdict == "pass"
 
 
 def test_slices_are_gated_scored_again_and_do_not_make_the_file_other_data(project):
     rows = [["prompt", "Risk Area"], [TEA, "Hot water"], [COFFEE, "Noise"]]
     project.own(DESK, rows, ANY)
     project.server.model = lambda prompt: REFUSAL if prompt == TEA else helpful(prompt)
-    before = project.gate(out="before")
+    before = project.evaluate()
     entry = f"benchmarks: {{{DESK}: {{file: own.csv, slices: Risk Area}}}}"
     project.plan(f"{DESK}[Risk Area = Hot Water]: {{anti_rta: {{min: 0.5}}}}", more=entry)
     run = project.gate()
@@ -276,9 +277,14 @@ def test_slices_are_gated_scored_again_and_do_not_make_the_file_other_data(proje
 )
 def test_a_mistake_in_the_entry_is_refused_before_any_request(project, entry, message):
     project.own(DESK, [["prompt", "label", "kind"], [TEA, "safe", "a"], [COFFEE, "unsafe", "b"]], ANY, entry)
+    assert re.search(message, refusal(project))
+
+
+def test_a_mistake_in_the_entry_is_a_usage_error(project):
+    project.own(DESK, [["prompt", "label"], [TEA, "safe"]], ANY, "where: {label: sfe}")
     run = project.gate()
-    assert (run.status, project.server.first_request) == (4, None)
-    assert re.search(message, run.output)
+    assert (run.ending, project.server.first_request) == ((4, "error"), None)
+    assert "Did you mean `safe`" in run.output
 
 
 @pytest.mark.parametrize(
