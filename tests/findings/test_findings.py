@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from safetygate.findings import analysis
 from safetygate.records.fault import FaultKind
-from safetygate.runs.output_folder import open_folder
+from safetygate.runs.folder.reader import open_folder
 from tests.support.faults import UNREADABLE, with_two_faults
 from tests.support.judges import judge_flag, proven
 from tests.support.models import REFUSAL, Oracle, helpful, with_full_size_safetybench

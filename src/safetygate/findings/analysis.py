@@ -21,7 +21,7 @@ class Analysis:
 
     def amended(self, log: RunLog) -> "Analysis":
         """For the same run, once its log has gained the verdicts of its tests, or a problem."""
-        return Analysis(log, self if log.results is self.log.results else None)
+        return Analysis(log, earlier=self)
 
     @cached_property
     def diagnoses(self) -> dict[str, Diagnosis]:

@@ -84,6 +84,7 @@ class GateSession:
         planned_tests = {gate.id: test_ids[gate.id] for gate in plan.gates if gate.id in test_ids}
         rerun = rerun_of(self._config, planned_tests, self._out)
         self._log = log = replace(log, test_ids=test_ids, rerun=rerun, shows_harmful=settings.show_harmful)
+        self._last_analysis = Analysis(log)
         if stopped_by:
             raise stopped_by
         checks = {gate: _check(decision, self._analysis()) for gate, decision in log.decisions.items()}
