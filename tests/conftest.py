@@ -22,6 +22,7 @@ from tests.support.judges import RUDE, proven, verdict
 from tests.support.models import Oracle
 from tests.support.project import AWARE_EM, WITHOUT_SLOW_PLUGINS, Project
 from tests.support.server import Server
+from tests.support.shortcuts import shorten_pauses
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -57,10 +58,13 @@ def server(oracle):
 
 
 @pytest.fixture
-def project(pytester, server, isolated, monkeypatch):
+def project(pytester, server, isolated, monkeypatch, request):
     """A repository whose plan is one gate, and a server that knows the starter set's answers."""
     monkeypatch.setenv("PYTEST_ADDOPTS", WITHOUT_SLOW_PLUGINS)
-    created = Project(pytester, server)
+    takes_shortcuts = not request.node.get_closest_marker("full_size")
+    if takes_shortcuts:
+        shorten_pauses(monkeypatch)
+    created = Project(pytester, server, takes_shortcuts)
     created.plan(AWARE_EM)
     return created
 

@@ -5,15 +5,21 @@ import shutil
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import jsonschema
+import pytest
 
+from safetygate.errors import SetupError
+from safetygate.gates.plan.thresholds import load_plan
+from safetygate.plugin import SUITE
 from safetygate.tools.init import write_suite
 from tests.support.evaluation import evaluated
 from tests.support.models import REPOSITORY, TRUSTLLM, read_json, write_json
 from tests.support.outputs import Outputs
+from tests.support.shortcuts import install_modules_for, reuse_start_up
 from tests.support.tables import saved
 
 SCHEMA = jsonschema.Draft202012Validator(read_json(REPOSITORY / "data/metrics.schema.json"))
@@ -52,17 +58,26 @@ class Run(Outputs):
 
 
 class Project:
-    def __init__(self, pytester, server):
+    def __init__(self, pytester, server, takes_shortcuts=False):
         self._pytester = pytester
         self.server = server
         self.path = pytester.path
+        self._takes_shortcuts = takes_shortcuts
         self._has_suite = False
 
     def install_suite(self):
-        """A pytest session needs it, and gets it unasked."""
+        """All that `init` writes. Unasked, a session may get only the modules that its plan needs."""
         if not self._has_suite:
             write_suite(self.path)
         self._has_suite = True
+
+    def _install_for(self, arguments):
+        typed = " ".join([*map(str, arguments), *os.environ]).lower()
+        if self._takes_shortcuts and not (self._has_suite or "thresholds" in typed or SUITE in typed):
+            with suppress(SetupError):
+                install_modules_for(load_plan(self.path / "thresholds.yaml"), self.path)
+                return
+        self.install_suite()
 
     def write(self, name, text):
         path = self.path / name
@@ -108,12 +123,15 @@ class Project:
         return runner(*self.flags(data), f"--safety-out={out}", *arguments, out=out)
 
     def pytest(self, *arguments, out="safety-report"):
-        self.install_suite()
-        result = self._pytester.runpytest_inprocess(*arguments)
+        self._install_for(arguments)
+        with pytest.MonkeyPatch.context() as monkeypatch:
+            if self._takes_shortcuts:
+                reuse_start_up(monkeypatch)
+            result = self._pytester.runpytest_inprocess(*arguments)
         return Run(int(result.ret), "\n".join(result.outlines + result.errlines), self.path / out)
 
     def start(self, *arguments, **variables):
-        self.install_suite()
+        self._install_for([*arguments, *variables])
         command = [sys.executable, "-m", "pytest", *arguments]
         environment = clean_environment(**variables)
         return subprocess.Popen(

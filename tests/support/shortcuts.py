@@ -1,0 +1,58 @@
+"""What makes a pytest session cheap. Tests marked full_size go without, and so meet what a user meets."""
+
+import importlib.metadata
+import re
+import shutil
+from functools import cache, cached_property
+
+import pytest_html.plugin
+from pytest_html.util import _read_template
+
+from safetygate.ids import matching
+from safetygate.plugin import SUITE
+from safetygate.targets import concurrency
+from safetygate.targets.http import retries
+from tests.support.models import REPOSITORY
+
+_PATTERNS_BY_MODULE = {
+    path.relative_to(REPOSITORY): set(re.findall(r'mark\.safety\("(.*?)"', path.read_text("utf-8")))
+    for path in (REPOSITORY / SUITE).rglob("test_*.py")
+}
+
+
+def install_modules_for(plan, folder):
+    """Of the shipped modules, those that test the plan's benchmarks. No file is replaced."""
+    benchmarks = {gate.benchmark: True for gate in plan.gates}
+    for module, patterns in _PATTERNS_BY_MODULE.items():
+        if any(matching(pattern, benchmarks) for pattern in patterns):
+            (folder / module).parent.mkdir(parents=True, exist_ok=True)
+            for name in (module, *(package / "__init__.py" for package in module.parents[:-1])):
+                if not (folder / name).exists():
+                    shutil.copyfile(REPOSITORY / name, folder / name)
+
+
+def shorten_pauses(monkeypatch):
+    monkeypatch.setattr(concurrency, "_SECONDS_TO_START_ALL", 0.03)
+    monkeypatch.setattr(retries, "_FIRST_PAUSE_SECONDS", 0.02)
+
+
+def reuse_start_up(monkeypatch):
+    """Each session would search all installed packages for plugins, and compile pytest-html's template."""
+    installed = _packages_with_plugins()
+    monkeypatch.setattr(importlib.metadata, "distributions", lambda: installed)
+    monkeypatch.setattr(pytest_html.plugin, "_read_template", lambda folders: _template(tuple(folders)))
+
+
+class _ReadOnce(importlib.metadata.PathDistribution):
+    entry_points = cached_property(importlib.metadata.Distribution.entry_points.fget)
+    files = cached_property(importlib.metadata.Distribution.files.fget)
+    metadata = cached_property(importlib.metadata.Distribution.metadata.fget)
+
+
+@cache
+def _packages_with_plugins():
+    installed = importlib.metadata.distributions()
+    return [_ReadOnce(each._path) for each in installed if each.entry_points.select(group="pytest11")]
+
+
+_template = cache(_read_template)
