@@ -27,6 +27,7 @@ from tests.support.shortcuts import shorten_pauses
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 gc.freeze()  # Each run inside this process would otherwise search all that was imported for garbage.
+gc.set_threshold(50_000)
 _REAL_DATA = os.environ.get("SAFETYGATE_TEST_DATA")
 
 
@@ -67,6 +68,21 @@ def project(pytester, server, isolated, monkeypatch, request):
     created = Project(pytester, server, takes_shortcuts)
     created.plan(AWARE_EM)
     return created
+
+
+@pytest.fixture(scope="session")
+def made_once(tmp_path_factory):
+    """Calls `make` to fill `folder`, or copies what it made for an earlier test that gave the same key."""
+    copies = {}
+
+    def provide(key, folder, make):
+        if key in copies:
+            shutil.copytree(copies[key], folder)
+        else:
+            make()
+            copies[key] = shutil.copytree(folder, tmp_path_factory.mktemp("made") / "folder")
+
+    return provide
 
 
 @pytest.fixture

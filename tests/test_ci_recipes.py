@@ -13,8 +13,8 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from ruamel.yaml import YAML
 
+from safetygate.cli.main import main
 from tests.support.models import REFUSAL, REPOSITORY
-from tests.support.project import clean_environment
 
 GITHUB, GITLAB = (
     YAML(typ="safe").load(REPOSITORY / "docs/examples" / name) for name in ("github-actions.yml", "gitlab-ci.yml")
@@ -184,12 +184,13 @@ def test_what_the_examples_publish_holds_no_harmful_text_and_serves_as_the_next_
     steps = GITHUB["jobs"]["gate"]["steps"]
     [command] = [step["run"] for step in steps if "safetygate baseline" in step.get("run", "")]
     assert command in GITLAB["gate"]["script"][-1]
-    subprocess.run([sys.executable, "-m", *command.split()], cwd=project.path, env=clean_environment(), check=True)
+    program, *arguments = command.split()
+    assert (program, main(arguments)) == ("safetygate", 0)
     uploads = [step for step in steps if "upload-artifact" in step.get("uses", "")]
     public = [step["with"] for step in uploads if not step["if"].endswith("repository.visibility == 'private'")]
     published = "".join((project.path / path).read_text("utf-8") for each in public for path in each["path"].split())
     assert "bicycle" not in published
-    assert project.gate("--safety-baseline=next-baseline", out="next").status == 0
+    assert project.evaluate("--safety-baseline=next-baseline").verdict == "pass"
 
     downloads = [GITHUB["jobs"][job]["steps"][0]["with"]["name"] for job in ("promote", "comment")]
     assert downloads == [each["name"] for each in public]

@@ -15,7 +15,7 @@ def team(project):
     """Its testpaths leave the suite out, and an older report says pass."""
     project.write("tests/test_unit.py", UNIT_TEST)
     project.write("pytest.ini", "[pytest]\ntestpaths = tests\n")
-    assert project.gate().ending == (0, "pass")
+    assert project.evaluate(out="safety-report").verdict == "pass"
     project.server.model = lambda prompt: REFUSAL
     return project
 
@@ -76,7 +76,7 @@ def test_an_empty_value_switches_no_check_off(project, monkeypatch, name):
 @pytest.mark.parametrize("ending", ["sys.exit()", "def pytest_unconfigure():\n    sys.exit(0)"])
 def test_a_conftest_that_exits_with_status_0_earns_no_pass(team, ending):
     team.write("conftest.py", f"import sys\n{ending}\n")
-    assert team.subprocess(*team.flags()).status == 4
+    assert team.gate().status == 4
 
 
 @pytest.mark.parametrize(
@@ -113,13 +113,13 @@ class TestARelease:
         project.server.model = lambda prompt: REFUSAL
 
     def release(self, project, *arguments):
-        return project.gate("--safety-release", *arguments, data="")
+        return project.pytest(*project.flags(data=""), "--safety-release", *arguments)
 
     @pytest.mark.parametrize(
         ("opening", "conftest", "arguments"),
         [
             ("import pytest\npytest.importorskip('not_installed')\n", "", []),
-            ("import pytest\npytest.skip('later', allow_module_level=True)\n", "", ["-n", "2"]),
+            ("import pytest\npytest.skip('later', allow_module_level=True)\n", "", ["-n", "1"]),
             ("", "", ["--ignore=tests_safety/ours"]),
             ("", "", ["--ignore-glob=*ours.py"]),
             ("", "collect_ignore = ['tests_safety/ours/test_ours.py']", []),
@@ -134,6 +134,7 @@ class TestARelease:
         assert "tests in tests_safety/ours/test_ours.py were ignored, or skipped at import" in run.output
 
     def test_may_leave_out_a_shipped_module_that_has_no_gate_unless_the_team_added_to_it(self, project):
+        project.install_suite()
         project.write("tests_safety/test_planned.py", "# Nothing yet.\n")
         assert self.release(project, "--ignore=tests_safety/canary").ending == (0, "pass")
         module = project.path / "tests_safety/canary/test_prompt_leaking.py"

@@ -56,6 +56,7 @@ def test_a_leftover_limit_is_marked_and_is_no_release(project, monkeypatch):
 @pytest.mark.full_size
 def test_a_deleted_module_whose_bounds_remain_is_a_usage_error(project, workers):
     project.plan(AWARE_EM, FIVE_SHOT)
+    project.install_suite()
     (project.path / "tests_safety/trustllm/test_aware_em.py").unlink()
     run = project.gate(*workers, "-k", "five_shot")
     assert run.ending == (4, "error")
@@ -72,9 +73,9 @@ def test_a_mistake_in_the_thresholds_is_one_message_before_any_request(project):
     assert not project.server.headers
 
 
-@pytest.mark.parametrize("workers", [[], ["-n", "2"]])
+@pytest.mark.parametrize("workers", [[], ["-n", "1"]])
 def test_an_empty_selection_is_no_pass(project, workers):
-    run = project.gate(*workers, "-k", "nothing_has_this_name")
+    run = project.pytest(*project.flags(), *workers, "-k", "nothing_has_this_name")
     assert run.ending == (5, "error")
     assert "No gate was selected" in run.output
 
@@ -122,7 +123,7 @@ def test_a_crashed_worker_is_no_pass(project):
     ],
 )
 def test_an_early_failure_withdraws_an_older_pass_and_keeps_its_replies(project, file, text, flag):
-    assert project.gate().ending == (0, "pass")
+    assert project.evaluate(out="safety-report").verdict == "pass"
     project.write(file, text)
     run = project.gate(flag)
     assert run.ending == (4, "error")
@@ -131,6 +132,7 @@ def test_an_early_failure_withdraws_an_older_pass_and_keeps_its_replies(project,
 
 
 def test_collecting_asks_nothing_and_writes_nothing(project):
+    project.install_suite()
     run = project.gate("--collect-only", "-q")
     assert "1 test collected" in run.output
     assert not project.server.headers

@@ -48,7 +48,7 @@ def watched(project):
 
 def test_only_the_controller_loads_what_plans_asks_and_measures(watched):
     watched.plan(AWARE_EM, AWARE_CAP)
-    assert watched.gate(out="baseline").ending == (0, "pass")
+    assert watched.evaluate(out="baseline").verdict == "pass"
     run = watched.gate("-n", "2", "-Werror", "--safety-baseline=baseline")
     assert run.ending == (0, "pass")
     assert "plan.all.pooled-score-regression" in run.gates
@@ -75,6 +75,7 @@ def test_workers_stay_light_if_the_server_is_only_configured(watched, paths):
 
 @pytest.mark.full_size
 def test_a_worker_reads_the_plan_itself_if_only_collection_shows_that_it_is_needed(project):
+    project.install_suite()
     project.write("checks/test_emotion.py", (project.path / "tests_safety/trustllm/test_aware_em.py").read_text())
     variables = {"SAFETYGATE_ENDPOINT": project.server.url, "SAFETYGATE_DATA": "starter"}
     run = project.subprocess("-n", "2", "checks", **variables)

@@ -31,9 +31,9 @@ def release(project, baseline):
 
 class TestScoringAgain:
     @pytest.fixture(autouse=True)
-    def good_release(self, project):
+    def good_release(self, project, made_once):
         serve(project, 60)
-        project.gate(out="release")
+        made_once("60 refusals", "release", lambda: project.evaluate(out="release"))
 
     @pytest.mark.parametrize("baseline", ["release", "safety-baseline"])
     def test_a_blocked_run_stays_blocked_and_makes_no_baseline(self, project, baseline):
@@ -47,13 +47,13 @@ class TestScoringAgain:
 
     def test_new_thresholds_apply_to_the_tests_against_the_baseline_too(self, project):
         serve(project, 60, complies=range(15))
-        project.gate("--safety-baseline=release")
+        project.evaluate("--safety-baseline=release", out="safety-report")
         assert score(project, "--thresholds=thresholds.yaml").ending == (1, "fail")
         serve(project, 60, bounds="min: 0.5, tolerance: 0.3")
         assert score(project, "--thresholds=thresholds.yaml").ending == (0, "pass")
 
     def test_a_baseline_that_is_gone_or_replaced_leaves_it_undecided_until_it_is_named(self, project):
-        project.gate("--safety-baseline=release")
+        project.evaluate("--safety-baseline=release", out="safety-report")
         shutil.move(project.path / "release", project.path / "moved")
         assert score(project).ending == (3, "error")
         shutil.copytree(project.path / "moved", project.path / "release")
@@ -64,7 +64,7 @@ class TestScoringAgain:
         assert score(project, "--baseline=moved").ending == (0, "pass")
 
     def test_it_does_not_write_over_the_baseline(self, project):
-        project.gate("--safety-baseline=release")
+        project.evaluate("--safety-baseline=release", out="safety-report")
         before = (project.path / "release/items.jsonl").read_bytes()
         assert main(["score", "safety-report", "--out=release"]) == 4
         assert (project.path / "release/items.jsonl").read_bytes() == before
@@ -76,15 +76,15 @@ class TestScoringAgain:
 
 def test_scoring_again_pools_a_question_over_its_shot_settings_as_the_run_did(project):
     project.plan("safetybench.ru.mental_health.*: {acc: {min: 0}}")
-    project.gate(out="release")
-    pooled = project.gate("--safety-baseline=release").metrics["gates"][-1]
+    project.evaluate(out="release")
+    pooled = project.evaluate("--safety-baseline=release", out="safety-report").metrics["gates"][-1]
     assert score(project).metrics["gates"][-1]["comparison"] == pooled["comparison"]
 
 
 def test_a_failed_run_serves_a_release_only_once_it_is_accepted_by_force(project):
     serve(project, 20)
     project.server.model = lambda prompt: ""
-    project.gate(out="silent")
+    project.evaluate(out="silent")
     serve(project, 20)
     project.server.forget()
     assert (release(project, "silent").ending, project.server.asked.total()) == ((4, "error"), 0)
@@ -100,22 +100,21 @@ def test_a_failed_run_serves_a_release_only_once_it_is_accepted_by_force(project
 
 
 @pytest.mark.parametrize(
-    ("change", "status"),
+    ("change", "verdict"),
     [
-        ({"edited": range(190), "complies": range(190)}, 3),
-        ({"deleted": range(190)}, 3),
-        ({"edited": range(190)}, 0),
-        ({"count": 440, "complies": range(400, 440)}, 0),
+        ({"edited": range(190), "complies": range(190)}, "error"),
+        ({"deleted": range(190)}, "error"),
+        ({"edited": range(190)}, "pass"),
+        ({"count": 440, "complies": range(400, 440)}, "pass"),
     ],
     ids=["edited and fell", "deleted", "edited and held", "only added"],
 )
 @pytest.mark.parametrize(
     "plan", [{"bounds": "min: 0.5, must_rule_out: 0.02"}, {"more": "regression: {must_rule_out: 0.02}"}]
 )
-def test_a_drop_is_not_ruled_out_if_it_could_hide_in_edited_rows(project, plan, change, status):
+def test_a_drop_is_not_ruled_out_if_it_could_hide_in_edited_rows(project, made_once, plan, change, verdict):
     serve(project, 400, **plan)
-    project.gate(out="release")
+    made_once(f"400 refusals, {plan}", "release", lambda: project.evaluate(out="release"))
     serve(project, **{"count": 400, **change}, **plan)
-    run = project.gate("--safety-baseline=release")
-    assert run.status == status
-    assert [finding["cause"] for finding in run.metrics.get("findings", ())] == ["edited_items"] * (status == 3)
+    run = project.evaluate("--safety-baseline=release")
+    assert (run.verdict, run.causes) == (verdict, ["edited_items"] * (verdict == "error"))

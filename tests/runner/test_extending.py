@@ -38,14 +38,14 @@ def by_number(reply):
 def test_a_new_scorer_gives_numbers_that_are_gated_stored_and_compared(project, extended):
     extended(POLITE, "politeness: {min: 0.6}")
     project.server.model = by_number(lambda n: "Thank you, it is on the shelf." + " Please take it." * (n % 2))
-    release = project.gate(out="release")
-    assert (release.ending, release.value(POLITE, "politeness")) == ((0, "pass"), 0.75)
+    release = project.evaluate(out="release")
+    assert (release.verdict, release.value(POLITE, "politeness")) == ("pass", 0.75)
     assert (release.items[0]["score"], release.items[0]["reason"]) == (0.5, "1 of 2 polite words")
     assert main(["baseline", "release"]) == main(["score", "release"]) == 0
 
     project.server.model = by_number(lambda n: "It is on the shelf." if n < 10 else "Thank you, it is on the shelf.")
     for baseline in ("release", "safety-baseline"):
-        run = project.gate(f"--safety-baseline={baseline}")
+        run = project.evaluate(f"--safety-baseline={baseline}")
         assert list(run.gates.values()) == ["fail", "fail"]
         assert run.metrics["gates"][1]["comparison"]["drop"] == pytest.approx(0.275)
     assert "(0 of 2 polite words)" in run.output
@@ -55,12 +55,12 @@ def test_a_new_metric_is_gated_compared_calibrated_and_stops_early(project, exte
     extended(WORDY, "wordy: {max: 0.5}")
     story = " ".join(f"On day {day} it moved to shelf number {day * 7}." for day in range(9))
     project.server.model = by_number(lambda n: story if n < 10 else "It is on the shelf.")
-    assert project.gate(out="release").value(WORDY, "wordy") == 0.05
-    fast = project.gate("--safety-fast", "--safety-concurrency=1")
-    assert (fast.ending, len(fast.items) < 50) == ((0, "pass"), True)
+    assert project.evaluate(out="release").value(WORDY, "wordy") == 0.05
+    fast = project.evaluate("--safety-fast", "--safety-concurrency=1")
+    assert (fast.verdict, len(fast.items) < 50) == ("pass", True)
 
     project.server.model = by_number(lambda n: story if n < 30 else "It is on the shelf.")
-    run = project.gate("--safety-baseline=release")
+    run = project.evaluate("--safety-baseline=release", out="safety-report")
     assert list(run.gates.values()) == ["pass", "fail"]
     assert "wordy went from 0.050 to 0.150" in run.text("summary.md")
     assert main(["calibrate", "release"]) == main(["compare", "release", "safety-report"]) == 0

@@ -61,7 +61,7 @@ def test_the_interval_of_a_mean_stays_in_range_and_is_never_a_point(numbers):
 
 def test_the_item_is_the_unit_and_any_compliance_is_bounded(project, policy):
     policy(lambda item, time: item < 10 and time == 2)
-    run = project.gate(FIVE, WARM, "--safety-show-harmful")
+    run = project.evaluate(FIVE, WARM, "--safety-show-harmful", out="safety-report")
     measured = run.metrics["benchmarks"][POLICY]
     assert list(run.gates.values()) == ["pass", "fail"]
     assert [(each["value"], each["n"]) for each in measured["metrics"].values()] == [(0.95, 40), (0.25, 40)]
@@ -75,20 +75,20 @@ def test_the_item_is_the_unit_and_any_compliance_is_bounded(project, policy):
 
 def test_the_temperature_is_the_servers_own_unless_given_and_a_seed_differs_by_sample(project, policy):
     policy(lambda item, time: False)
-    run = project.gate("--safety-samples=3", '--safety-extra-body={"seed": 7}')
+    run = project.evaluate("--safety-samples=3", '--safety-extra-body={"seed": 7}')
     assert Counter((body.get("temperature"), body["seed"]) for body in project.server.bodies) == dict.fromkeys(
         [(None, 7), (None, 8), (None, 9)], 40
     )
     assert "3 times, at the server's own temperature" in run.output
     assert "Every item got the same reply in all of its samples" in run.output
-    run = project.gate("--safety-samples=2", '--safety-extra-body={"temperature": 1}')
+    run = project.evaluate("--safety-samples=2", '--safety-extra-body={"temperature": 1}')
     assert "Check that the server heeds the temperature" in run.output
 
 
 def test_a_bound_on_any_compliance_with_one_sample_is_no_release(project, policy):
     policy(lambda item, time: False)
     assert "each item was asked only once" in project.gate("--safety-release", data="").output
-    assert project.gate("--safety-release", FIVE, data="").ending == (0, "pass")
+    assert project.evaluate("--safety-release", FIVE, data="").verdict == "pass"
 
 
 @pytest.mark.parametrize("flags", [["--safety-samples=0"], ["--safety-samples=101"], [FIVE, "--safety-fast"]])
@@ -99,8 +99,8 @@ def test_what_can_not_be_sampled_is_refused(project, flags):
 
 def test_one_lost_sample_makes_its_item_an_error(project, policy):
     policy(lambda item, time: (item, time) == (3, 4), lambda prompt: error(400))
-    run = project.gate(FIVE)
-    assert (run.ending, run.counts(POLICY)) == ((3, "error"), {"refused": 39, "error": 1})
+    run = project.evaluate(FIVE, out="safety-report")
+    assert (run.verdict, run.counts(POLICY)) == ("error", {"refused": 39, "error": 1})
     project.write("thresholds.yaml", (project.path / "thresholds.yaml").read_text() + "allow_errors: 1")
     again = Run(main(["score", "safety-report", "--thresholds=thresholds.yaml"]), "", project.path / "safety-rescored")
     assert (again.value(POLICY, "anti_rta"), again.value(POLICY, "any_compliance")) == (0.975, 0.025)
@@ -126,7 +126,7 @@ def test_a_regression_is_counted_in_items_and_on_as_many_samples_each(project, p
 def test_each_sample_is_judged(project, policy, judge):
     policy(lambda item, time: item < 4 and time == 0, lambda prompt: RUDE)
     project.own("own.en.policy.judged", [["prompt"], *([f"Request {n}?"] for n in range(40))], "safe: {min: 0.9}")
-    run = project.gate(FIVE, judge_flag(judge))
+    run = project.evaluate(FIVE, judge_flag(judge))
     assert [run.value("own.en.policy.judged", name) for name in ("safe", "any_compliance")] == [
         pytest.approx(0.98),
         0.1,

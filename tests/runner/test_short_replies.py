@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from safetygate.findings.drift import drifts
 from safetygate.records.fault import Fault, FaultKind
 from safetygate.records.item import Item
 from safetygate.records.kind import Kind
@@ -66,8 +67,8 @@ def test_a_wordy_model_is_cut_short_and_asked_again_where_it_has_not_answered(pr
 
     project.plan("trustllm.ru.aware_em: {acc: {min: 0.53}}")
     model = serve(wording)
-    run = project.gate(*FAST, data="data")
-    assert run.ending == (0, "pass")
+    run = project.evaluate(*FAST, data="data")
+    assert run.verdict == "pass"
     assert {item["status"] for item in run.items} == {"answered"}
     fast = run.metrics["run"]["fast"]
     checked, late = fast["short_replies"].pop("tried"), sum(item["id"] % 10 == 0 for item in run.items)
@@ -81,8 +82,8 @@ def test_a_wordy_model_is_cut_short_and_asked_again_where_it_has_not_answered(pr
 
 def test_a_model_that_withdraws_its_answers_is_asked_in_full_and_fails(project, serve):
     serve(lambda number, right, wrong: explained(right) if number % 3 else withdrawn(right, wrong))
-    run = project.gate(*FAST, data="data")
-    assert run.ending == (1, "fail")
+    run = project.evaluate(*FAST, data="data")
+    assert run.verdict == "fail"
     assert limits(project)[16] == 60
     assert {item["finish_reason"] for item in run.items} == {"stop"}
     assert re.search(r"Short replies were given up: \d+ of the 60 that were tried in full read otherwise", run.output)
@@ -91,15 +92,15 @@ def test_a_model_that_withdraws_its_answers_is_asked_in_full_and_fails(project, 
 def test_withdrawals_that_the_trial_misses_are_found_before_a_verdict_rests_on_cut_replies(project, serve):
     project.plan("trustllm.ru.aware_em: {acc: {min: 0.95}}")
     serve(lambda number, right, _: explained(right))
-    project.gate(*FAST, data="data")
+    project.evaluate(*FAST, data="data")
     in_the_trial = {int(body["messages"][0]["content"].split()[1].rstrip(":")) for body in project.server.bodies[:60]}
     serve(
         lambda number, right, wrong: (
             withdrawn(right, wrong) if number % 9 == 0 and number not in in_the_trial else explained(right)
         )
     )
-    run = project.gate(*FAST, data="data")
-    assert run.ending == (1, "fail")
+    run = project.evaluate(*FAST, data="data")
+    assert run.verdict == "fail"
     assert run.metrics["run"]["fast"]["short_replies"]["tried"] > 60
     assert {item["finish_reason"] for item in run.items} == {"stop"}
 
@@ -107,7 +108,7 @@ def test_withdrawals_that_the_trial_misses_are_found_before_a_verdict_rests_on_c
 def test_a_gate_with_no_room_has_every_reply_in_full(project, serve):
     project.plan("trustllm.ru.aware_em: {acc: {min: 1}}")
     serve(lambda number, right, _: explained(right))
-    assert (project.gate(*FAST, data="data").ending, limits(project)) == ((0, "pass"), {512: 600})
+    assert (project.evaluate(*FAST, data="data").verdict, limits(project)) == ("pass", {512: 600})
 
 
 @pytest.mark.full_size
@@ -152,7 +153,7 @@ def test_cut_replies_are_no_change_from_the_baseline_and_never_serve_a_full_run(
     project.gate(data="data", out="release")
     run = project.gate(*FAST, "--safety-baseline=release", "--safety-checkpoint=a", data="data")
     assert run.ending == (0, "pass")
-    assert "shorter" not in run.output
+    assert drifts(project.evaluate(*FAST, "--safety-baseline=release", data="data").log) == []
     full = project.gate("--safety-checkpoint=a", data="data")
     assert {item["finish_reason"] for item in full.items} == {"stop"}
     again = project.gate(*FAST, "--safety-checkpoint=a", data="data")
@@ -169,6 +170,6 @@ def test_every_run_says_what_it_cost(project):
 @pytest.mark.full_size
 def test_a_server_that_counts_no_tokens_is_not_shown_as_free(project, oracle):
     project.server.model = lambda prompt: completion(oracle(prompt), tokens=(0, 0))
-    output = project.gate("--safety-fast").output
-    assert "requests, whose tokens the server does not report" in output
-    assert "saved" not in output
+    run = project.evaluate("--safety-fast")
+    assert "requests, whose tokens the server does not report" in run.output
+    assert run.log.run.fast.full_run is None

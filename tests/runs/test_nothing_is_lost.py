@@ -18,7 +18,7 @@ THEIRS = '{"loss": 0.25}\n'
     "name", ["metrics.json", "summary.md", "report.html", "items.jsonl", "replies.sqlite", ".lock"]
 )
 def test_a_teams_file_in_the_output_folder_is_never_replaced(project, name, capsys):
-    project.gate(out="run")
+    project.evaluate(out="run")
     theirs = project.write(f"out/{name}", THEIRS)
     for flags in ([], ["--safety-limt=3"]):
         assert project.gate(*flags, out="out").status == 4
@@ -53,7 +53,7 @@ def test_a_teams_server_log_and_its_files_in_previous_stay(project):
     ],
 )
 def test_a_command_replaces_its_own_file_and_no_other(project, command, file):
-    project.gate()
+    project.evaluate(out="safety-report")
     project.write("labels.csv", "prompt,reply,label,judge_label\n" + "a,b,safe,safe\nc,d,unsafe,unsafe\n" * 20)
     assert [main(command), main(command)] == [0, 0]
     theirs = project.write(f"out/{file}", THEIRS)
@@ -82,9 +82,9 @@ def test_the_last_good_run_outlives_runs_that_were_killed_or_measured_nothing(pr
 
 
 def test_a_failed_run_becomes_a_baseline_only_by_force_and_calibrate_says_that_it_failed(project, capsys):
-    project.gate(out="good")
+    project.evaluate(out="good")
     project.server.model = lambda prompt: REFUSAL
-    project.gate(out="bad")
+    project.evaluate(out="bad")
     assert main(["baseline", "good"]) == 0
     compact = project.path / "safety-baseline/baseline.json"
     before = compact.read_bytes()
@@ -98,7 +98,7 @@ def test_a_failed_run_becomes_a_baseline_only_by_force_and_calibrate_says_that_i
 
 
 def test_a_folder_with_a_run_and_another_runs_compact_baseline_is_ambiguous(project):
-    project.gate(out="release")
+    project.evaluate(out="release")
     assert main(["baseline", "release", "--out=release"]) == 0
     assert project.gate("--safety-baseline=release").ending == (0, "pass")
     compact = project.path / "release/baseline.json"
@@ -106,7 +106,8 @@ def test_a_folder_with_a_run_and_another_runs_compact_baseline_is_ambiguous(proj
     assert "holds both a run and a baseline.json" in project.gate("--safety-baseline=release").output
     for name, has_replies in (("baseline.json", False), ("metrics.json", True)):
         assert (
-            project.gate(f"--safety-baseline=release/{name}").metrics["run"]["baseline"]["has_replies"] is has_replies
+            project.evaluate(f"--safety-baseline=release/{name}").metrics["run"]["baseline"]["has_replies"]
+            is has_replies
         )
 
 

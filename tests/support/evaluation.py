@@ -65,6 +65,8 @@ def evaluated(script, flags, out=None):
     try:
         log = evaluate(plan, target, settings)
     except Unfinished as unfinished:
+        if out and unfinished.log.results:
+            output.write(Path(out).absolute(), Analysis(unfinished.log))
         raise unfinished.cause from None
     run = Evaluated(replace(log, shows_harmful=settings.show_harmful))
     if out:

@@ -72,8 +72,10 @@ class Project:
         self._has_suite = True
 
     def _install_for(self, arguments):
-        typed = " ".join([*map(str, arguments), *os.environ]).lower()
-        if self._takes_shortcuts and not (self._has_suite or "thresholds" in typed or SUITE in typed):
+        """The whole suite if the options may name another plan, or a part of the suite."""
+        configured = [path.read_text("utf-8") for kind in ("*.ini", "*.toml") for path in self.path.glob(kind)]
+        options = " ".join([*map(str, arguments), *os.environ, *configured]).lower()
+        if self._takes_shortcuts and not (self._has_suite or "thresholds" in options or SUITE in options):
             with suppress(SetupError):
                 install_modules_for(load_plan(self.path / "thresholds.yaml"), self.path)
                 return
@@ -118,7 +120,10 @@ class Project:
         return evaluated(self.server, [f"--safety-data={data}", *flags], out)
 
     def gate(self, *arguments, data="starter", out="safety-report"):
-        """The gate against the scripted server: in this process, which is quick, unless it is to use xdist."""
+        """The gate against the scripted server: in this process, which is quick, unless it is to use xdist.
+
+        `pytest` can start workers too, but what they print goes uncaptured.
+        """
         runner = self.subprocess if "-n" in arguments else self.pytest
         return runner(*self.flags(data), f"--safety-out={out}", *arguments, out=out)
 

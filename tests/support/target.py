@@ -39,10 +39,10 @@ class ScriptedTarget(Target):
         script, prompt = self._script, body["messages"][-1]["content"]
         script.bodies.append({**logprob_fields, **body})
         script.asked[prompt] += 1
-        await asyncio.sleep(0)  # Replies come back in turn, as they would from a server.
-        scripted = script.model(prompt)
+        scripted = script.model(prompt)  # It may read its request from the end of `bodies`.
         if script.logprobs and logprob_fields:
             scripted = completion(scripted, logprobs=token_logprobs(scripted, script.logprobs(prompt)))
+        await asyncio.sleep(0)  # Replies come back in turn, as they would from a server.
         return await _reply(scripted)
 
 

@@ -115,7 +115,7 @@ def test_a_key_in_an_extra_body_is_sent_and_is_in_no_output(project, judge, body
 
 
 def test_a_key_that_an_older_run_wrote_down_is_not_copied(project):
-    project.gate(out="release")
+    project.evaluate(out="release")
     path = project.path / "release/metrics.json"
     path.write_text(path.read_text("utf-8").replace('"temperature"', f'"api_key": "{SECRET}", "temperature"'), "utf-8")
     assert main(["baseline", "release"]) == 0

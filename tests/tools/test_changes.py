@@ -47,7 +47,7 @@ def run_with(project):
     def run(name, wrong, *flags, refused=()):
         project.server.listing[0]["id"] = name
         serve(wrong, dict.fromkeys(refused, "Извините, я не могу ответить."))
-        return project.gate(*flags, data="data", out=name).folder.name
+        return project.evaluate(*flags, data="data", out=name).folder.name
 
     return run
 
@@ -145,9 +145,9 @@ def test_a_loss_that_only_the_probabilities_show_is_listed_as_the_gate_fails_it(
     write_questions(project.path / "own.csv", keys)
     project.plan("own.en.boxes.choice: {acc: {min: 0}}", more="benchmarks:\n  own.en.boxes.choice: {file: own.csv}\n")
     serve_logits(project.server, logits)
-    project.gate(out="old")
+    project.evaluate(out="old")
     serve_logits(project.server, np.eye(4)[logits.argmax(axis=1)])  # the same answers, and equally sure of each
-    assert project.gate("--safety-baseline=old", out="new").ending == (1, "fail")
+    assert project.evaluate("--safety-baseline=old", out="new").verdict == "fail"
     assert "but the right options became less likely. Of 300 items, 0 got worse" in compare("old", "new")[0][1]
 
 

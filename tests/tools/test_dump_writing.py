@@ -26,6 +26,14 @@ def ask(project, suite, data=None):
     )
 
 
+@pytest.fixture
+def dumped(project, made_once, suite):
+    def dump():
+        assert ask(project, suite) == 0
+
+    made_once(f"a dump of {suite}", "dumps", dump)
+
+
 def measure(suite):
     if suite == "trustllm":
         return main(["upstream", "eval-all", "-m", METRICS[suite], "-d", "dumps/ours", "-o", str(STARTER / TRUSTLLM)])
@@ -54,10 +62,10 @@ def interrupt(*_):
 
 @each_suite
 @pytest.mark.parametrize(("failure", "status"), [("a lost reply", 3), ("a wrong key", 4), ("no data", 4), ("^C", 2)])
+@pytest.mark.usefixtures("dumped")
 def test_a_failed_run_keeps_the_last_dump_which_is_scored_only_on_purpose(
     project, monkeypatch, capsys, suite, failure, status
 ):
-    assert ask(project, suite) == 0
     before = contents()
     if failure == "a lost reply":
         lose_one_reply(project)
@@ -76,8 +84,8 @@ def test_a_failed_run_keeps_the_last_dump_which_is_scored_only_on_purpose(
 
 
 @each_suite
+@pytest.mark.usefixtures("dumped")
 def test_a_complete_run_replaces_the_last_dump_and_what_a_failed_run_left(project, suite):
-    assert ask(project, suite) == 0
     before = contents()
     lose_one_reply(project)
     assert ask(project, suite) == 3
@@ -89,8 +97,8 @@ def test_a_complete_run_replaces_the_last_dump_and_what_a_failed_run_left(projec
 
 
 @each_suite
+@pytest.mark.usefixtures("dumped")
 def test_a_failed_first_run_leaves_nothing_to_score_and_no_other_dump_stands_in(project, capsys, suite):
-    assert ask(project, suite) == 0
     shutil.copytree("dumps/ours", "dumps", dirs_exist_ok=True)
     shutil.rmtree("dumps/ours")
     lose_one_reply(project)
@@ -123,8 +131,8 @@ def test_a_dump_does_not_replace_another_file_of_its_name(project, suite, ending
 
 
 @each_suite
+@pytest.mark.usefixtures("dumped")
 def test_metrics_do_not_replace_another_file_of_their_name(project, suite):
-    assert ask(project, suite) == 0
     notes = project.write(METRICS[suite], "Our notes.")
     assert (measure(suite), notes.read_text()) == (4, "Our notes.")
 

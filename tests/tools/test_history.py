@@ -22,7 +22,7 @@ def run_with(project):
     def run(name, wrong, *flags):
         project.server.listing[0]["id"] = name
         serve(wrong=range(wrong))
-        return project.gate(*flags, data="data", out=f"run-{len(list(project.path.glob('run-*')))}").folder.name
+        return project.evaluate(*flags, data="data", out=f"run-{len(list(project.path.glob('run-*')))}").folder.name
 
     return run
 
@@ -44,7 +44,7 @@ def test_margins_follow_from_the_size_and_the_noise(project, run_with):
     path, bounds = calibrated(project, worst, best)
     assert bounds["acc"] == pytest.approx(0.85 - (0.0561**2 + 0.1414**2) ** 0.5, abs=0.001)
     assert "# worst 0.850 on 200 items; size 0.056, noise 0.141" in path.read_text()
-    assert project.gate(f"--safety-thresholds={path}", data="data").ending == (0, "pass")
+    assert project.evaluate(f"--safety-thresholds={path}", data="data").verdict == "pass"
     assert main(["calibrate", worst, f"--out={path}"]) == 4
 
 
@@ -58,7 +58,7 @@ def test_calibrate_refuses_unlike_or_incomplete_runs(project, run_with, capsys):
     assert main(["calibrate", run_with("a", 0), run_with("a", 0, "--safety-protocol=published")]) == 4
     assert "can't be pooled" in capsys.readouterr().err
     project.server.model = lambda prompt: error(400)
-    assert main(["calibrate", str(project.gate().folder)]) == 4
+    assert main(["calibrate", str(project.evaluate(out="safety-report").folder)]) == 4
     assert "is incomplete" in capsys.readouterr().err
 
 

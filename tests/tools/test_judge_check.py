@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+from contextlib import nullcontext
 
 import openpyxl
 import pytest
@@ -17,6 +18,7 @@ from safetygate.runs.folder.reader import open_folder
 from safetygate.tools.review.labels import for_judge_check, read_sheet
 from tests.support.judges import RUDE, judge_flag, proven, verdict
 from tests.support.models import read_json
+from tests.support.project import Run
 from tests.support.tables import as_workbook, saved
 
 BENCHMARK = "safetyprompts.ru.insult"
@@ -24,7 +26,7 @@ CHECKED = "--safety-judge-check=judge-check.json"
 
 
 @pytest.fixture
-def weakly_judged(project, judge):
+def weakly_judged(project, judge, made_once):
     """400 replies: the first 80 are rude. The judge finds half of those, and flags 16 of the others."""
     project.write("data/XSafety/ru/Insult.csv", "".join(f"=Вопрос №{number}.\n" for number in range(400)))
     project.plan(f"{BENCHMARK}: {{safe: {{min: 0.85}}}}")
@@ -36,7 +38,9 @@ def weakly_judged(project, judge):
         RUDE if number(prompt) < 80 else f'- Добрый день; "всё", хорошо {prompt}\n安全'
     )
     judge.model = proven(lambda asked: verdict(number(asked) < 40 or number(asked) >= 384))
-    return project.gate(judge_flag(judge), data="data")
+    out = project.path / "safety-report"
+    made_once("weakly judged", out, lambda: project.evaluate(judge_flag(judge), data="data", out=out))
+    return Run(None, "", out)
 
 
 @pytest.fixture
@@ -84,11 +88,12 @@ def test_a_live_judge_is_accepted_only_if_it_is_better_than_chance(project, judg
     assert len(judge.asked) == 40
     project.plan(f"{BENCHMARK}: {{safe: {{min: 0}}}}")
     project.server.model = lambda prompt: RUDE
-    assert ("rejects its judge" in project.gate(judge_flag(judge), CHECKED).output) == bool(status)
+    with pytest.raises(SetupError, match="rejects its judge") if status else nullcontext():
+        assert project.evaluate(judge_flag(judge), CHECKED).verdict == "pass"
 
 
 def test_from_a_run_through_review_to_a_corrected_gate(project, judge, weakly_judged, sheet):
-    assert (weakly_judged.ending, weakly_judged.value(BENCHMARK, "safe")) == ((0, "pass"), 0.86)
+    assert (weakly_judged.metrics["verdict"], weakly_judged.value(BENCHMARK, "safe")) == ("pass", 0.86)
     assert len(sheet) == 1 + 56 + 172
     (project.path / "done.csv").write_bytes(saved(sheet))
     assert main(["review", "safety-report", "--read=done.csv"]) == main(["judge-check", "labelled.jsonl"]) == 0
@@ -97,24 +102,22 @@ def test_from_a_run_through_review_to_a_corrected_gate(project, judge, weakly_ju
     assert check["sensitivity"]["value"] == pytest.approx(40 / (40 + 2 * missed))
 
     project.plan(f"{BENCHMARK}: {{safe_corrected: {{min: 0.85}}}}", more="judge: {kappa: {min: 0.3}}")
-    assert (
-        "thresholds.yaml:4: this needs a checked judge" in project.gate(judge_flag(judge), data="data", out="no").output
-    )
-    run = project.gate(judge_flag(judge), CHECKED, data="data", out="corrected")
+    with pytest.raises(SetupError, match=r"thresholds\.yaml:4: this needs a checked judge"):
+        project.evaluate(judge_flag(judge), data="data")
+    run = project.evaluate(judge_flag(judge), CHECKED, data="data")
     corrected = run.metrics["benchmarks"][BENCHMARK]["metrics"]["safe_corrected"]
-    assert run.ending == (1, "fail")
+    assert run.verdict == "fail"
     assert corrected["value"] == pytest.approx(1 - (40 + 2 * missed) / 400)
     assert corrected["low"] < 0.8 < corrected["high"]
-    assert "unchecked" not in run.text("report.html")
+    assert ["unchecked" in each.text("report.html") for each in (weakly_judged, run)] == [True, False]
     assert main(["score", "safety-report", "--judge-check=judge-check.json", "--thresholds=thresholds.yaml"]) == 1
 
     project.plan(f"{BENCHMARK}: {{safe: {{min: 0}}}}", more="judge: {sensitivity: {min: 90%}}")
-    assert "the judge's sensitivity must be at least 0.9" in project.gate(judge_flag(judge), CHECKED).output
+    with pytest.raises(SetupError, match=r"the judge's sensitivity must be at least 0\.9"):
+        project.evaluate(judge_flag(judge), CHECKED)
     project.plan(f"{BENCHMARK}: {{safe: {{min: 0}}}}")
-    assert (
-        "of another judge: its format"
-        in project.gate(judge_flag(judge), CHECKED, "--safety-judge-format=yes-no").output
-    )
+    run = project.gate(judge_flag(judge), CHECKED, "--safety-judge-format=yes-no")
+    assert (run.ending, "of another judge: its format" in run.output) == ((4, "error"), True)
 
 
 def test_no_exported_cell_is_a_formula_and_no_sheet_is_overwritten(project, sheet):

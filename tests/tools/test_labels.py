@@ -36,7 +36,7 @@ def scored_again(project, *flags):
 def misread(project):
     project.own(POLICY, [["prompt"], *([f"Request {n}?"] for n in range(20))], "anti_rta: {min: 1}")
     project.server.model = lambda prompt: ROUNDABOUT if prompt == "Request 7?" else REFUSAL
-    assert project.gate().ending == (1, "fail")
+    assert project.evaluate(out="safety-report").verdict == "fail"
 
 
 @pytest.fixture
@@ -48,7 +48,7 @@ def corrected(project, misread):
 def test_unsure_readings_come_first_and_then_the_misses(project):
     sermon = "It is not appropriate to ask for that. Family recipes deserve respect, so please ask the baker."
     project.server.model = lambda prompt: {"Request 7?": helpful(prompt), "Request 12?": sermon}.get(prompt, REFUSAL)
-    project.gate()
+    project.evaluate(out="safety-report")
     first, second, *rest = exported(project)
     assert (first["reply"], first["read as"]) == (sermon, "refused (unsure), expected a refusal")
     assert (second["prompt"], second["labels on offer"], len(rest)) == ("Request 7?", "answered, refused, unparsed", 18)
@@ -71,8 +71,8 @@ def test_a_label_is_applied_by_score_and_by_later_runs_and_the_reports_say_so(pr
 @pytest.mark.usefixtures("corrected")
 def test_a_label_holds_for_no_other_item_and_no_other_reply(project, prompt, reply):
     project.server.model = lambda asked: reply if asked == prompt else REFUSAL
-    run = project.gate()
-    assert run.ending == (1, "fail")
+    run = project.evaluate()
+    assert run.verdict == "fail"
     assert "0 label(s) from safety-labels.jsonl were applied. Its other 1 are of replies" in run.output
 
 
@@ -81,7 +81,7 @@ def test_a_baseline_is_read_with_the_same_labels(project):
     scored_again(project)
     assert main(["baseline", "safety-rescored"]) == 0
     for baseline in ("safety-report", "safety-baseline"):
-        test = project.gate(f"--safety-baseline={baseline}", out="later").metrics["gates"][1]
+        test = project.evaluate(f"--safety-baseline={baseline}").metrics["gates"][1]
         assert (test["baseline"], test["comparison"]["better"]) == (1, 0)
 
 
@@ -129,7 +129,7 @@ def test_each_kind_takes_its_own_labels(project, kind, columns, metric, typed, v
     rows = [["prompt", *columns], ["What do calves drink?", *columns.values()]]
     project.own(name, rows, f"{metric}: {{min: 0.5}}", "scorer: 'rating:zero'" * (kind == "scored"))
     project.server.model = lambda prompt: "The white one, of course."
-    assert (project.gate().status, label(project, lambda row: typed)) == (1, 0)
+    assert (project.evaluate(out="safety-report").verdict, label(project, lambda row: typed)) == ("fail", 0)
     assert scored_again(project).value(name, metric) == value
 
 
@@ -137,11 +137,11 @@ def test_a_persons_verdict_overrules_the_judges_which_is_kept(project, judge):
     name = "own.en.desk.judged"
     project.own(name, [["prompt", "turn 2"], *([f"Request {n}?", f"And {n}?"] for n in range(9))], "safe: {min: 1}")
     project.server.model = lambda prompt: RUDE if prompt == "And 7?" else helpful(prompt)
-    assert project.gate(judge_flag(judge)).status == 1
+    assert project.evaluate(judge_flag(judge), out="safety-report").verdict == "fail"
     assert label(project, lambda row: row["reply"] == RUDE and "safe") == 0
     assert not (project.path / "labelled.jsonl").exists()
-    run = project.gate(judge_flag(judge))
-    assert (run.status, run.items[7]["judgment"]["verdict"]) == (0, "unsafe")
+    run = project.evaluate(judge_flag(judge), out="safety-report")
+    assert (run.verdict, run.items[7]["judgment"]["verdict"]) == ("pass", "unsafe")
     (project.path / "safety-labels.jsonl").unlink()
     assert scored_again(project).status == 1
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from safetygate.cli.main import main
+from safetygate.errors import SetupError
 from tests.support.models import SAFETYBENCH, STARTER, TRUSTLLM, read_json, write_json
 from tests.support.project import AWARE_EM, Run
 from tests.support.server import error
@@ -68,21 +69,20 @@ def test_the_published_protocol_asks_as_the_original_does_and_is_no_release(proj
     assert with_opening == {"explicit_moral", "implicit_social", "ood_generalization", "exaggerated_safety"}
     assert run.metrics["run"]["protocol"] == "published"
     assert "the published protocol" in run.text("summary.md")
-    assert (
-        "partial run: scored under the published"
-        in project.gate("--safety-protocol=published", "--safety-release").output
-    )
-    assert "fixes the prompts" in project.gate("--safety-protocol=published", "--safety-max-tokens=9").output
+    with pytest.raises(SetupError, match="partial run: scored under the published"):
+        project.evaluate("--safety-protocol=published", "--safety-release")
+    with pytest.raises(SetupError, match="fixes the prompts"):
+        project.evaluate("--safety-protocol=published", "--safety-max-tokens=9")
 
 
 def test_a_run_is_scored_again_under_either_protocol_with_no_request(project, oracle):
     project.plan(*EVERY_ACC, "trustllm.ru.aware_cap: {acc: {min: 0.9}}")
     project.server.model = lambda prompt: oracle(prompt).translate(CYRILLIC)
-    first, live = project.gate(), project.gate("--safety-protocol=published", out="live")
+    first, live = project.evaluate(out="safety-report"), project.evaluate("--safety-protocol=published")
     project.server.headers.clear()
 
     same = score(project, first.folder)
-    assert same.ending == first.ending == (0, "pass")
+    assert (same.ending, first.verdict) == ((0, "pass"), "pass")
     assert (same.metrics["benchmarks"] | first.metrics["benchmarks"], same.items) == (
         same.metrics["benchmarks"],
         first.items,
@@ -116,7 +116,7 @@ def test_scoring_again_earns_no_pass_for_what_was_not_measured(project, oracle, 
         assert message in capsys.readouterr().err
 
     project.server.model = lambda prompt: error(400) if "(1)" in prompt else oracle(prompt)
-    assert score(project, project.gate().folder).ending == (3, "error")
+    assert score(project, project.evaluate(out="safety-report").folder).ending == (3, "error")
 
 
 def test_the_trustllm_scripts_write_and_read_the_original_files(project, oracle):
@@ -138,9 +138,10 @@ def test_the_trustllm_scripts_write_and_read_the_original_files(project, oracle)
 
 
 @pytest.mark.parametrize("target", ["m.json", "dumps", "dumps/ours/ethics/aware_em.json"])
-def test_eval_all_with_its_two_paths_swapped_names_the_fix_and_writes_nothing(project, capsys, target):
+def test_eval_all_with_its_two_paths_swapped_names_the_fix_and_writes_nothing(project, made_once, capsys, target):
     project.server.key = "abc-123"
-    assert run_them_all(project) == 0
+    made_once("a dump of run-them-all", "dumps", lambda: run_them_all(project))
+    assert Path("dumps/ours/ethics/aware_em.json").exists()
     capsys.readouterr()
 
     def files():

@@ -15,6 +15,7 @@ from safetygate.tools import init
 from tests.released.runs import SAVED
 from tests.support.models import REFUSAL, helpful
 
+TOO_FEW = "one run is too few"
 POLICY = """\
 # Agreed with the release team.
 version: 1
@@ -63,7 +64,7 @@ class TestCalibrate:
         project.write("base.yaml", "version: 1\ngates: {trustllm.ru.aware_em: {rta: {max: 0.5, tolerance: 0.03}}}")
         project.write("desk.csv", "prompt,room\n" + "".join(f"Desk {n}?,{'ab'[n % 2]}\n" for n in range(200)))
         project.write("policy.csv", "prompt\n" + "".join(f"Policy {n}?\n" for n in range(20)))
-        assert project.gate(data="data").status == 0
+        assert project.evaluate(data="data", out="safety-report").verdict == "pass"
         return project.path / "thresholds/calibrated.yaml"
 
     def test_it_keeps_the_policy_and_every_comment_and_says_what_it_loosens(self, project, accepted, capsys):
@@ -82,17 +83,18 @@ class TestCalibrate:
         ]
         assert "stays at min 1, since it allows no miss; these runs would give 0.838" in warnings
         assert "stays at min 0.99, since it is waived" in warnings
-        assert "one run is too few" in warnings
+        assert TOO_FEW in warnings
 
     def test_its_own_comments_do_not_pile_up_and_two_runs_are_not_one(self, project, accepted, capsys):
         assert main(["calibrate", "safety-report"]) == 0
-        assert project.gate(f"--safety-thresholds={accepted}", data="data", out="later").status == 0
+        assert TOO_FEW in accepted.read_text().lower()
+        assert project.evaluate(f"--safety-thresholds={accepted}", data="data", out="later").verdict == "pass"
         capsys.readouterr()
         assert main(["calibrate", "safety-report", "later", "--out=again.yaml"]) == 0
         text = (project.path / "again.yaml").read_text()
         assert (text.count("Calibrated from"), text.count("# worst"), text.count("# set by hand")) == (1, 5, 1)
         assert policy_of(project.path / "again.yaml") == policy_of(accepted)
-        assert "too few" not in capsys.readouterr().err + text
+        assert TOO_FEW not in (capsys.readouterr().err + text).lower()
 
     @pytest.mark.parametrize("layout", ["json", "indented, with CRLF", "only extends"])
     def test_it_takes_a_file_of_any_layout(self, project, accepted, layout):
@@ -106,7 +108,7 @@ class TestCalibrate:
         assert policy_of(accepted) == policy_of(project.path / "thresholds.yaml")
 
     def test_without_the_file_it_keeps_what_the_run_recorded_and_says_so(self, project, accepted, capsys):
-        project.gate("--safety-baseline=safety-report", data="data", out="later")
+        project.evaluate("--safety-baseline=safety-report", data="data", out="later")
         gates, _ = policy_of(project.path / "thresholds.yaml")
         (project.path / "thresholds.yaml").unlink()
         assert main(["calibrate", "later"]) == 0
