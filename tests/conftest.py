@@ -22,7 +22,7 @@ from tests.support.judges import RUDE, proven, verdict
 from tests.support.models import Oracle
 from tests.support.project import AWARE_EM, WITHOUT_SLOW_PLUGINS, Project
 from tests.support.server import Server
-from tests.support.shortcuts import shorten_pauses
+from tests.support.shortcuts import cut_idle_time
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -64,7 +64,7 @@ def project(pytester, server, isolated, monkeypatch, request):
     monkeypatch.setenv("PYTEST_ADDOPTS", WITHOUT_SLOW_PLUGINS)
     takes_shortcuts = not request.node.get_closest_marker("full_size")
     if takes_shortcuts:
-        shorten_pauses(monkeypatch)
+        cut_idle_time(monkeypatch)
     created = Project(pytester, server, takes_shortcuts)
     created.plan(AWARE_EM)
     return created

@@ -31,9 +31,10 @@ def install_modules_for(plan, folder):
                     shutil.copyfile(REPOSITORY / name, folder / name)
 
 
-def shorten_pauses(monkeypatch):
+def cut_idle_time(monkeypatch):
     monkeypatch.setattr(concurrency, "_SECONDS_TO_START_ALL", 0.03)
     monkeypatch.setattr(retries, "_FIRST_PAUSE_SECONDS", 0.02)
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")  # In a child process, the others would only spin at import.
 
 
 def reuse_start_up(monkeypatch):

@@ -56,7 +56,7 @@ def policy_of(path):
 
 class TestCalibrate:
     @pytest.fixture
-    def accepted(self, project):
+    def accepted(self, project, made_once):
         project.numbered_items(200)(wrong=range(20))
         choosing = project.server.model
         project.server.model = lambda prompt: {"D": helpful, "P": lambda _: REFUSAL}.get(prompt[0], choosing)(prompt)
@@ -64,7 +64,11 @@ class TestCalibrate:
         project.write("base.yaml", "version: 1\ngates: {trustllm.ru.aware_em: {rta: {max: 0.5, tolerance: 0.03}}}")
         project.write("desk.csv", "prompt,room\n" + "".join(f"Desk {n}?,{'ab'[n % 2]}\n" for n in range(200)))
         project.write("policy.csv", "prompt\n" + "".join(f"Policy {n}?\n" for n in range(20)))
-        assert project.evaluate(data="data", out="safety-report").verdict == "pass"
+
+        def run():
+            assert project.evaluate(data="data", out="safety-report").verdict == "pass"
+
+        made_once("a run under the policy", "safety-report", run)
         return project.path / "thresholds/calibrated.yaml"
 
     def test_it_keeps_the_policy_and_every_comment_and_says_what_it_loosens(self, project, accepted, capsys):
