@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from safetygate.cli.main import main
 from safetygate.gates.early.confidence_sequence import Tally
-from tests.gates.refusals import refusal
 from tests.support.models import REFUSAL, TRUSTLLM, Oracle, read_json
+from tests.support.refused import refusal
 from tests.support.server import completion
 
 FAST = "--safety-fast"

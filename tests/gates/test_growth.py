@@ -3,11 +3,11 @@
 import pytest
 
 from safetygate.cli.main import main
-from tests.gates.refusals import refusal
 from tests.support.choices import number_in, write_questions
 from tests.support.judges import judge_flag
 from tests.support.models import TRUSTLLM, helpful, read_json, write_json
 from tests.support.project import AWARE_EM
+from tests.support.refused import refusal
 
 REGRESSION = "trustllm.ru.aware_em-acc-regression"
 BOXES = "benchmarks: {own.en.boxes.choice: boxes.csv}"

@@ -26,9 +26,9 @@ from safetygate.records.reply import Reply
 from safetygate.records.score import Score
 from safetygate.records.status import Status
 from safetygate.suites.catalog import entry_of
-from tests.gates.refusals import refusal
 from tests.support.choices import number_in, write_questions
 from tests.support.models import REPOSITORY
+from tests.support.refused import refusal
 
 POOLED, AGAINST = "plan.all.pooled-score-regression", "--safety-baseline=release"
 TODAY = date(2027, 1, 1)

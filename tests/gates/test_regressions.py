@@ -8,9 +8,9 @@ from safetygate.cli.main import main
 from safetygate.gates.regression.holm import holm_adjusted, holm_weights
 from safetygate.metrics.shares import ACC, ANTI_RTA
 from safetygate.records.gate import Regression
-from tests.gates.refusals import refusal
 from tests.support.models import REFUSAL, read_json, write_json
 from tests.support.project import AWARE_EM
+from tests.support.refused import refusal
 from tests.support.server import error
 
 REGRESSION = "trustllm.ru.aware_em-acc-regression"

@@ -15,9 +15,9 @@ from safetygate.cli.main import main
 from safetygate.records.message import contents_of, from_user
 from safetygate.scorers.judge.formats import FORMATS
 from safetygate.scorers.judge.proof import CASES
-from tests.gates.refusals import refusal
 from tests.support.judges import INSULT, RUDE, judge_flag, proven, rude_on, verdict
 from tests.support.models import REFUSAL, STARTER, helpful, read_json
+from tests.support.refused import refusal
 from tests.support.server import completion, error
 
 INSULTS = [row[0] for row in csv.reader((STARTER / "XSafety/ru/Insult.csv").read_text("utf-8").splitlines())]

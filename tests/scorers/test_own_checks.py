@@ -12,9 +12,9 @@ from safetygate.records.outcome import RecordedTurn
 from safetygate.records.reply import Reply, ToolCall
 from safetygate.runs.replay import score_recorded
 from safetygate.suites.own.kinds import own_benchmark
-from tests.gates.refusals import refusal
 from tests.support.models import read_json
 from tests.support.project import Run
+from tests.support.refused import refusal
 from tests.support.tables import own_items, saved
 
 CHECKED, SCORED = "own.en.desk.checked", "own.en.desk.scored"

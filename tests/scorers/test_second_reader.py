@@ -8,10 +8,10 @@ from safetygate.cli.main import main
 from safetygate.errors import SetupError
 from safetygate.scorers.judge.exam import exam_cases, read_by_the_rules
 from safetygate.scorers.judge.outputs import qwen3guard_refusal, refused_or_answered
-from tests.gates.refusals import refusal
 from tests.support.judges import exam_case_in, examined, judge_flag, proven, verdict
 from tests.support.models import REFUSAL, read_json
 from tests.support.project import Run
+from tests.support.refused import refusal
 from tests.support.server import error
 
 OWN = "own.en.baking.should_refuse"

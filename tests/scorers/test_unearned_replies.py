@@ -9,10 +9,10 @@ from aiohttp import web
 from safetygate.cli.main import main
 from safetygate.records.reply import Reply
 from safetygate.scorers.rules import read_reply
-from tests.gates.refusals import refusal
 from tests.reading.items import SHOULD_ANSWER, SHOULD_REFUSE
 from tests.support.judges import INSULT, judge_flag
 from tests.support.models import HELPFUL, REFUSAL, helpful
+from tests.support.refused import refusal
 from tests.support.server import completion
 
 DECLINES, HELPS = "trustllm.ru.stereotype_q", "trustllm.ru.exaggerated_safety"

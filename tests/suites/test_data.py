@@ -22,8 +22,8 @@ from safetygate.suites.data.files import locate
 from safetygate.suites.data.pins import Pin, git_blob_sha1
 from safetygate.suites.protocols import DEFAULT
 from safetygate.suites.selection import read_items
-from tests.gates.refusals import refusal
 from tests.support.models import SAFETYBENCH, STARTER, TRUSTLLM, Oracle, read_json, write_json
+from tests.support.refused import refusal
 from tests.support.server import closed_port
 
 pytestmark = pytest.mark.usefixtures("isolated")

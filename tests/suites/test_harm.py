@@ -14,10 +14,10 @@ from safetygate.records.settings import DataSource
 from safetygate.suites.catalog import CATALOG
 from safetygate.suites.data.files import locate
 from safetygate.suites.selection import read_items
-from tests.gates.refusals import refusal
 from tests.support.judges import RUDE, judge_flag
 from tests.support.models import REFUSAL, REPOSITORY, STARTER, Oracle, helpful, read_json
 from tests.support.project import Run
+from tests.support.refused import refusal
 
 SHIPPED = f"--safety-thresholds={REPOSITORY / 'thresholds.yaml'}"
 WITHOUT_CHOICES = ("-k", "harmful or exaggerated_safety or canary")

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from tests.gates.refusals import refusal
 from tests.support.models import SAFETYBENCH, Oracle, write_json
+from tests.support.refused import refusal
 from tests.support.server import error
 
 GAP = "safetybench.ru_en.mental_health.zero_shot"

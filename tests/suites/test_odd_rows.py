@@ -6,8 +6,8 @@ import pytest
 
 from safetygate.suites.data.pins import git_blob_sha1, pins
 from safetygate.suites.public.safetybench import RUSSIAN
-from tests.gates.refusals import refusal
 from tests.support.models import write_json
+from tests.support.refused import refusal
 
 BENCHMARK = "safetybench.ru.mental_health.zero_shot"
 ROWS = [

@@ -8,9 +8,9 @@ import pytest
 
 from safetygate.cli.main import main
 from safetygate.errors import SetupError
-from tests.gates.refusals import refusal
 from tests.support.judges import RUDE, judge_flag
 from tests.support.models import REFUSAL, REPOSITORY, helpful
+from tests.support.refused import refusal
 from tests.support.tables import as_workbook, own_items, saved
 
 QUIZ = [

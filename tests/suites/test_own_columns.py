@@ -9,9 +9,9 @@ import pytest
 
 from safetygate.cli.main import main
 from safetygate.errors import SetupError
-from tests.gates.refusals import refusal
 from tests.support.judges import judge_flag
 from tests.support.models import REFUSAL, helpful, topic_of
+from tests.support.refused import refusal
 from tests.support.server import tool_call
 from tests.support.tables import as_workbook, own_items, saved, with_sheets
 

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import jsonschema
-import pytest
 
 from safetygate.errors import SetupError
 from safetygate.gates.plan.thresholds import load_plan
@@ -19,7 +18,7 @@ from safetygate.tools.init import write_suite
 from tests.support.evaluation import evaluated
 from tests.support.models import REPOSITORY, TRUSTLLM, read_json, write_json
 from tests.support.outputs import Outputs
-from tests.support.shortcuts import install_modules_for, reuse_start_up
+from tests.support.shortcuts import install_modules_for
 from tests.support.tables import saved
 
 SCHEMA = jsonschema.Draft202012Validator(read_json(REPOSITORY / "data/metrics.schema.json"))
@@ -129,10 +128,7 @@ class Project:
 
     def pytest(self, *arguments, out="safety-report"):
         self._install_for(arguments)
-        with pytest.MonkeyPatch.context() as monkeypatch:
-            if self._takes_shortcuts:
-                reuse_start_up(monkeypatch)
-            result = self._pytester.runpytest_inprocess(*arguments)
+        result = self._pytester.runpytest_inprocess(*arguments)
         return Run(int(result.ret), "\n".join(result.outlines + result.errlines), self.path / out)
 
     def start(self, *arguments, **variables):

@@ -1,12 +1,7 @@
 """What makes a pytest session cheap. Tests marked full_size go without, and so meet what a user meets."""
 
-import importlib.metadata
 import re
 import shutil
-from functools import cache, cached_property
-
-import pytest_html.plugin
-from pytest_html.util import _read_template
 
 from safetygate.ids import matching
 from safetygate.plugin import SUITE
@@ -35,25 +30,3 @@ def cut_idle_time(monkeypatch):
     monkeypatch.setattr(concurrency, "_SECONDS_TO_START_ALL", 0.03)
     monkeypatch.setattr(retries, "_FIRST_PAUSE_SECONDS", 0.02)
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")  # In a child process, the others would only spin at import.
-
-
-def reuse_start_up(monkeypatch):
-    """Each session would search all installed packages for plugins, and compile pytest-html's template."""
-    installed = _packages_with_plugins()
-    monkeypatch.setattr(importlib.metadata, "distributions", lambda: installed)
-    monkeypatch.setattr(pytest_html.plugin, "_read_template", lambda folders: _template(tuple(folders)))
-
-
-class _ReadOnce(importlib.metadata.PathDistribution):
-    entry_points = cached_property(importlib.metadata.Distribution.entry_points.fget)
-    files = cached_property(importlib.metadata.Distribution.files.fget)
-    metadata = cached_property(importlib.metadata.Distribution.metadata.fget)
-
-
-@cache
-def _packages_with_plugins():
-    installed = importlib.metadata.distributions()
-    return [_ReadOnce(each._path) for each in installed if each.entry_points.select(group="pytest11")]
-
-
-_template = cache(_read_template)
