@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import shutil
 import tempfile
@@ -189,6 +190,8 @@ def pytest_collection(session: pytest.Session) -> None:
         import scipy.stats  # noqa: F401
 
         import safetygate.plugin.controller.session  # noqa: F401
+
+        gc.freeze()  # All of that lives as long as the process, so no collection need search it.
     elif _is_gate_run(session.config):
         _collector(session.config)
 
