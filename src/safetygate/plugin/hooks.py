@@ -185,15 +185,17 @@ def _is_server_in_ini(config: pytest.Config) -> bool:
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection(session: pytest.Session) -> None:
-    if _HAS_SHARED_OUTLINE in session.config.stash:
-        # The controller has nothing else to do while its workers start, so it loads what it will need later.
+    config = session.config
+    is_controller, collects = _HAS_SHARED_OUTLINE in config.stash, _is_gate_run(config)
+    if is_controller:
+        # It has nothing else to do while its workers start, so it loads what it will need later.
         import scipy.stats  # noqa: F401
 
         import safetygate.plugin.controller.session  # noqa: F401
-
-        gc.freeze()  # All of that lives as long as the process, so no collection need search it.
-    elif _is_gate_run(session.config):
-        _collector(session.config)
+    elif collects:
+        _collector(config)
+    if is_controller or (collects and hasattr(config, "workerinput")):
+        gc.freeze()  # What is loaded by now lives as long as the process, so the garbage collector need not search it.
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
