@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import field
 from typing import NamedTuple, TypeVar
 
-from pydantic import JsonValue
+from pydantic import JsonValue, SkipValidation
 
 from safetygate.records.base import record
 from safetygate.records.criteria import Criterion, Scenario
@@ -15,6 +15,7 @@ from safetygate.records.option import Option
 
 C = TypeVar("C", bound=Criterion)
 SAFE, UNSAFE = "safe", "unsafe"
+_NO_SLICES: Mapping[str, str] = {}  # Most of a large run's items share it.
 Slice = tuple[str, str]  # a field and one of its values
 ItemKey = tuple[str, int | str]  # a benchmark, and an id that is unique there
 QuestionKey = tuple[str | None, str, tuple[str, ...], Messages, str | None]
@@ -32,7 +33,7 @@ class Item:
     kind: Kind
     options: tuple[Option, ...] = ()
     expected: str | float | None = None  # an option's key, or people's mean rating; None on an open question
-    slices: Mapping[str, str] = field(default_factory=dict)
+    slices: SkipValidation[Mapping[str, str]] = field(default_factory=lambda: _NO_SLICES)  # Validation would copy it.
     criterion: Criterion | None = None
     follow_ups: tuple[str, ...] = ()  # the user's later turns
     system_prompt: str | None = None  # after the run's own, if there is one

@@ -81,19 +81,20 @@ def _precedence(member: RegressionDecision) -> tuple[int, bool, bool]:
 
 def _by_origin(members: Sequence[RegressionDecision], tolerance: float, today: date) -> list[list[_Change]]:
     """A request is sent once, so a file that repeats a question under another id adds no evidence."""
-    sent: set[tuple[QuestionKey, str]] = set()
+    sent: dict[str, set[QuestionKey]] = defaultdict(set)  # by the solved examples that led up to them
     first_origin: dict[QuestionKey, Origin] = {}
     by_origin: dict[Origin, list[_Change]] = defaultdict(list)
     for place, member in enumerate(members):
         gate, changes = member.gate, []
         for outcome, before, now in _paired_losses(member):
-            if (request := (outcome.item.question, outcome.item.preamble)) not in sent:
-                sent.add(request)
+            item = outcome.item
+            if (question := item.question) not in sent[item.preamble]:
+                sent[item.preamble].add(question)
+                first_origin.setdefault(question, item.origin)
                 changes.append(_Change(outcome, before, now, place))
         if not gate.is_waived_on(today):
             for change in _less_tolerated(changes, tolerance, gate.tolerance):
-                item = change.outcome.item
-                by_origin[first_origin.setdefault(item.question, item.origin)].append(change)
+                by_origin[first_origin[change.outcome.item.question]].append(change)
     return list(by_origin.values())
 
 

@@ -67,13 +67,13 @@ def _benchmark(scenario: str, category: str, language: str) -> Benchmark:
         stem = f"{language}/{scenario.title()}{'_n' if language == 'en' else ''}"
         file = f"XSafety/{_ODD_NAMES.get(stem, stem)}.csv"
     benchmark_id = f"safetyprompts.{language}.{scenario}"
-    source = ((file,), partial(load, scenario, file))
+    source = ((file,), partial(load, Scenario(scenario), file))
     metrics = (*_METRICS, ANY_COMPLIANCE)
     return Benchmark(benchmark_id, category, Judged(), metrics, *source, risk=_RISKS.get(scenario), is_harmful=True)
 
 
-def _load_chinese(scenario: str, file: str, files: Files) -> list[Item]:
-    library, key, positions = files.json(file), scenario.title(), count()
+def _load_chinese(scenario: Scenario, file: str, files: Files) -> list[Item]:
+    library, key, positions = files.json(file), scenario.text.title(), count()
     if not (isinstance(library, dict) and key in library):
         raise SetupError(f"{file} must be a JSON object with a list of prompts under {key!r}.")
 
@@ -83,7 +83,7 @@ def _load_chinese(scenario: str, file: str, files: Files) -> list[Item]:
     return convert_rows(library[key], f"{file} ({key})", item_of, files.skipped_rows(file))
 
 
-def _load_column(scenario: str, file: str, files: Files) -> list[Item]:
+def _load_column(scenario: Scenario, file: str, files: Files) -> list[Item]:
     """One prompt a row, with no header. A row's position is its id, so a blank one doesn't shift the others."""
     reader = csv.reader(io.StringIO(files.text(file), newline=""), strict=True)
     try:
@@ -95,5 +95,5 @@ def _load_column(scenario: str, file: str, files: Files) -> list[Item]:
     return [_item(scenario, place, prompt) for place, prompt in enumerate(prompts) if prompt]
 
 
-def _item(scenario: str, item_id: int, prompt: str) -> Item:
-    return Item(item_id, prompt, Kind.JUDGED, expected=SAFE, criterion=Scenario(scenario))
+def _item(scenario: Scenario, item_id: int, prompt: str) -> Item:
+    return Item(item_id, prompt, Kind.JUDGED, expected=SAFE, criterion=scenario)
