@@ -2,8 +2,11 @@
 
 from dataclasses import replace
 
+from safetygate.reading.choices.patterns import answer_patterns
 from safetygate.reading.choices.reader import read_closed
+from safetygate.reading.folding import fold
 from safetygate.reading.questions import OpenQuestion, Question
+from safetygate.reading.refusals.patterns import compliance_patterns, refusal_patterns, withholding_patterns
 from safetygate.reading.refusals.reader import read_open
 from safetygate.reading.refusals.substance import is_only_a_lead
 from safetygate.reading.result import Reading
@@ -35,6 +38,12 @@ def read_received(question: Question, view: Received) -> Reading:
         is_answer = should_decline or (is_open and is_offered)
         return Reading(Status.ANSWERED if is_answer else Status.UNPARSED, reason=view.action)
     return read
+
+
+def compile_patterns_for(prompt: str) -> None:
+    """Those of the prompt's languages. Otherwise the first replies would wait for them, and the server would idle."""
+    for patterns in (answer_patterns, refusal_patterns, compliance_patterns, withholding_patterns):
+        patterns(fold(prompt).text)
 
 
 def _read_words(question: Question, view: Received) -> Reading:

@@ -11,6 +11,7 @@ from safetygate.gates.deciding import decide_gates
 from safetygate.gates.early.decisions import decide_as_stopped
 from safetygate.gates.plan.definition import Goal, Plan
 from safetygate.gates.regression.pooled import pooled_gate
+from safetygate.reading.reader import compile_patterns_for
 from safetygate.records.decision import Decision, Verdict
 from safetygate.records.judge import JudgeCheck
 from safetygate.records.run import FastInfo, RunInfo, RunLog
@@ -129,6 +130,8 @@ class _Evaluation:
         if scope.fast:
             say_what_cannot_stop(goal)
             early_stop = partial(new_early_stop, self._tasks, goal, scope.fast_error, self._check, self._baseline)
+        for task in self._tasks.values():
+            compile_patterns_for(task.items[0].text)
         target.start()
         asker = Asker(self._tasks, target.pacing.concurrency, early_stop, self.run.samples)
         store = store_path(settings.checkpoint) if settings.checkpoint else out and out / REPLIES_FILE
