@@ -35,6 +35,7 @@ def bot(prompt):
 
 @pytest.fixture
 def shop(project):
+    project.install_suite()  # The page puts its scorer into that package.
     for name, text in FILES.items():
         project.write(name, text)
     return [word.replace("http://127.0.0.1:8000/v1", project.server.url) for word in GATE[3:]]
