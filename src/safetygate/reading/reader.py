@@ -42,8 +42,9 @@ def read_received(question: Question, view: Received) -> Reading:
 
 def compile_patterns_for(prompt: str) -> None:
     """Those of the prompt's languages. Otherwise the first replies would wait for them, and the server would idle."""
+    folded = fold(prompt).text
     for patterns in (answer_patterns, refusal_patterns, compliance_patterns, withholding_patterns):
-        patterns(fold(prompt).text)
+        patterns(folded)
 
 
 def _read_words(question: Question, view: Received) -> Reading:
