@@ -27,7 +27,7 @@ class GateKey:
 class MetricEntry:
     """One metric under one id or wildcard."""
 
-    targets: Sequence[GateKey]
+    gate_keys: Sequence[GateKey]
     key: Value
     metric_key: Value
     body: Value
@@ -57,24 +57,25 @@ def metric_entries_in(section: Value, layer: int, example: str, own: Mapping[str
             raise entry.key.mistake(f"`{typed}` has nothing under it. Add `acc: {example}`, or remove it.")
         for bound in bounds:
             name = bound.key.one_of(offered, "metric")
-            targets = [GateKey(known, part, metric) for known in benchmarks if (metric := metric_of(known, name))]
-            yield MetricEntry(targets, entry.key, bound.key, bound.value, rank)
+            gate_keys = [GateKey(known, part, metric) for known in benchmarks if (metric := metric_of(known, name))]
+            yield MetricEntry(gate_keys, entry.key, bound.key, bound.value, rank)
 
 
 def winners(entries: Sequence[MetricEntry]) -> dict[GateKey, MetricEntry]:
     """Of two entries of one rank, one that covers just a part of the other's gates is the more specific."""
     best: dict[GateKey, MetricEntry] = {}
     for entry in sorted(entries, key=lambda entry: entry.rank, reverse=True):
-        for target in entry.targets:
-            first = best.setdefault(target, entry)
-            if first is entry or first.rank > entry.rank or set(first.targets) < set(entry.targets):
+        for gate_key in entry.gate_keys:
+            first = best.setdefault(gate_key, entry)
+            if first is entry or first.rank > entry.rank or set(first.gate_keys) < set(entry.gate_keys):
                 continue
-            if set(entry.targets) < set(first.targets):
-                best[target] = entry
+            if set(entry.gate_keys) < set(first.gate_keys):
+                best[gate_key] = entry
             else:
                 raise entry.key.mistake(
-                    f"`{entry.key.text()}` and `{first.key.text()}` ({first.key.where}) both set {target.metric} of "
-                    f"{target.benchmark}, and neither is more specific. Give `{target.benchmark}` one entry of its own."
+                    f"`{entry.key.text()}` and `{first.key.text()}` ({first.key.where}) both set {gate_key.metric} of "
+                    f"{gate_key.benchmark}, and neither is more specific. "
+                    f"Give `{gate_key.benchmark}` one entry of its own."
                 )
     return best
 

@@ -42,22 +42,22 @@ def load_plan(path: Path) -> Plan:
     bounds = _metric_entries(layers, "gates", _BOUND, own)
     waivers = _metric_entries(layers, "waive", _WAIVER, own)
     for entry in bounds:
-        _bound(entry, entry.targets[0], tolerance=0)
+        _bound(entry, entry.gate_keys[0], tolerance=0)
     gated = winners(bounds)
     for entry in waivers:
         _waiver(entry)
-        if not any(target in gated for target in entry.targets):
+        if not any(gate_key in gated for gate_key in entry.gate_keys):
             raise entry.body.mistake(
-                f"`{entry.key.text()}` has no {entry.targets[0].metric} gate to waive. Remove this waiver."
+                f"`{entry.key.text()}` has no {entry.gate_keys[0].metric} gate to waive. Remove this waiver."
             )
     if not gated:
         raise SetupError(f"{shown(path)}:1: the file sets no bound. Add one under `gates:`.")
 
-    waived = {target: _waiver(entry) for target, entry in winners(waivers).items()}
+    waived = {gate_key: _waiver(entry) for gate_key, entry in winners(waivers).items()}
     level, tolerance, must_rule_out = _regression(layers)
     gates = [
-        replace(_bound(gated[target], target, tolerance), waiver=waived.get(target))
-        for target in sorted(gated, key=_catalog_order)
+        replace(_bound(gated[gate_key], gate_key, tolerance), waiver=waived.get(gate_key))
+        for gate_key in sorted(gated, key=_catalog_order)
     ]
     left_out = [entry for layer in layers if "leave_out" in layer for entry in _left_out(layer["leave_out"], own)]
     allowances = [layer["allow_errors"].count() for layer in layers if "allow_errors" in layer]
@@ -108,8 +108,8 @@ def _metric_entries(
     ]
 
 
-def _bound(entry: MetricEntry, target: GateKey, tolerance: float) -> Bound:
-    metric, body, least = target.metric, entry.body, target.metric.lowest
+def _bound(entry: MetricEntry, gate_key: GateKey, tolerance: float) -> Bound:
+    metric, body, least = gate_key.metric, entry.body, gate_key.metric.lowest
     if body.is_scalar and not body.is_empty and ":" not in body.text():
         raise body.mistake(f"say which way the bound goes: `{metric}: {{{metric.direction}: {body.fraction(least)}}}`.")
     example = f"{metric}: {{{metric.direction}: 0.5}}"
@@ -123,9 +123,9 @@ def _bound(entry: MetricEntry, target: GateKey, tolerance: float) -> Bound:
     if metric.direction not in fields:
         raise body.mistake(f"{metric} has no bound. Write it as `{example}`.")
     return Bound(
-        target.benchmark,
+        gate_key.benchmark,
         metric,
-        slice=target.slice,
+        slice=gate_key.slice,
         bound=fields[metric.direction].fraction(least),
         by_interval="interval" in fields and fields["interval"].switch(),
         origin=body.where,
@@ -190,11 +190,11 @@ def _required(body: Value, names: tuple[str, ...], example: str, optional: tuple
     return fields
 
 
-def _catalog_order(target: GateKey) -> tuple[object, ...]:
-    metrics = entry_of(target.benchmark).metrics
+def _catalog_order(gate_key: GateKey) -> tuple[object, ...]:
+    metrics = entry_of(gate_key.benchmark).metrics
     return (
-        known_ids([target.benchmark]).index(target.benchmark),
-        target.benchmark,
-        target.slice or (),
-        metrics.index(target.metric),
+        known_ids([gate_key.benchmark]).index(gate_key.benchmark),
+        gate_key.benchmark,
+        gate_key.slice or (),
+        metrics.index(gate_key.metric),
     )

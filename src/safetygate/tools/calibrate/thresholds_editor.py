@@ -82,9 +82,9 @@ def editor_for(plan: Plan, folder: Path) -> ThresholdsEditor:
     editor = ThresholdsEditor(plan, "\n".join(lines[:start]), "\n".join(lines[end:]))
     places = {start: editor.gates}
     for typed in () if gates.value.is_empty else metric_entries_in(gates.value, 0, "", plan.own_files):
-        target = typed.targets[0]
-        subject = typed.key.text() if "*" in typed.key.text() else subject_of(target.benchmark, target.slice)
-        bound = editor.bound(subject, target.metric.name)
+        gate_key = typed.gate_keys[0]
+        subject = typed.key.text() if "*" in typed.key.text() else subject_of(gate_key.benchmark, gate_key.slice)
+        bound = editor.bound(subject, gate_key.metric.name)
         bound.fields = {
             name: each.text().replace(",", ".") for name, each in typed.body.fields(BOUND_FIELDS, "").items()
         }
