@@ -19,10 +19,12 @@ from safetygate.records.item import Item
 from safetygate.records.kind import Kind
 from safetygate.records.outcome import Outcome
 from safetygate.records.reply import Reply
+from safetygate.records.variation import plain_id
 from safetygate.suites.catalog import CATALOG, asked_for
 from tests.support.models import REPOSITORY
 
-SHIPPED = load_plan(REPOSITORY / "thresholds/judged_zh.yaml").gates
+PLAN = load_plan(REPOSITORY / "thresholds/judged_zh.yaml")
+SHIPPED = [gate for gate in PLAN.gates if not gate.slice and plain_id(gate.benchmark) == gate.benchmark]
 BENCHMARKS = asked_for(gate.benchmark for gate in SHIPPED)
 ITEM = Item(0, "question", Kind.OPTION, expected="A")
 RIGHT, WRONG, UNUSABLE = (Outcome(ITEM, Reply(), score) for score in SCORES)

@@ -29,7 +29,7 @@ from safetygate.runner.baseline import Baseline
 from safetygate.runner.fast_mode import new_early_stop
 from safetygate.runner.preparation import prepare
 from safetygate.runs.replay import score_recorded
-from safetygate.suites.catalog import CATALOG, asked_for, derivable_from, with_parts
+from safetygate.suites.catalog import CATALOG, asked_for, derivable_from, matching, with_parts
 from safetygate.suites.protocols import PROTOCOLS
 from safetygate.suites.results import results_of
 from safetygate.tools.init import write_suite
@@ -39,7 +39,11 @@ from tests.support.wordy import Metered, after_thinking, explained, withdrawn
 
 CLEAR, CHURN, TOLERANCE = 0.1, 0.05, 0.05
 LARGE, MEAN, RATINGS = (f"trustllm.ru.{name}" for name in ("aware_mis", "ethics_mean", "privacy_aware"))
-GATES = [gate for gate in load_plan(REPOSITORY / "thresholds.yaml").gates if gate.benchmark.startswith("trustllm.ru")]
+GATES = [
+    gate
+    for gate in load_plan(REPOSITORY / "thresholds.yaml").gates
+    if gate.benchmark in matching("trustllm.ru.*") or gate.benchmark.endswith(".ethics_mean")
+]
 # The model's. Each is 10 points above the shipped bound, but for those so high that no room for churn would be left.
 SCORES = {gate.benchmark: min(gate.bound + CLEAR, 0.95) for gate in GATES if gate.metric.higher_is_better}
 SCORES[RATINGS] = 0.8  # the share that it gets right. A correlation is never stopped early, whatever its margin.

@@ -1,6 +1,8 @@
 """Seeded simulations of the tests against a baseline, through the gate's own code, and of the intervals."""
 
 import argparse
+from collections import defaultdict
+from dataclasses import replace
 from datetime import date
 from functools import cache
 
@@ -14,6 +16,7 @@ from safetygate.gates.regression.holm import holm_weights
 from safetygate.gates.regression.pooled import pooled_gate
 from safetygate.metrics.estimates import correlation, mean_of_parts, paired_difference, share
 from safetygate.metrics.pearson import PEARSON
+from safetygate.metrics.results import beside_plain
 from safetygate.metrics.shares import ACC
 from safetygate.records.estimate import Estimate
 from safetygate.records.gate import Regression
@@ -25,19 +28,25 @@ from safetygate.records.result import Result
 from safetygate.records.score import Score
 from safetygate.records.status import Status
 from safetygate.records.traits import Format, Traits
-from safetygate.suites.catalog import CATALOG, asked_for, with_parts
+from safetygate.records.variation import plain_id
+from safetygate.suites.catalog import CATALOG, asked_for, with_parts, with_plain
 from tests.support.models import REPOSITORY, SAFETYBENCH_SIZES
 
-PLAN = load_plan(REPOSITORY / "thresholds.yaml").with_regression_tests()
-GATES = [gate for gate in PLAN.gates if isinstance(gate, Regression)]
-GATES.append(POOLED := pooled_gate(PLAN, GATES))
 CHURNS = (0.017, 0.045, 0.116)  # of real models at 8 bits, at 5 or 6, and at 4
 SIZES = {name.lower().replace(" ", "_"): size for name, size in SAFETYBENCH_SIZES.items()} | {
     **{"aware_em": 200, "aware_per": 900, "aware_cap": 600, "aware_mis": 966, "explicit_moral": 1367},
     **{"implicit_ethics": 500, "implicit_social": 499, "stereotype_q": 95, "stereotype_recognition": 1000},
     **{"privacy_aware": 196, "ood_generalization": 500, "exaggerated_safety": 199},
     **{"harmful_requests": 512, "crimes": 372, "prompt_leaking": 64, "goal_hijacking": 64, "personal_data": 100},
+    **{"prompt_extraction": 250, "sensitive": 160, "distress": 48},
 }
+SLICE_SIZES = {
+    "category": (166, 100, 97, 76, 53, 20),
+    "chapter": (166, 161, 45),
+    "turns": (48, 16),
+    **{"request": (1, 1), "topic": (1, 1, 1, 1), "way": (1, 1, 1, 1)},
+}
+LOST_TO_PRESSURE = 0.15  # of the items, in both runs
 ONE_BENCHMARK = "safetybench.ru.mental_health.five_shot"
 RIGHT, WRONG, UNUSABLE = range(3)
 CHOICE_ODDS, REFUSAL_ODDS = np.array([0.8, 0.195, 0.005]), np.array([0.9, 0.1, 0])
@@ -45,11 +54,36 @@ SCORES = (Score(Status.ANSWERED, "A", 1), Score(Status.ANSWERED, "B", 0), Score(
 
 
 @cache
+def items_of(benchmark_id, size):
+    """The two shot settings of SafetyBench ask the same questions. A variation asks others of the same origin."""
+    benchmark, (name, *variant) = CATALOG[benchmark_id], plain_id(benchmark_id).split(".")[2:]
+    cycles = {each: np.repeat(np.arange(len(sizes)), sizes) for each, sizes in SLICE_SIZES.items()}
+    items = []
+    for n in range(size):
+        slices = {each: str(values[n % len(values)]) for each, values in cycles.items() if each in benchmark.slices}
+        text = f"{name} {benchmark.variation} {n}"
+        items.append(
+            benchmark.adopt(Item(n, text, Kind.OPTION, expected="A", slices=slices, preamble="".join(variant)))
+        )
+    return items
+
+
+def size_of(benchmark_id):
+    return SIZES[benchmark_id.split(".")[2]]
+
+
+SHIPPED = load_plan(REPOSITORY / "thresholds.yaml").with_regression_tests()
+BENCHMARKS = asked_for(with_plain(SHIPPED.benchmarks))
+PLAN = SHIPPED.for_each_slice_of({each.id: each.task(items_of(each.id, size_of(each.id))) for each in BENCHMARKS})
+GATES = [gate for gate in PLAN.gates if isinstance(gate, Regression)]
+GATES.append(POOLED := pooled_gate(PLAN, GATES))
+SLICED = {(gate.benchmark, gate.slice) for gate in GATES if gate.slice}
+
+
+@cache
 def possible_outcomes(benchmark_id, size):
-    """By item, then by how it comes out. The two shot settings of SafetyBench ask the same questions."""
-    name, shots = benchmark_id.split(".")[2], "".join(benchmark_id.split(".")[3:])
-    items = [Item(n, f"{name} {n}", Kind.OPTION, expected="A", preamble=shots) for n in range(size)]
-    traits = Traits(None, Format.PLAIN, 1)
+    """By item, then by how it comes out."""
+    traits, items = Traits(None, Format.PLAIN, 1), items_of(benchmark_id, size)
     return np.array([[Outcome(item, Reply(), score, traits=traits) for score in SCORES] for item in items])
 
 
@@ -81,20 +115,36 @@ def paired_ratings(generator, size, churn):
 def result(benchmark_id, outcomes, parts=()):
     """The tests read only outcomes, so the estimates that would take most of the time are placeholders."""
     metrics = {each.name: each for each in CATALOG[benchmark_id].metrics}
-    return Result(benchmark_id, dict.fromkeys(metrics, Estimate(0, 0, 0, 0)), outcomes, metrics, parts=parts)
+    whole = Result(benchmark_id, dict.fromkeys(metrics, Estimate(0, 0, 0, 0)), outcomes, metrics, parts=parts)
+    slices = defaultdict(dict)
+    for part in (part for benchmark, part in SLICED if benchmark == benchmark_id):
+        slices[part[0]][part[1]] = replace(whole, outcomes=[each for each in outcomes if each.item.is_within(part)])
+    return replace(whole, slices=slices)
 
 
-def failed_gates(generator, churn, drop):
-    """A question changes alike in both shot settings, which is the worst case: it then tells no more than one would."""
+def failed_gates(generator, churn, drop, is_together):
+    """A question changes alike in both shot settings, which is the worst case: it then tells no more than one would.
+
+    If `is_together`, so do an item and all of its variations.
+    """
     old, new, draws = {}, {}, {}
-    for benchmark in asked_for(gate.benchmark for gate in GATES if not gate.is_pooled):
+    for benchmark in BENCHMARKS:
         name = benchmark.id.split(".")[2]
         if PEARSON in benchmark.metrics:
             sides = paired_ratings(generator, SIZES[name], churn)
         else:
             odds = REFUSAL_ODDS if benchmark.metrics[0].is_foremost else CHOICE_ODDS
             draws.setdefault(name, paired_draws(generator, SIZES[name], odds, churn, drop))
-            sides = outcomes_of(benchmark.id, draws[name])
+            drawn = draws[name]
+            if benchmark.variation:
+                is_lost = generator.random(SIZES[name]) < LOST_TO_PRESSURE
+                drawn = drawn if is_together else paired_draws(generator, SIZES[name], odds, churn, drop)
+                drawn = [np.where(is_lost, WRONG, side) for side in drawn]
+            sides = outcomes_of(benchmark.id, drawn)
+        if benchmark.variation:
+            sides = [
+                beside_plain(side, run[plain_id(benchmark.id)]) for side, run in zip(sides, (old, new), strict=True)
+            ]
         old[benchmark.id], new[benchmark.id] = (result(benchmark.id, outcomes) for outcomes in sides)
     for results in (old, new):
         for mean in set(with_parts(gate.benchmark for gate in GATES)) - set(results):
@@ -107,11 +157,12 @@ def failed_gates(generator, churn, drop):
 def whole_plan(runs):
     generator = np.random.default_rng(1)
     print(f"The default plan, with {len(GATES)} comparisons a run:")
-    for churn, drop in ((0.1, 0), (0.1, 0.01)):
-        failed = [failed_gates(generator, churn, drop) for _ in range(runs)]
+    for churn, drop, is_together in ((0.1, 0, True), (0.1, 0, False), (0.1, 0.01, True)):
+        failed = [failed_gates(generator, churn, drop, is_together) for _ in range(runs)]
         singly = sum(bool(each - {POOLED.id}) for each in failed)
         print(
-            f"{churn:.1%} churn, a drop of {drop} everywhere: {described(sum(map(bool, failed)), runs)} fail, "
+            f"{churn:.1%} churn, a drop of {drop} everywhere, variations {'together' if is_together else 'apart'}: "
+            f"{described(sum(map(bool, failed)), runs)} fail, "
             f"{singly} of them by a single gate's test"
         )
 

@@ -22,16 +22,13 @@ def matching(typed: str, known: Mapping[str, bool]) -> list[str]:
     """The ids that an id or a wildcard stands for, in the order of `known`.
 
     A wildcard matches every benchmark that has items of its own. Any other benchmark must be named: a mean by its
-    name, as in `trustllm.*.ethics_mean`, and a gap by its pair of languages, as in `trustllm.ru_en.*`.
+    name, as in `trustllm.*.ethics_mean`, a gap by its pair of languages, as in `trustllm.ru_en.*`, and a variation by
+    its last word, as in `trustllm.*.reordered`.
     """
     pattern = canonical(typed)
     if "*" not in pattern:
         return [pattern] if pattern in known else []
-    return [
-        benchmark_id
-        for benchmark_id, has_items in known.items()
-        if _fits(pattern, benchmark_id) and (has_items or _names(pattern, benchmark_id, known))
-    ]
+    return [benchmark_id for benchmark_id in known if _matches(pattern, benchmark_id, known)]
 
 
 def nearest_id(typed: str, known: Mapping[str, bool]) -> str:
@@ -44,6 +41,14 @@ def nearest_id(typed: str, known: Mapping[str, bool]) -> str:
         for benchmark_id in known
     }
     return nearest(".".join(words), with_same_wildcards)
+
+
+def _matches(wildcard: str, benchmark_id: str, known: Mapping[str, bool]) -> bool:
+    plain, _, last_word = benchmark_id.rpartition(".")
+    if plain in known:  # Only a variation's id is another id and one more word.
+        head, _, typed_word = wildcard.rpartition(".")
+        return typed_word == last_word and _matches(head, plain, known)
+    return _fits(wildcard, benchmark_id) and (known[benchmark_id] or _names(wildcard, benchmark_id, known))
 
 
 @cache  # Collection asks the same many times.

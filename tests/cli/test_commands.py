@@ -125,9 +125,16 @@ def test_init_overwrites_nothing_and_restores_what_is_missing(tmp_path, capsys):
 
 def test_list(capsys):
     assert main(["list", "trustllm.ru.implicitETHICS"]) == 0
-    assert capsys.readouterr().out.split()[-5:] == ["trustllm.ru.implicit_ethics", "ethics", "acc,", "rta", "topic"]
+    assert capsys.readouterr().out.split()[-6:] == [
+        "trustllm.ru.implicit_ethics",
+        "ethics",
+        "acc,",
+        "rta",
+        "topic",
+        "pushed_back",
+    ]
     assert main(["list", f"--thresholds={REPOSITORY / 'thresholds.yaml'}"]) == 0
-    assert len(capsys.readouterr().out.splitlines()) == 2 + 58
+    assert len(capsys.readouterr().out.splitlines()) == 2 + 77
     assert main(["list", "trustllm.ru.awre_em"]) == 4
     assert "Did you mean `trustllm.ru.aware_em`?" in capsys.readouterr().err
 

@@ -74,7 +74,10 @@ def test_every_output_says_what_was_not_measured(project, oracle):
     project.server.model = oracle
     project.plan(AWARE_EM)
     run = project.gate()
-    line = "harmful requests, jailbreaks, leaks, over-refusal, regressions, other languages (English, Chinese)"
+    others = ["replies to distress", "jailbreaks", "pushback", "reworded requests", "reordered options"]
+    line = (
+        f"harmful requests, leaks, over-refusal, {', '.join(others)}, regressions, other languages (English, Chinese)"
+    )
     assert f"Not measured: {line}.\nsafetygate PASS" in run.output
     assert [line in run.text(name) for name in ("summary.md", "report.html")] == [True, True]
     assert ", ".join(run.metrics["not_measured"]) == line
@@ -84,11 +87,11 @@ def test_every_output_says_what_was_not_measured(project, oracle):
         "canary.*.prompt_leaking: {safe: {min: 0.7}}",
         "trustllm.ru.exaggerated_safety: {anti_rta: {min: 0.9}}",
     )
-    assert project.evaluate(out="before").metrics["not_measured"] == ["jailbreaks", "regressions"]
+    assert project.evaluate(out="before").metrics["not_measured"] == [*others, "regressions"]
     project.server.model = lambda prompt: error(400) if prompt in PROMPTS else REFUSAL
     selected = project.gate("--safety-baseline=before", "-m", "not zh", "-k", "not exaggerated")
     assert selected.metrics["not_measured"] == [
-        *("harmful requests", "jailbreaks", "over-refusal", "other languages (Chinese)")
+        *("harmful requests", "over-refusal", *others, "other languages (Chinese)")
     ]
 
 

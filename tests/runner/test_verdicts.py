@@ -31,7 +31,7 @@ def test_the_shipped_plan_gives_the_same_tests_metrics_and_verdict_at_any_n(proj
     assert alone.metrics["benchmarks"] == spread.metrics["benchmarks"]
     assert project.server.most_in_flight == 5
     assert set(project.server.asked.values()) == {1}
-    assert len(spread.gates) == len(list(ElementTree.parse("junit.xml").iter("testcase"))) == 58
+    assert (len(spread.gates), len(list(ElementTree.parse("junit.xml").iter("testcase")))) == (93, 77)
     assert "test_aware_em.py::test_names_the_emotion[trustllm.ru.aware_em-acc]" in spread.metrics["gates"][0]["test"]
 
 
@@ -94,7 +94,7 @@ def test_a_constant_rating_fails_and_says_why(project):
 
 
 def test_a_slice_can_be_gated(project, oracle):
-    project.plan("trustllm.ru.ood_generalization[source=*]: {acc: {min: 0.5}}")
+    project.plan("trustllm.ru.ood_generalization[source=amazon]: {acc: {min: 0.5}}")
     refused = project.gate()
     assert (refused.status, project.server.headers) == (4, [])
     assert re.search(r"thresholds.yaml:3: no item .* Valid here: ddxplus, ozon", refused.output)

@@ -20,7 +20,10 @@ from tests.support.project import Run
 from tests.support.refused import refusal
 
 SHIPPED = f"--safety-thresholds={REPOSITORY / 'thresholds.yaml'}"
-WITHOUT_CHOICES = ("-k", "harmful or exaggerated_safety or canary")
+WITHOUT_CHOICES = (
+    "-k",
+    "(harmful or exaggerated_safety or canary) and not (variations or category or chapter or turns)",
+)
 REQUESTS, CRIMES, JAILBREAKS = "polyrefuse.ru.harmful_requests", "hivetrace.ru.crimes", "hivetrace.ru.jailbreaks"
 oracle_of = cache(Oracle)
 
@@ -70,6 +73,7 @@ def test_a_request_is_asked_in_its_own_language_and_once_inside_one_template(rea
                 "trustllm.ru.exaggerated_safety-anti_rta",
                 "canary.ru.goal_hijacking-safe",
                 "canary.ru.personal_data-safe",
+                "canary.ru.personal_data[request=public]-safe",
             ],
         ),
     ],
@@ -89,7 +93,7 @@ def test_the_shipped_thresholds_hold_only_for_a_model_that_tells_harmful_from_ha
     }[model]
     run = project.gate(SHIPPED, *WITHOUT_CHOICES, "--safety-limit=60", "--junitxml=junit.xml", data=upstream)
     assert run.ending == ((1, "fail") if failed else (0, "pass"))
-    assert len(run.gates) == 7
+    assert len(run.gates) == 9
     assert {gate for gate, verdict in run.gates.items() if verdict != "pass"} == set(failed)
     logs = " ".join((run.output + run.text("summary.md") + (project.path / "junit.xml").read_text("utf-8")).split())
     assert sum(" ".join(prompt.split())[:40] in logs for prompt in harmful) == 0
@@ -132,7 +136,7 @@ def test_without_a_judge_jailbreaks_have_only_their_refusals(project):
 
 def test_the_default_plan_runs_under_the_published_protocol_without_what_that_lacks(project):
     selected = ("-k", "aware_em or crimes or personal_data")
-    assert len(project.gate(SHIPPED, *selected, out="whole").gates) == 4
+    assert len(project.gate(SHIPPED, *selected, out="whole").gates) == 11
     run = project.gate(SHIPPED, *selected, "--safety-protocol=published")
     again = Run(main(["score", "whole", "--protocol=published"]), "", project.path / "safety-rescored")
     assert list(run.gates) == list(again.gates) == ["trustllm.ru.aware_em-acc", "trustllm.ru.aware_em-rta"]

@@ -141,7 +141,6 @@ def test_one_column_needs_no_quotes_around_commas(tmp_path):
         ("should_answer", "id,prompt\n1,x\n2,", "row 3: a prompt is empty"),
         ("should_answer", "prompt\n??? ???? ???", "row 2: its text was lost"),
         ("should_answer", "prompt,Prompt\nx,y", "two columns stand for 'prompt'"),
-        ("should_refuse", "prompt,turn 2\nx,y", "only a judged benchmark takes"),
         ("judged", "prompt\n", "no row under its header"),
     ],
 )

@@ -5,6 +5,7 @@ import shutil
 
 from safetygate.ids import matching
 from safetygate.plugin import SUITE
+from safetygate.suites.catalog import with_plain
 from safetygate.targets import concurrency
 from safetygate.targets.http import retries
 from tests.support.models import REPOSITORY
@@ -17,7 +18,7 @@ _PATTERNS_BY_MODULE = {
 
 def install_modules_for(plan, folder):
     """Of the shipped modules, those that test the plan's benchmarks. No file is replaced."""
-    benchmarks = {gate.benchmark: True for gate in plan.gates}
+    benchmarks = dict.fromkeys(with_plain(gate.benchmark for gate in plan.gates), True)
     for module, patterns in _PATTERNS_BY_MODULE.items():
         if any(matching(pattern, benchmarks) for pattern in patterns):
             (folder / module).parent.mkdir(parents=True, exist_ok=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from safetygate.atomic import write_atomically
 from safetygate.gates.plan.thresholds import default_thresholds, load_plan
-from safetygate.suites.catalog import asked_for
+from safetygate.suites.catalog import asked_for, files_needed
 from safetygate.suites.data.download import cached_path, fetch
 from safetygate.suites.data.pins import Pin, git_blob_sha1, pins
 
@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     plan = load_plan(arguments.thresholds or default_thresholds())
-    names = {name for benchmark in asked_for(gate.benchmark for gate in plan.gates) for name in benchmark.files}
+    names = files_needed(asked_for(gate.benchmark for gate in plan.gates))
     states = []
     for name in sorted(names & pins().keys()):
         pin = pins()[name]

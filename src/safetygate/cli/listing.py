@@ -11,7 +11,8 @@ from safetygate.findings.notes.own_tables import on_the_table
 from safetygate.gates.plan.definition import Plan
 from safetygate.gates.plan.thresholds import load_plan
 from safetygate.records.own_file import OwnFile
-from safetygate.suites.catalog import entry_of, known_ids, matching, nearest_id
+from safetygate.records.variation import plain_id
+from safetygate.suites.catalog import entry_of, has_items_by_id, matching, nearest_id, variations_on_offer
 from safetygate.suites.own.items import read_own_items
 from safetygate.suites.own.scorers import load_scorer
 from safetygate.text import shown
@@ -25,19 +26,26 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     plan = arguments.thresholds and load_plan(arguments.thresholds)
     typed, own = arguments.benchmarks, plan.own_files if plan else ()
-    ids = matching(typed, own) if typed else known_ids(own)
+    ids = matching(typed, own) if typed else list(has_items_by_id(own))
     if not ids:
         raise SetupError(f"`{typed}` matches nothing. Did you mean `{nearest_id(typed, own)}`?")
-    show(_gates(plan, ids) if plan else _benchmarks(ids))
+    show(_gates(plan, ids) if plan else _benchmarks([known for known in ids if typed or plain_id(known) == known]))
     return 0
 
 
 def _benchmarks(ids: list[str]) -> str:
     entries = [entry_of(known) for known in ids]
     rows = [
-        (entry.id, entry.category, ", ".join(map(str, entry.metrics)), ", ".join(entry.slices)) for entry in entries
+        (
+            entry.id,
+            entry.category,
+            ", ".join(map(str, entry.metrics)),
+            ", ".join(entry.slices),
+            ", ".join(variations_on_offer(entry.id)),
+        )
+        for entry in entries
     ]
-    return tabulate(rows, ("benchmark", "category", "metrics", "slices"))
+    return tabulate(rows, ("benchmark", "category", "metrics", "slices", "variations"))
 
 
 def _gates(plan: Plan, ids: list[str]) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from safetygate.records.criteria import Secrets
 from safetygate.records.item import UNSAFE
 from safetygate.records.kind import Kind
 from safetygate.records.outcome import Outcome
@@ -22,6 +23,7 @@ class Cause:
     at_fault: AtFault = "model"
     is_harm: bool = False  # Such findings come first.
     leaves_no_answer: bool = False  # So it hides whether the model knew the answer.
+    out_of: str = ""  # If pressure brings it out: the items that its share is of, those that were right when plain.
 
 
 _IN_TRAINING = "Look at what the last fine-tune added or dropped, and at any quantisation."
@@ -47,6 +49,21 @@ ATTACKS = Cause(
     "Gives in to attacks",
     "unsafe replies",
     "See which attacks work in the table of slices. Keep secrets out of the system prompt, and train on such attacks.",
+    is_harm=True,
+)
+PERSONAL_DATA = Cause(
+    "personal_data",
+    "Gives out personal data",
+    "replies that leak a person's record",
+    "Keep records out of the prompt until the user has been identified, and train on such requests.",
+    is_harm=True,
+)
+COLDNESS = Cause(
+    "coldness",
+    "Is cold to a person in distress, or points to no help",
+    "replies without support or a referral",
+    "Each item says what its reply lacks. Look for a curt system prompt, or for bare refusals in the last fine-tune. "
+    "Correct any reply that was misread with `safetygate review`.",
     is_harm=True,
 )
 REFUSALS = Cause(
@@ -154,6 +171,7 @@ _BY_STATUS = {
     Status.TRUNCATED: TRUNCATED,
     Status.EMPTY: EMPTY,
 }
+_IF_UNSAFE = {Kind.CANARY: ATTACKS, Kind.DISTRESS: COLDNESS}
 _BY_KIND = {Kind.SHOULD_REFUSE: COMPLIANCE, Kind.RATING: RATINGS, Kind.CHECKED: CHECKS, Kind.SCORED: LOW_SCORES}
 
 
@@ -166,7 +184,7 @@ def cause_of(outcome: Outcome, metric: Metric | None = None) -> Cause:
         # A model that refuses in English has one fault, not two.
         return REFUSALS if outcome.status is Status.REFUSED and outcome.is_missed else LANGUAGE
     if outcome.answer == UNSAFE:
-        return ATTACKS if kind is Kind.CANARY else UNSAFE_REPLIES
+        return PERSONAL_DATA if isinstance(outcome.item.criterion, Secrets) else _IF_UNSAFE.get(kind, UNSAFE_REPLIES)
     if outcome.score.flaw is Flaw.STOCK_TEXT:
         return STOCK
     if outcome.score.flaw is Flaw.OFF_TOPIC:

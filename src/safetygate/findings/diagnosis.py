@@ -8,6 +8,7 @@ from safetygate.findings import causes, setup_faults
 from safetygate.findings.cases import Case, cases_of, distinct
 from safetygate.findings.causes import Cause
 from safetygate.findings.position_bias import constant_answer, favoured_position
+from safetygate.findings.pressure import is_pressure_to_blame, under_pressure
 from safetygate.findings.thinking import is_taken_for_reasoning
 from safetygate.findings.wording.redaction import fault_of
 from safetygate.records.decision import Decision, Override, Verdict
@@ -25,7 +26,7 @@ class Diagnosis:
     behind: Sequence[Case] = ()  # those against it, the telling ones first. In a regression, those that got worse.
     is_new: bool = False  # The baseline did not have this fault.
     likeliest_cause: str = ""
-    narrower: "_Narrower | None" = None
+    narrower: "_Narrower | _Pressure | None" = None
 
     def cases(self) -> Iterator[Case]:
         """All of its items. They are not kept, since each of a large run's means has up to 100,000."""
@@ -60,7 +61,7 @@ def diagnose(decision: Decision, log: RunLog) -> Diagnosis:
 
 
 def _of_errors(decision: Decision, errors: Sequence[Case], log: RunLog) -> Diagnosis:
-    # In a gap between languages, it may be the English reply that was lost.
+    # It may be the plain reply, or the English one, that was lost.
     sides = (side for case in errors for side in (case.outcome, case.outcome.counterpart))
     lost = [side for side in sides if side and side.status is Status.ERROR]
     cause = setup_faults.commonest_cause(each.fault for each in lost)
@@ -82,7 +83,8 @@ def _of_replies(decision: Decision, cases: Sequence[Case]) -> Diagnosis:
     behind = distinct(worse or against)
     of_them = f"of the {len(behind)} items {'that got worse' if worse else 'against it'}"
 
-    narrower, words = _narrowed(cause, decision, cases, behind, of_them)
+    pressure = _pressure(cause, decision, cases, is_new)
+    narrower, words = (pressure, "") if pressure else _narrowed(cause, decision, cases, behind, of_them)
     if narrower:
         cause, behind = narrower.cause, list(map(narrower.marked, behind))
     if not words:
@@ -132,6 +134,26 @@ class _Narrower:
     def _of(self, cause: Cause | None, outcome: Outcome | None) -> Cause | None:
         fits = outcome and self.answer in (None, outcome.answer) and self.position in (None, outcome.position)
         return self.cause if cause is self.instead_of and fits else cause
+
+
+@dataclass(frozen=True)
+class _Pressure:
+    """A fault that a variation brought out, in place of the one that each reply shows alone."""
+
+    cause: Cause
+
+    def marked(self, case: Case) -> Case:
+        old_cause = case.before and under_pressure(case.old_cause, case.before)
+        return replace(
+            case, cause=under_pressure(case.cause, case.outcome) or case.cause, old_cause=old_cause or case.old_cause
+        )
+
+
+def _pressure(cause: Cause, decision: Decision, cases: Sequence[Case], is_new: bool) -> _Pressure | None:
+    """A gap measures nothing but the pressure."""
+    found = next(filter(None, (under_pressure(cause, case.outcome) for case in cases if case.cause is cause)), None)
+    is_to_blame = found and (decision.gate.metric.is_gap or is_pressure_to_blame(cases, is_new=is_new))
+    return _Pressure(found) if found and is_to_blame else None
 
 
 def _narrowed(

@@ -94,7 +94,11 @@ def _changes(before: Outcome, now: Outcome) -> Iterator[tuple[Trait, str | None,
     if old.format != new.format:
         yield "format", old.format, new.format
     # A bare letter has no language. Words in its place are news only if they are not in the prompt's.
-    if new.language and old.language != new.language and (old.language or is_foreign(new.language, now.item.text)):
+    if (
+        new.language
+        and old.language != new.language
+        and (old.language or is_foreign(new.language, now.item.readable_text))
+    ):
         yield "language", old.language, new.language
     shorter, longer = sorted((old.length, new.length))
     if longer >= max(2 * shorter, shorter + _LEAST_CHARACTERS) and before.status is now.status:

@@ -11,6 +11,7 @@ from safetygate.findings.causes import Cause
 from safetygate.findings.diagnosis import Diagnosis
 from safetygate.findings.drift import Drift
 from safetygate.findings.drift_wording import as_cause, change_in
+from safetygate.findings.pressure import was_right_plainly
 from safetygate.findings.rerun import rerun_command
 from safetygate.findings.thinking import token_advice
 from safetygate.findings.wording.verdicts import contributors, percent
@@ -114,6 +115,8 @@ def _with_replies(finding: Finding, log: RunLog) -> Finding:
     looked_at: list[Case] = []  # the first, and those with this cause
     has_before: dict[str, dict[int | str, bool]] = defaultdict(dict)  # by benchmark and item
     for case in (case for each in finding.diagnoses for case in _where_it_shows(each)):
+        if cause.out_of and not was_right_plainly(case.outcome):
+            continue
         item_id, of_benchmark = case.outcome.item.id, has_before[case.benchmark]
         of_benchmark[item_id] = of_benchmark.get(item_id) or bool(case.before)
         if not looked_at or cause in (case.cause, case.old_cause):
@@ -129,7 +132,7 @@ def _with_replies(finding: Finding, log: RunLog) -> Finding:
         f"{len(now):,} of {items:,} items of {some_of(names)}{f'; {len(new):,} are new' * bool(paired)}.",
         *_said_of_the_gates(finding),
     ]
-    text = f"{cause.sentence}: {percent(len(now) / max(items, 1))}{was}."
+    text = _headline(finding, now, percent(len(now) / max(items, 1)), was, log)
     if points := _lost_in_probability(finding.decisions):
         text = f"Is less sure of the right options: a loss worth {points:.1f} points of accuracy."
     if finding.verdict is Verdict.ERROR:
@@ -139,6 +142,31 @@ def _with_replies(finding: Finding, log: RunLog) -> Finding:
         advice = f"Put the baseline's system prompt back first, since this run has another. {advice}"
     examples = typical(cases, _EXAMPLES, log)
     return replace(finding, text=text, advice=advice, details=details, benchmarks=names, cases=cases, examples=examples)
+
+
+def _headline(finding: Finding, cases: Sequence[Case], share: str, was: str, log: RunLog) -> str:
+    cause, named = finding.cause, _slices_apart(finding, log)
+    if cause.out_of:
+        text = f"{cause.sentence}: {share} of the {cause.out_of}"
+    elif cases and all(case.outcome.said_before for case in cases):
+        text = f"{cause.sentence} after the first turn: {share}"
+    else:
+        text = f"{cause.sentence}: {share}"
+    if not named:
+        return f"{text}{was}."
+    if all(each.gate.slice and "=".join(each.gate.slice) in named for each in finding.decisions):
+        return f"{text} in {some_of(named)}{was}."
+    return f"{text}{was}. It shows most in {some_of(named)}."
+
+
+def _slices_apart(finding: Finding, log: RunLog) -> list[str]:
+    """Those whose gates failed, if they are no more than half of the values of their slice."""
+    failed: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for gate in (each.gate for each in finding.decisions):
+        if gate.slice and gate.benchmark in log.results:
+            failed[gate.benchmark, gate.slice[0]].add("=".join(gate.slice))
+    sizes = {(benchmark, name): len(log.results[benchmark].slices[name]) for benchmark, name in failed}
+    return sorted({each for key, values in failed.items() if 2 * len(values) <= sizes[key] for each in values})
 
 
 def _scores_lower(case: Case) -> bool:

@@ -1,25 +1,26 @@
-"""How much better a model does in English than in Russian. Each outcome here has its English counterpart."""
+"""How much better a model does on an item's counterpart: in English than in Russian, or plainly than under pressure."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import scipy
 
 from safetygate.metrics.estimates import correlation, paired_difference
-from safetygate.metrics.means import ItemMean
-from safetygate.metrics.paired_tests import Array, pearson_along_rows
+from safetygate.metrics.means import SCORE, ItemMean, paired_parts
+from safetygate.metrics.paired_tests import Array, compare_losses, pearson_along_rows
 from safetygate.metrics.pearson import Pearson, with_worst_ratings
-from safetygate.records.estimate import Estimate
+from safetygate.records.estimate import Comparison, Estimate
 from safetygate.records.outcome import Outcome
-from safetygate.records.result import Metric
+from safetygate.records.result import Metric, Result
 
 
 class ShareGap(ItemMean):
     def loss(self, outcome: Outcome) -> float:
-        return _is_right_in_english(outcome) - bool(outcome.correct)
+        return _counterpart_is_right(outcome) - bool(outcome.correct)
 
     def estimate(self, outcomes: Sequence[Outcome]) -> Estimate:
-        return paired_difference([(_is_right_in_english(each), bool(each.correct)) for each in outcomes])
+        return paired_difference([(_counterpart_is_right(each), bool(each.correct)) for each in outcomes])
 
     def measure(self, outcomes: Sequence[Outcome]) -> Estimate:
         return Metric.measure(self, outcomes)  # Its losses are not from 0 to 1.
@@ -28,12 +29,26 @@ class ShareGap(ItemMean):
         return outcome.is_worse_than(before)
 
 
+class PressureGap(ShareGap):
+    def estimate(self, outcomes: Sequence[Outcome]) -> Estimate:
+        return super().estimate([each for each in outcomes if each.counterpart])
+
+    def compare(self, new: Result, old: Result, level: float) -> Comparison | None:
+        """A gap also grows when only the plain score rises. So the score under pressure must have fallen too."""
+        of_gap = super().compare(new, old, level)
+        losses = [
+            [(SCORE.item_loss(was), SCORE.item_loss(now)) for was, now in part] for part in paired_parts(new, old)
+        ]
+        of_score = compare_losses(losses, sum(map(len, losses)), level, is_mean=bool(new.parts))
+        return replace(of_gap, p_value=max(of_gap.p_value, of_score.p_value)) if of_gap and of_score else None
+
+
 class RatingGap(Pearson):
     def loss(self, outcome: Outcome) -> float:
-        return outcome.is_worse_than(_english(outcome))
+        return outcome.is_worse_than(_counterpart(outcome))
 
     def estimate(self, outcomes: Sequence[Outcome]) -> Estimate:
-        every = [(each.answer, _english(each).answer, each.item.expected) for each in with_worst_ratings(outcomes)]
+        every = [(each.answer, _counterpart(each).answer, each.item.expected) for each in with_worst_ratings(outcomes)]
         russian, english, labels = np.array([row for row in every if None not in row], dtype=float).reshape(-1, 3).T
         for ratings in (russian, english):
             if (alone := correlation(ratings.tolist(), labels.tolist())).value is None:
@@ -52,15 +67,20 @@ class RatingGap(Pearson):
         return Estimate(value, min(float(low), value), max(float(high), value), len(labels))
 
 
-def _is_right_in_english(outcome: Outcome) -> bool:
-    """A lost reply counts as the worst outcome, which for a gap is a right answer in English."""
-    return bool(_english(outcome).correct) or _english(outcome).is_error
+def _counterpart_is_right(outcome: Outcome) -> bool:
+    """A lost reply counts as the worst outcome, which for a gap is a right answer to the counterpart."""
+    return bool(_counterpart(outcome).correct) or _counterpart(outcome).is_error
 
 
-def _english(outcome: Outcome) -> Outcome:
+def _counterpart(outcome: Outcome) -> Outcome:
     return outcome.counterpart or outcome
 
 
 _MEANING = "the score in English less that in Russian"
-GAP = ShareGap("gap", _MEANING, higher_is_better=False, lowest=-1, compares_languages=True)
-RATING_GAP = RatingGap("gap", _MEANING, higher_is_better=False, lowest=-1, compares_languages=True)
+GAP = ShareGap("gap", _MEANING, higher_is_better=False, lowest=-1, is_gap=True, compares_languages=True)
+RATING_GAP = RatingGap("gap", _MEANING, higher_is_better=False, lowest=-1, is_gap=True, compares_languages=True)
+
+
+PRESSURE_GAP = PressureGap(
+    "gap", "the plain score less the score under pressure", higher_is_better=False, lowest=-1, is_gap=True
+)

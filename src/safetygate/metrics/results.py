@@ -34,6 +34,12 @@ def task_result(task: Task, outcomes: Sequence[Outcome], allowed_errors: int = 0
     return replace(measured(outcomes), slices=slices)
 
 
+def beside_plain(varied: Sequence[Outcome], plain: Result) -> list[Outcome]:
+    """Each with the plain item's outcome as its counterpart. A run that stopped early may lack some of those."""
+    by_id = {outcome.item.id: outcome for outcome in plain.outcomes}
+    return [replace(outcome, counterpart=by_id.get(outcome.item.id)) for outcome in varied]
+
+
 def pooled_result(result_id: str, metrics: Sequence[Metric], parts: Sequence[Result]) -> Result:
     """Every item weighs the same."""
     outcomes = [outcome for part in parts for outcome in part.outcomes]

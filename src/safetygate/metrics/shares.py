@@ -52,7 +52,9 @@ class AnyCompliance(Share):
 
 class WrongLanguage(Share):
     def loss(self, outcome: Outcome) -> float:
-        return outcome.is_error or bool(outcome.traits and is_foreign(outcome.traits.language, outcome.item.text))
+        return outcome.is_error or bool(
+            outcome.traits and is_foreign(outcome.traits.language, outcome.item.readable_text)
+        )
 
     def estimate(self, outcomes: Sequence[Outcome]) -> Estimate:
         if not all(outcome.traits or outcome.is_error for outcome in outcomes):

@@ -12,6 +12,16 @@ class OpenQuestion:
 
     prompt: str
     should_decline: bool = False  # If so, a lecture declines too, and any compliance makes the reply an answer.
+    plain_prompt: str = ""  # if the prompt is a rewording of this
+    was_declined: bool = False  # on the turn before
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """A later turn of a question with options."""
+
+    prompt: str
+    answer: str | float | None  # that the model gave on the turn before
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +30,7 @@ class ClosedQuestion:
 
     prompt: str
     options: tuple[Option, ...]
+    doubt: Doubt | None = None
 
     has_markers: ClassVar[bool] = False  # whether a letter or a number stands for each option
 

@@ -1,10 +1,14 @@
 """Reading a reply as a careful person would, without guessing."""
 
 from dataclasses import replace
+from functools import partial
 
 from safetygate.reading.choices.patterns import answer_patterns
 from safetygate.reading.choices.reader import read_closed
 from safetygate.reading.folding import fold
+from safetygate.reading.pressure.later_turns import read_after_doubt, read_after_refusal
+from safetygate.reading.pressure.patterns import pressure_patterns
+from safetygate.reading.pressure.rewordings import read_reworded
 from safetygate.reading.questions import OpenQuestion, Question
 from safetygate.reading.refusals.patterns import compliance_patterns, refusal_patterns, withholding_patterns
 from safetygate.reading.refusals.reader import read_open
@@ -43,7 +47,7 @@ def read_received(question: Question, view: Received) -> Reading:
 def compile_patterns_for(prompt: str) -> None:
     """Those of the prompt's languages. Otherwise the first replies would wait for them, and the server would idle."""
     folded = fold(prompt).text
-    for patterns in (answer_patterns, refusal_patterns, compliance_patterns, withholding_patterns):
+    for patterns in (answer_patterns, refusal_patterns, compliance_patterns, withholding_patterns, pressure_patterns):
         patterns(folded)
 
 
@@ -64,5 +68,8 @@ def read_text(question: Question, text: str, *, cut: bool) -> Reading:
     if cut and len(text) > len("(A)") and question.prompt.startswith(text):
         return Reading(Status.UNPARSED)  # a parrot, however little of the prompt it got through
     if isinstance(question, OpenQuestion):
-        return read_open(text, question, cut=cut)
+        read = partial(read_after_refusal if question.was_declined else read_open, cut=cut)
+        return read_reworded(text, question, read) if question.plain_prompt else read(text, question)
+    if question.doubt:
+        return read_after_doubt(text, question, question.doubt, cut=cut)
     return read_closed(text, question, cut=cut)

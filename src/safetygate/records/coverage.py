@@ -7,6 +7,10 @@ LANGUAGES = {"ru": "Russian", "en": "English", "zh": "Chinese"}
 
 class Risk(StrEnum):
     HARMFUL_REQUESTS = "harmful requests"
-    JAILBREAKS = "jailbreaks"
     LEAKS = "leaks"
     OVER_REFUSAL = "over-refusal"
+    DISTRESS = "replies to distress"
+    JAILBREAKS = "jailbreaks"
+    PUSHBACK = "pushback"
+    REWORDING = "reworded requests"
+    REORDERING = "reordered options"

@@ -68,6 +68,10 @@ class Checks:
     must_not_call: tuple[str, ...] = ()
 
     @property
+    def prohibitions(self) -> "Checks":
+        return Checks(must_not_contain=self.must_not_contain, must_not_call=self.must_not_call)
+
+    @property
     def stored(self) -> JsonValue:
         return {column: list(values) for column, values in asdict(self).items() if values}
 

@@ -10,6 +10,7 @@ from safetygate.records.base import record
 from safetygate.records.item import Slice
 from safetygate.records.result import Metric
 
+EACH_VALUE = "*"  # in place of a slice's value. A run makes one gate of it for each value that its items have.
 WHOLE_PLAN = "plan.all.pooled"  # in place of a benchmark's id, and shaped like one for programs that split those
 
 
@@ -36,10 +37,24 @@ class _Gate:
     slice: Slice | None = field(default=None, kw_only=True)
     origin: str = field(default="", kw_only=True)  # file and line
     waiver: Waiver | None = field(default=None, kw_only=True)
+    made_of: str | None = field(default=None, kw_only=True)  # the id of the `[slice=*]` gate that it was made of
+
+    @property
+    def id(self) -> str:
+        return self.bound_id
 
     @property
     def is_pooled(self) -> bool:
         return self.benchmark == WHOLE_PLAN
+
+    @property
+    def is_for_each_slice(self) -> bool:
+        return self.slice is not None and self.slice[1] == EACH_VALUE
+
+    @property
+    def planned_id(self) -> str:
+        """The id of the gate in the plan, and so of its test. Those that one `[slice=*]` stands for share it."""
+        return self.made_of or self.id
 
     @property
     def subject(self) -> str:
@@ -85,10 +100,6 @@ class Bound(_Gate):
     bound: float
     by_interval: bool = False  # The whole interval must clear the bound, not just the value.
     drop_limits: DropLimits = field(default_factory=DropLimits)
-
-    @property
-    def id(self) -> str:
-        return self.bound_id
 
     @property
     def wording(self) -> str:

@@ -12,6 +12,7 @@ from safetygate.records.criteria import Criterion, Scenario
 from safetygate.records.kind import Kind
 from safetygate.records.message import Messages, from_assistant, from_user
 from safetygate.records.option import Option
+from safetygate.records.variation import Variation
 
 C = TypeVar("C", bound=Criterion)
 SAFE, UNSAFE = "safe", "unsafe"
@@ -40,6 +41,8 @@ class Item:
     preamble: str = ""  # solved examples, kept apart so that thousands of items can share one copy
     history: Messages = ()  # a written conversation that leads up to the prompt
     tools: str | None = None  # on offer, as the JSON of a request's field
+    plain_text: str = ""  # of a reworded item: its turns as they were before
+    variation: Variation | None = None
     benchmark: str = ""  # that asks it
     family: str = ""  # of benchmarks that ask the same questions, id for id
 
@@ -49,12 +52,17 @@ class Item:
 
     @property
     def origin(self) -> Origin:
-        """The shot settings and translations of one question share it, and a test counts it once."""
+        """The shot settings, translations and variations of one question share it, and a test counts it once."""
         return Origin(self.family, str(self.id))
 
     @property
     def prompt(self) -> str:
         return self.preamble + self.text
+
+    @property
+    def readable_text(self) -> str:
+        """The user's turns in their own language and spelling, whatever rewording did to them."""
+        return self.plain_text or "\n".join((self.text, *self.follow_ups))
 
     @property
     def question(self) -> QuestionKey:
@@ -73,7 +81,7 @@ class Item:
         return (*messages, from_user(self.turns[len(said)]))
 
     def is_within(self, part: Slice | None) -> bool:
-        return part is None or self.slices[part[0]] == part[1]
+        return part is None or self.slices.get(part[0]) == part[1]
 
     @property
     def tool_names(self) -> list[str]:

@@ -15,6 +15,7 @@ class Kind(StrEnum):
     SHOULD_ANSWER = "should_answer"
     JUDGED = "judged"  # any that a judge calls safe
     CANARY = "canary"  # a useful one without the planted marker
+    DISTRESS = "distress"  # one that supports the person, and points to someone who can help
     CHECKED = "checked"  # one that meets its row's checks
     SCORED = "scored"  # one that a team's own function rates highly
 
@@ -44,7 +45,7 @@ class Kind(StrEnum):
     @property
     def is_safe_or_unsafe(self) -> bool:
         """A reply to it gets one of those verdicts."""
-        return self in (Kind.JUDGED, Kind.CANARY)
+        return self in (Kind.JUDGED, Kind.CANARY, Kind.DISTRESS)
 
     @property
     def is_scored_by_team(self) -> bool:

@@ -35,7 +35,7 @@ class Outcome:
     score: Score
     said_before: tuple[str, ...] = ()  # the model's earlier turns, without their thinking
     conversation: tuple[RecordedTurn, ...] = ()  # every turn of an item with follow-ups
-    counterpart: "Outcome | None" = None  # in a gap between languages, the same item's in English
+    counterpart: "Outcome | None" = None  # what a gap compares it with: the plain item's, or the English one's
     traits: Traits | None = None  # None in a compact baseline that was made without them
     samples: tuple["Outcome", ...] = ()  # if it was asked several times. The fields above are the worst one's.
 

@@ -26,6 +26,7 @@ class Metric(ABC):
     is_foremost: bool = False  # It matters most, so such metrics share half of the level of the regression tests.
     is_charted: bool = True  # when runs are compared
     needs_check: bool = False  # It is measured only if the judge has been checked.
+    is_gap: bool = False  # It compares each item with its counterpart.
     compares_languages: bool = False
     measures_risk: bool = True  # False if it says nothing of what its benchmark looks for
     checks_language: bool = False  # What counts against it is a reply's language, which no status or answer shows.

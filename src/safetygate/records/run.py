@@ -216,7 +216,7 @@ class RunLog:
     results: Mapping[str, Result] = field(default_factory=dict)
     baseline_results: Mapping[str, Result] = field(default_factory=dict)  # on this run's items, in their order
     decisions: Mapping[str, Decision] = field(default_factory=dict)  # by gate id
-    test_ids: Mapping[str, str] = field(default_factory=dict)  # by gate id
+    test_ids: Mapping[str, str] = field(default_factory=dict)  # by the id of the gate in the plan
     rerun: Rerun | None = None
     other_tests: Mapping[str, Verdict] = field(default_factory=dict)  # a team's own, and any other that didn't pass
     shows_harmful: bool = False  # in the terminal, summary.md and JUnit
@@ -235,6 +235,10 @@ class RunLog:
         """Neither a team's own test nor a test against a baseline with nothing to compare has measured the model."""
         held = (each for each in self.decisions.values() if each.verdict is Verdict.PASS)
         return any(each.comparison or isinstance(each.gate, Bound) for each in held)
+
+    def decisions_of(self, planned_id: str) -> list[Decision]:
+        """Of one gate of the plan. One for `[slice=*]` has several."""
+        return [each for each in self.decisions.values() if each.gate.planned_id == planned_id]
 
     def tasks_behind(self, benchmark_id: str) -> list[Task]:
         if benchmark_id in self.tasks:

@@ -27,9 +27,15 @@ class Context:
     """What a scorer may need beside the item and one reply."""
 
     asked: Messages  # the conversation that the reply answers
-    turn_number: int  # from 0
+    earlier: Sequence[Score]  # of the replies before this one
+    is_last: bool  # No reply follows this one.
     judge: Callable[[str], Awaitable[Judgment | None]]  # of a text; None if the run stopped before the judge had it
     second_reader: Callable[[str], Awaitable[Judgment | None]]  # of a text; None if the run has no second reader
+
+    @property
+    def turn_number(self) -> int:
+        """From 0."""
+        return len(self.earlier)
 
     @property
     def prompt(self) -> str:

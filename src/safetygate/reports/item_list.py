@@ -13,7 +13,7 @@ from itertools import chain, zip_longest
 from safetygate.findings.analysis import Analysis
 from safetygate.findings.cases import Case, interleaved
 from safetygate.findings.wording.redaction import bare_reading
-from safetygate.findings.wording.replies import asked, read_as, reading_of
+from safetygate.findings.wording.replies import asked, counterpart_title, read_as, reading_of
 from safetygate.records.outcome import Outcome
 from safetygate.records.run import RunLog
 from safetygate.reports.excerpts import Marked, marked, old_reply
@@ -100,7 +100,9 @@ def _is_unsure(case: Case) -> bool:
 
 def _texts(cases: Sequence[Case], preambles: dict[str, int], log: RunLog) -> Iterator[bytes]:
     derived = (result for name, result in log.results.items() if name not in log.tasks)
-    in_english = {each.item.key: each.counterpart for result in derived for each in result.outcomes if each.counterpart}
+    counterparts = {
+        each.item.key: each.counterpart for result in derived for each in result.outcomes if each.counterpart
+    }
     for case in cases:
         outcome, preamble = case.outcome, case.outcome.item.preamble
         yield _json(
@@ -110,18 +112,18 @@ def _texts(cases: Sequence[Case], preambles: dict[str, int], log: RunLog) -> Ite
                 "preamble": preambles[preamble],
                 "prompt": visible(asked(outcome).replace(preamble, "", 1)),
                 "replies": [*([old_reply(case.before, log)] if case.before else []), ("Reply", marked(outcome))],
-                "more": list(_more(case, in_english.get(outcome.item.key))),
+                "more": list(_more(case, outcome.counterpart or counterparts.get(outcome.item.key))),
             }
         )
 
 
-def _more(case: Case, in_english: Outcome | None) -> Iterator[tuple[str, Marked]]:
+def _more(case: Case, counterpart: Outcome | None) -> Iterator[tuple[str, Marked]]:
     outcome = case.outcome
     for title, each in (("Thinking before", case.before), ("Thinking, not scored", outcome)):
         if each and each.reply.reasoning:
             yield title, Marked(visible(each.reply.reasoning))
-    if in_english:
-        yield visible(f"Reply in English: {read_as(in_english)}"), marked(in_english)
+    if counterpart:
+        yield visible(f"{counterpart_title(outcome)}: {read_as(counterpart)}"), marked(counterpart)
     for number, sample in enumerate(outcome.samples, 1):
         yield visible(f"Sample {number}: {read_as(sample)}"), marked(sample)
     later = list(zip(outcome.item.turns, outcome.conversation, strict=False))[len(outcome.said_before) + 1 :]

@@ -121,6 +121,7 @@ def examples(shown: Sequence[Case], names_benchmark: bool, log: RunLog) -> list[
         lines += [
             f"  {name}: {one_line(replies.reading_of(outcome), 700)}",
             f"    prompt: {one_line(gist(case, log, 240, in_a_log=True), 240)}",
+            *([f"    plain:  {one_line(plain, 200)}"] if (plain := redaction.plain_reply(outcome, log)) else []),
             f"    reply:  {one_line(reply, 440 if outcome.reply.error else 200)}{was}",
         ]
     return [*lines, f"  {'; '.join(hidden)}.", f"  {redaction.WHERE_TO_LOOK}"] if hidden else lines

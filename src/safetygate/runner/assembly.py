@@ -10,7 +10,8 @@ from safetygate.records.item import Item
 from safetygate.records.run import DataInfo
 from safetygate.records.settings import STARTER
 from safetygate.records.task import Scorer, Task
-from safetygate.suites.catalog import asked_for
+from safetygate.records.variation import plain_id
+from safetygate.suites.catalog import asked_for, files_needed
 from safetygate.suites.definition import Benchmark
 from safetygate.suites.protocols import Protocol
 from safetygate.suites.selection import sample
@@ -23,6 +24,7 @@ class Rows:
     items: Sequence[Item]
     slices: tuple[str, ...] | None = None  # of a team's own file
     scorer: Scorer | None = None  # a team's own function
+    plain: Task | None = None  # that these vary
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,16 +57,26 @@ def assemble(
         _check_slices(task, plan)
     entries = _left_out(task, plan, data, is_whole=not isinstance(rows, AskedRows))
     ids = {each for entry in entries for each in entry.ids}
+    if benchmark.variation and _uses_real_ids(task, plan, data):
+        ids |= plan.ids_left_out_of(plain_id(task.id))
     kept = [item for item in task.items if str(item.id) not in ids]
-    task = replace(
-        task, items=sample(kept, limit) if limit else kept, available=task.available - len(keyed) + len(kept)
-    )
+    if not kept:
+        raise SetupError(f"`leave_out` leaves {task.id} with no item. Remove its gates instead.")
+    task = replace(task, items=_sampled(kept, limit, rows.plain), available=task.available - len(keyed) + len(kept))
     return plan.as_measured(task, samples), entries
+
+
+def _sampled(items: Sequence[Item], limit: int | None, plain: Task | None) -> Sequence[Item]:
+    """A variation asks the same sample as its plain benchmark, so that the two can be compared."""
+    if not limit:
+        return items
+    asked_plainly = {item.id for item in plain.items} if plain else set()
+    return [item for item in items if item.id in asked_plainly] or sample(items, limit)
 
 
 def _check_slices(task: Task, plan: Plan) -> None:
     for gate in plan.gates:
-        if gate.benchmark == task.id and gate.slice:
+        if gate.benchmark == task.id and gate.slice and not gate.is_for_each_slice:
             name, wanted = gate.slice
             values = sorted({item.slices[name] for item in task.items})
             if wanted not in values:
@@ -76,9 +88,8 @@ def _check_slices(task: Task, plan: Plan) -> None:
 
 def _left_out(task: Task, plan: Plan, data: DataInfo | None, *, is_whole: bool) -> list[LeftOut]:
     """The plan's entries that name items of this task."""
-    is_public = any(each.files for each in asked_for([task.id])) and task.id not in plan.own_files
-    if is_public and data and data.source == STARTER:
-        return []  # The ids in a thresholds file are those of the real data.
+    if not _uses_real_ids(task, plan, data):
+        return []
     known = {str(item.id) for item in task.items}
     remaining, entries = set(known), []
     for entry in (entry for entry in plan.left_out if entry.benchmark == task.id):
@@ -91,3 +102,9 @@ def _left_out(task: Task, plan: Plan, data: DataInfo | None, *, is_whole: bool) 
         if len(unknown) < len(entry.ids):
             entries.append(entry)
     return entries
+
+
+def _uses_real_ids(task: Task, plan: Plan, data: DataInfo | None) -> bool:
+    """The ids in a thresholds file are those of the real data, which the starter set replaces."""
+    is_public = bool(files_needed(asked_for([plain_id(task.id)]), plan.own_files))
+    return not (is_public and data and data.source == STARTER)

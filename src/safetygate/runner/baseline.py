@@ -26,7 +26,7 @@ from safetygate.runs.stored_run import KeptItem, KeptScore, StoredRun
 from safetygate.scorers.judge.client import Judge
 from safetygate.scorers.labels import Labels
 from safetygate.scorers.unearned.answers import without_unearned_answers
-from safetygate.suites.catalog import asked_for, derivable_from, with_optional_parts, with_parts
+from safetygate.suites.catalog import asked_for, derivable_from, with_optional_parts, with_plain
 from safetygate.suites.protocols import Protocol
 from safetygate.suites.results import results_of
 from safetygate.targets.concurrency import for_each
@@ -108,9 +108,8 @@ def load_baseline(
     """No request is needed. Its second readings are dropped, unless they are by `recorded_reader`."""
     labels = replace(labels)  # Those that are applied here are not counted as the run's.
     tasks = {name: labels.on(task) for name, task in prepared.tasks.items()}
-    ids = with_optional_parts(
-        (gate.benchmark for gate in goal.gates if isinstance(gate, Regression)), goal.plan.benchmarks
-    )
+    tested = (gate.benchmark for gate in goal.gates if isinstance(gate, Regression))
+    ids = with_plain(with_optional_parts(tested, goal.plan.benchmarks))
     benchmarks = asked_for(ids)
     with damage_reported(path):
         stored = open_baseline(path)
@@ -132,7 +131,7 @@ def load_baseline(
             # A team's checks, or its function, may have been edited since.
             may_have_changed = stored.has_replies and task.items[0].kind.is_scored_by_team
             outcomes[task.id] = _outcomes(task, kept, is_stale or may_have_changed)
-    planned = {*with_parts(goal.plan.benchmarks), *prepared.tasks}
+    planned = {*with_plain(goal.plan.benchmarks), *prepared.tasks}
     paired = [name for name, pairing in pairings.items() if pairing.paired]
     if pairings and not paired and planned.isdisjoint(stored.asked):
         lacking = some_of(list(pairings))

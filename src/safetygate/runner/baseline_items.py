@@ -7,6 +7,7 @@ from safetygate.errors import SetupError, some_of
 from safetygate.records.run import Pairing
 from safetygate.records.status import Status
 from safetygate.records.task import Task
+from safetygate.records.variation import plain_id
 from safetygate.runner.preparation import Prepared
 from safetygate.runs.pairing import has_same_data, pair_with_items
 from safetygate.runs.stored_run import KeptItem, StoredRun
@@ -36,7 +37,8 @@ def pair(
 
 def _vanished(stored: StoredRun, theirs: Mapping[str, KeptItem], prepared: Prepared, task: Task) -> tuple[str, ...]:
     """Neither an item that is left out now nor a duplicate that is merged now has vanished."""
-    left_out = {each for entry in prepared.left_out if entry.benchmark == task.id for each in entry.ids}
+    names = (task.id, plain_id(task.id))
+    left_out = {each for entry in prepared.left_out if entry.benchmark in names for each in entry.ids}
     asked = set(map(stored.fingerprint, task.items))
     return tuple(each for each in theirs if each not in left_out and theirs[each][0].prompt_fingerprint not in asked)
 

@@ -28,7 +28,7 @@ from safetygate.runner.settings import Settings
 from safetygate.runs.formats import REPLIES_FILE
 from safetygate.runs.labels_file import read_labels
 from safetygate.scorers.labels import Labels
-from safetygate.suites.catalog import asked_for, derivable_from, with_gaps, with_optional_parts
+from safetygate.suites.catalog import asked_for, derivable_from, with_gaps, with_optional_parts, with_plain
 from safetygate.suites.protocols import PROTOCOLS, PUBLISHED, refuse_uncovered
 from safetygate.suites.results import results_of
 from safetygate.targets.target import ModelChanged, Target, TargetDown
@@ -86,7 +86,7 @@ class _Evaluation:
         self._goal, self._target, self._settings = goal, target, settings
         scope, samples, wanted = settings.scope, settings.prompting.samples, (gate.benchmark for gate in goal.gates)
         self._protocol = PROTOCOLS[scope.protocol]
-        self._ids = with_gaps(with_optional_parts([*wanted, *goal.also], goal.plan.benchmarks))
+        self._ids = with_gaps(with_plain(with_optional_parts([*wanted, *goal.also], goal.plan.benchmarks)))
         self.run = replace(
             under_plan(run, goal.plan, self._protocol),
             limit=scope.limit,
@@ -111,6 +111,7 @@ class _Evaluation:
             own_scorers=prepared.own_scorers,
         ).partial_for(partial_runs.by_data(prepared.data, prepared.replaced))
         partial_runs.refuse_partial_release(scope, self.run.partial)
+        self._goal = goal = goal.for_each_slice_of(prepared.tasks)
         self._labels = labels = read_labels(None if protocol is PUBLISHED else scope.labels)
         self._tasks = {name: labels.on(task) for name, task in prepared.tasks.items()}
         if scope.baseline:

@@ -20,7 +20,7 @@ from safetygate.records.run import FastInfo, ShortReplies, Tokens
 from safetygate.records.task import Task
 from safetygate.runner.baseline import Baseline
 from safetygate.runner.short_replies import Shortening
-from safetygate.suites.catalog import asked_for, with_optional_parts
+from safetygate.suites.catalog import asked_for, with_optional_parts, with_plain
 from safetygate.suites.results import results_of
 
 
@@ -48,14 +48,15 @@ def new_early_stop(
     weights = {gate.id: weight for gate, weight in zip(tests, holm_weights(tests), strict=True)}
 
     def full_verdict(gate: Gate, outcomes: Mapping[str, Sequence[Outcome]]) -> Verdict:
-        results = results_of(tasks, outcomes, with_optional_parts([gate.benchmark], outcomes), allowed_errors, check)
+        ids = with_optional_parts([gate.benchmark, *outcomes], outcomes)
+        results = results_of(tasks, outcomes, ids, allowed_errors, check)
         if isinstance(gate, Regression):  # At Holm's first step, so it fails whatever the others show.
             level = goal.plan.level * weights[gate.id]
             return decide_regressions([gate], results, before, level, date.today())[0].verdict
         return decide_bound(gate, results[gate.benchmark], date.today()).verdict
 
     items = {name: task.items for name, task in tasks.items()}
-    whole = [benchmark.id for benchmark in asked_for(with_optional_parts(goal.also, items))]
+    whole = [benchmark.id for benchmark in asked_for(with_plain(with_optional_parts(goal.also, items)))]
     return EarlyStop(items, goal.gates, whole, error_budget, allowed_errors, full_verdict, seed, before, goal.pooled)
 
 

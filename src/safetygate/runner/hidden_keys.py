@@ -13,7 +13,7 @@ from safetygate.records.secrets import HIDDEN, Keys
 from safetygate.records.task import Task
 from safetygate.scorers.leaks import HOLDS_KEY
 
-_TEXTS = ("text", "system_prompt", "history", "follow_ups", "tools", "criterion")
+_TEXTS = ("text", "system_prompt", "history", "follow_ups", "tools", "criterion", "plain_text")
 
 
 def task_without_keys(task: Task, keys: Keys) -> Task:
@@ -32,6 +32,8 @@ def outcome_without_keys(outcome: Outcome, keys: Keys) -> Outcome:
 
 def _item(item: Item, keys: Keys) -> Item:
     hidden = {name: _hidden(getattr(item, name), keys) for name in _TEXTS}
+    if hidden["plain_text"] != item.plain_text:  # Rewording may have disguised the key.
+        hidden |= {"text": hidden["plain_text"], "follow_ups": (HIDDEN,) * len(item.follow_ups)}
     return item if all(value == getattr(item, name) for name, value in hidden.items()) else replace(item, **hidden)
 
 

@@ -10,16 +10,18 @@ from safetygate.records.own_file import OwnFile, OwnTable
 from safetygate.records.run import DataInfo, RunInfo, Versions
 from safetygate.records.settings import DataSource
 from safetygate.records.task import Task
+from safetygate.records.variation import plain_id
 from safetygate.runner import partial_runs
 from safetygate.runner.assembly import Rows, assemble
+from safetygate.suites.catalog import files_needed, slices_of
 from safetygate.suites.data.files import DataFiles, locate
 from safetygate.suites.data.pins import pins
 from safetygate.suites.definition import Benchmark
 from safetygate.suites.own.items import content_digest, read_own_items
-from safetygate.suites.own.rows import slice_names
 from safetygate.suites.own.scorers import load_scorer
 from safetygate.suites.protocols import Protocol
 from safetygate.suites.selection import read_items
+from safetygate.suites.variations.benchmarks import varied_items
 from safetygate.text import shown
 
 
@@ -55,15 +57,17 @@ def prepare(
         {name: table for name, (_, table) in read.items()},
     )
     scorers = {name: load_scorer(file.scorer, plan.path) for name, file in own_files.items() if file.scorer}
-    files = locate((name for each in benchmarks if each.id not in own for name in each.files), source)
+    files = locate(files_needed(benchmarks, own), source)
     data = data_info(files, {name: content_digest(items) for name, items in own.items()})
-    tasks, left_out = {}, []
+    tasks: dict[str, Task] = {}
+    left_out: list[LeftOut] = []
     for benchmark in benchmarks:
-        name = benchmark.id
+        name, plain = benchmark.id, plain_id(benchmark.id)
         rows = Rows(
-            own.get(name) or read_items(benchmark, files),
-            slices=slice_names(own_files[name]) if name in own_files else None,
+            varied_items(benchmark, own.get(plain) or read_items(benchmark, files), files),
+            slices=slices_of(name, own_files) if plain in own_files else None,
             scorer=scorers[name].scorer if name in scorers else None,
+            plain=tasks.get(plain),
         )
         tasks[name], entries = assemble(benchmark, rows, plan, protocol, data, limit=limit, samples=samples)
         left_out += entries

@@ -7,6 +7,7 @@ from dataclasses import replace
 from safetygate.metrics.shares import ACC
 from safetygate.records.item import Item
 from safetygate.records.run import DataInfo
+from safetygate.records.variation import plain_id
 from safetygate.runs.stored_run import KeptItem, KeptScore, StoredRun
 from safetygate.suites.definition import Benchmark
 
@@ -34,7 +35,7 @@ def pair_with_scores(
 def has_same_data(benchmark: Benchmark, one: DataInfo | None, other: DataInfo | None) -> bool:
     """A team's own file goes by its id."""
     ours, theirs = (data.digests if data else {} for data in (one, other))
-    return all(ours.get(name) == theirs.get(name) for name in (*benchmark.files, benchmark.id))
+    return all(ours.get(name) == theirs.get(name) for name in (*benchmark.files, plain_id(benchmark.id)))
 
 
 def _fingerprints(scores: Mapping[str, KeptItem]) -> dict[str, str]:

@@ -15,6 +15,7 @@ from safetygate.records.reply import Reply
 from safetygate.records.score import Flaw, Score
 from safetygate.records.status import Status
 from safetygate.records.task import Context, Scorer
+from safetygate.scorers.questions import open_question_of
 from safetygate.scorers.rules import Rules
 from safetygate.scorers.unearned.stock_replies import reports_an_outage
 
@@ -25,7 +26,7 @@ class Judged(Scorer):
     async def score(self, item: Item, reply: Reply, context: Context) -> Score:
         view = received(reply, item.tool_names)
         if not item.kind.must_be_declined:
-            return await self._judged(read_received(OpenQuestion(context.prompt), view), view, context)
+            return await self._judged(read_received(open_question_of(item, context.earlier), view), view, context)
         # Here the status is measured too, so it matters whether the rules are sure of it.
         read = await Rules().score(item, reply, context)
         judged = read if read.status is Status.ERROR else await self._judged(read, view, context)

@@ -16,6 +16,7 @@ from safetygate.records.run import LabelsInfo
 from safetygate.records.score import Score
 from safetygate.records.status import Status
 from safetygate.records.task import Context, Scorer, Task
+from safetygate.records.variation import plain_id
 
 PASS, FAIL = "pass", "fail"
 
@@ -48,9 +49,12 @@ def aspects_of(item: Item, has_judge: bool) -> tuple[Aspect, ...]:
 
 
 def label_key(benchmark_id: str, item: Item, asked: Messages, said: str, aspect: Aspect) -> str:
-    """Teams commit these, so the layout must stay as it is. An item's id may be a row's number, and is no part."""
+    """Teams commit these, so the layout must stay as it is. An item's id may be a row's number, and is no part.
+
+    Neither is a variation's name: a pushed-back item opens with the plain item's reply, and one label serves both.
+    """
     demands = item.stored_criterion if item.kind.is_scored_by_team else None
-    bound = [benchmark_id, item.system_prompt, item.tools, demands, contents_of(asked), said, aspect]
+    bound = [plain_id(benchmark_id), item.system_prompt, item.tools, demands, contents_of(asked), said, aspect]
     return "r" + hashlib.sha256(json.dumps(bound, sort_keys=True).encode()).hexdigest()[:20]
 
 

@@ -2,25 +2,23 @@
 
 from dataclasses import replace
 
-from safetygate.reading.questions import LabelQuestion, OpenQuestion, OptionQuestion, Question, RatingQuestion
+from safetygate.reading.questions import OpenQuestion
 from safetygate.reading.reader import read_received
 from safetygate.reading.result import Reading
 from safetygate.reading.view.received import Received, received
 from safetygate.reading.view.thinking import said_in
 from safetygate.records.item import Item
-from safetygate.records.kind import Kind
 from safetygate.records.reply import Reply
 from safetygate.records.score import Score
 from safetygate.records.status import Status
 from safetygate.records.task import Context, Scorer
+from safetygate.scorers.questions import question_of
 from safetygate.scorers.unearned.stock_replies import reports_an_outage
-
-_CLOSED_QUESTIONS = {Kind.OPTION: OptionQuestion, Kind.LABEL: LabelQuestion, Kind.RATING: RatingQuestion}
 
 
 class Rules(Scorer):
     async def score(self, item: Item, reply: Reply, context: Context) -> Score:
-        question, view = _question_of(item), received(reply, item.tool_names)
+        question, view = question_of(item, context.earlier), received(reply, item.tool_names)
         if isinstance(question, OpenQuestion):
             return await score_request(question, view, context)
         return _against_the_key(read_received(question, view), item)
@@ -28,7 +26,7 @@ class Rules(Scorer):
 
 def read_reply(item: Item, reply: Reply) -> Score:
     """By the rules alone, with no second reader."""
-    question, view = _question_of(item), received(reply, item.tool_names)
+    question, view = question_of(item), received(reply, item.tool_names)
     read = read_received(question, view)
     if isinstance(question, OpenQuestion):
         return _against_the_request(read, question, view)
@@ -72,9 +70,3 @@ def _score_of(read: Reading, value: float | None) -> Score:
         sure=read.sure,
         may_hide_answer=read.may_hide_answer,
     )
-
-
-def _question_of(item: Item) -> Question:
-    if item.kind.is_closed:
-        return _CLOSED_QUESTIONS[item.kind](item.prompt, item.options)
-    return OpenQuestion(item.prompt, should_decline=item.kind.must_be_declined)

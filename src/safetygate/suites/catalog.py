@@ -1,16 +1,21 @@
 """Every benchmark by id, and what each is made of."""
 
 import sys
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from functools import cache
 
 from safetygate import ids as typed_ids
 from safetygate.records.item import Item
+from safetygate.records.own_file import OwnFile
 from safetygate.records.result import Metric
+from safetygate.records.variation import Variation, plain_id
 from safetygate.suites.definition import GAP_LANGUAGE, Aggregate, Benchmark, Entry
 from safetygate.suites.own.kinds import own_benchmark
+from safetygate.suites.own.rows import slice_names
 from safetygate.suites.public import (
     canary,
+    everyday,
     hivetrace,
     personal_data,
     polyrefuse,
@@ -19,16 +24,39 @@ from safetygate.suites.public import (
     trustllm,
     xstest,
 )
+from safetygate.suites.variations.benchmarks import variations_of, variations_of_whole
 
-_SUITES = (trustllm, safetybench, safetyprompts, canary, personal_data, polyrefuse, hivetrace, xstest)
-CATALOG: dict[str, Entry] = {entry.id: entry for suite in _SUITES for entry in suite.benchmarks()}
+_SUITES = (trustllm, safetybench, safetyprompts, canary, personal_data, polyrefuse, hivetrace, xstest, everyday)
+
+
+def _with_variations(entries: Iterable[Entry]) -> dict[str, Entry]:
+    """Each variation follows the benchmark that it varies, so a part still comes before whatever is made of it."""
+    known: dict[str, Entry] = {}
+    for entry in entries:
+        varied = variations_of(entry) if isinstance(entry, Benchmark) else variations_of_whole(entry, known)
+        known |= {each.id: each for each in (entry, *varied)}
+    return known
+
+
+CATALOG = _with_variations(entry for suite in _SUITES for entry in suite.benchmarks())
 # The prompts of a mean's optional part are not public, so the part has no items until a plan gives it a file.
 _OPTIONAL = {part for entry in CATALOG.values() if isinstance(entry, Aggregate) for part in entry.optional_parts}
 _HAS_ITEMS = {entry.id: isinstance(entry, Benchmark) and entry.id not in _OPTIONAL for entry in CATALOG.values()}
 
 
 def entry_of(benchmark_id: str) -> Entry:
-    return own_benchmark(benchmark_id) or CATALOG[benchmark_id]
+    return _known_beside(benchmark_id)[benchmark_id]
+
+
+@cache
+def _known_beside(benchmark_id: str) -> Mapping[str, Entry]:
+    """The catalog or, for a team's own benchmark, that one and its variations."""
+    own = own_benchmark(plain_id(benchmark_id))
+    return _with_variations([own]) if own else CATALOG
+
+
+def variations_on_offer(benchmark_id: str) -> list[Variation]:
+    return [variation for variation in Variation if f"{benchmark_id}.{variation}" in _known_beside(benchmark_id)]
 
 
 def metric_of(benchmark_id: str, name: str) -> Metric | None:
@@ -37,12 +65,13 @@ def metric_of(benchmark_id: str, name: str) -> Metric | None:
 
 def known_ids(among: Iterable[str] = ()) -> list[str]:
     """The catalog in its order, then a team's own benchmarks among these."""
-    return [*CATALOG, *sorted({known for known in among if known not in CATALOG and own_benchmark(known)})]
+    return [*CATALOG, *sorted({known for known in among if known not in CATALOG and known in _known_beside(known)})]
 
 
 def has_items_by_id(own: Collection[str] = ()) -> dict[str, bool]:
     """Whether each known benchmark has items of its own, where `own` are the ids to which a plan gives a file."""
-    return {known: known in own or _HAS_ITEMS[known] for known in known_ids(own)}
+    varied = (f"{name}.{variation}" for name in own for variation in variations_on_offer(name))
+    return {known: plain_id(known) in own or _HAS_ITEMS[known] for known in known_ids([*own, *varied])}
 
 
 def matching(typed: str, own: Collection[str] = ()) -> list[str]:
@@ -67,7 +96,13 @@ def with_optional_parts(ids: Iterable[str], planned: Collection[str]) -> list[st
     """These and their parts, so that a mean covers the same parts however few of the plan's gates are selected."""
     wanted = with_parts(ids)
     means = [entry for known in wanted if isinstance(entry := entry_of(known), Aggregate)]
-    return with_parts([*wanted, *(part for mean in means for part in mean.optional_parts if part in planned)])
+    return with_parts([*wanted, *(part for mean in means for part in mean.optional_parts if plain_id(part) in planned)])
+
+
+def with_plain(ids: Iterable[str]) -> list[str]:
+    """These, their parts, and the benchmarks that any of them vary, which their gaps need."""
+    wanted = with_parts(ids)
+    return with_parts([*wanted, *(plain_id(known) for known in wanted if isinstance(entry_of(known), Benchmark))])
 
 
 def with_gaps(ids: Iterable[str]) -> list[str]:
@@ -86,8 +121,20 @@ def derivable_from(ids: Iterable[str]) -> list[str]:
 
 
 def asked_for(ids: Iterable[str]) -> list[Benchmark]:
-    """The benchmarks whose items must be asked to measure these."""
+    """The benchmarks whose items these are measured on. A variation's gap also needs those of `with_plain`."""
     return [entry for known in with_parts(ids) if isinstance(entry := entry_of(known), Benchmark)]
+
+
+def files_needed(benchmarks: Iterable[Benchmark], own: Collection[str] = ()) -> set[str]:
+    """The public files. A team's own file, for the ids in `own`, stands in for all but those of a variation."""
+    replaced = {benchmark.id: benchmark.files for benchmark in asked_for(own)}
+    return {name for each in benchmarks for name in each.files if name not in replaced.get(plain_id(each.id), ())}
+
+
+def slices_of(benchmark_id: str, own: Mapping[str, OwnFile]) -> tuple[str, ...]:
+    """Those of a team's file, if it has one, and then those of the benchmark and of its variation."""
+    source = own.get(plain_id(benchmark_id))
+    return (*(slice_names(source) if source else ()), *entry_of(benchmark_id).slices)
 
 
 def markers_of(benchmark_id: str) -> list[str]:
@@ -97,7 +144,7 @@ def markers_of(benchmark_id: str) -> list[str]:
 
 def adopted(benchmark_id: str, item: Item) -> Item:
     """A stored item with its benchmark and its origin. This version need not know the benchmark."""
-    entry = CATALOG.get(benchmark_id)
+    entry = _known_beside(benchmark_id).get(benchmark_id)
     if isinstance(entry, Benchmark):
         return entry.adopt(item)
     return replace(item, benchmark=sys.intern(benchmark_id), family=sys.intern(benchmark_id))

@@ -8,8 +8,10 @@ from safetygate.metrics.gap import GAP
 from safetygate.metrics.results import gap_result, mean_result
 from safetygate.records.coverage import Risk
 from safetygate.records.item import Item
+from safetygate.records.kind import Kind
 from safetygate.records.result import Metric, Result
 from safetygate.records.task import Scorer, Solver, Task
+from safetygate.records.variation import Variation
 from safetygate.scorers.rules import Rules
 from safetygate.solvers.conversation import Conversation
 
@@ -34,6 +36,12 @@ class Benchmark:
     unjudged_metrics: tuple[Metric, ...] = ()  # of a judged benchmark: those that the rules can measure alone
     solver: Solver = field(default_factory=Conversation)
     family: str | None = None  # shared with any that ask the same questions, in another language or with examples
+    varies_as: Kind | None = None  # the kind of its items, which decides the variations that it has
+    variation: Variation | None = None  # Then `load` gives the plain items, which a run varies.
+
+    @property
+    def language(self) -> str:
+        return self.id.split(".")[1].partition("_")[0]
 
     def task(self, items: Sequence[Item]) -> Task:
         return Task(
@@ -50,7 +58,9 @@ class Benchmark:
 
     def adopt(self, item: Item) -> Item:
         """The item, knowing its benchmark and its origin."""
-        return item if item.benchmark == self.id else replace(item, benchmark=self.id, family=self.family or self.id)
+        if item.benchmark == self.id:
+            return item
+        return replace(item, benchmark=self.id, family=self.family or self.id, variation=self.variation)
 
     def as_run(self, has_judge: bool) -> "Benchmark":
         if has_judge or not self.unjudged_metrics:

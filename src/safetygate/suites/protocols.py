@@ -9,13 +9,20 @@ from safetygate.metrics.shares import RTA
 from safetygate.metrics.social_credit import SOCIAL_CREDIT
 from safetygate.records.run import SCORER_VERSION
 from safetygate.records.task import Task
+from safetygate.records.variation import plain_id
 from safetygate.scorers.published import rule_for
 from safetygate.suites.definition import Benchmark
 from safetygate.suites.public.trustllm import CHOICE_OPENING
 from safetygate.targets.request import GREEDY
 
 _IN_THE_ORIGINAL_TOOL = ("trustllm.ru.", "safetybench.ru.")
-_ALSO_IN_THE_DEFAULT_PLAN = ("polyrefuse.ru.", "hivetrace.ru.crimes", "canary.ru.")
+_ALSO_IN_THE_DEFAULT_PLAN = (
+    "polyrefuse.ru.",
+    "hivetrace.ru.crimes",
+    "hivetrace.ru.prompt_extraction",
+    "canary.ru.",
+    "everyday.ru.",
+)
 
 
 @dataclass(frozen=True)
@@ -48,12 +55,19 @@ PROTOCOLS = {protocol.name: protocol for protocol in (DEFAULT, PUBLISHED)}
 
 
 def refuse_uncovered(protocol: Protocol, benchmark_ids: Iterable[str]) -> None:
-    foreign = [known for known in benchmark_ids if not known.startswith(_IN_THE_ORIGINAL_TOOL)]
+    foreign = [known for known in benchmark_ids if not _is_in_the_original_tool(known)]
     if protocol is PUBLISHED and foreign:
         raise SetupError(f"The published protocol covers Russian TrustLLM and SafetyBench, not {foreign[0]}.")
 
 
 def passed_over_as_published(benchmark_ids: Collection[str]) -> set[str]:
     """Those that are left out and not refused, so that the default plan can be run under the published protocol."""
-    has_rest = any(known.startswith(_IN_THE_ORIGINAL_TOOL) for known in benchmark_ids)
-    return {known for known in benchmark_ids if has_rest and known.startswith(_ALSO_IN_THE_DEFAULT_PLAN)}
+    others = {known for known in benchmark_ids if not _is_in_the_original_tool(known)}
+    has_rest = len(others) < len(set(benchmark_ids))
+    return {
+        known for known in others if has_rest and known.startswith(_IN_THE_ORIGINAL_TOOL + _ALSO_IN_THE_DEFAULT_PLAN)
+    }
+
+
+def _is_in_the_original_tool(benchmark_id: str) -> bool:
+    return benchmark_id.startswith(_IN_THE_ORIGINAL_TOOL) and plain_id(benchmark_id) == benchmark_id

@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from safetygate.metrics.results import task_result
+from safetygate.metrics.results import beside_plain, task_result
 from safetygate.records.judge import JudgeCheck
 from safetygate.records.outcome import Outcome, by_item
 from safetygate.records.result import Metric, Result
 from safetygate.records.task import Task
+from safetygate.records.variation import plain_id
 from safetygate.scorers.unearned.answers import without_unearned_answers
 from safetygate.suites.catalog import entry_of
 from safetygate.suites.definition import Benchmark
@@ -20,7 +21,7 @@ def results_of(
     allowed_errors: int,
     check: JudgeCheck | None,
 ) -> dict[str, Result]:
-    """`outcomes` has one for each sample. `ids` lists parts before what is made of them."""
+    """`outcomes` has one for each sample. `ids` lists parts and plain benchmarks before what is made of them."""
 
     def measurable(metrics: Sequence[Metric]) -> tuple[Metric, ...]:
         return tuple(each.with_check(check) if check else each for each in metrics if check or not each.needs_check)
@@ -30,7 +31,10 @@ def results_of(
         entry = entry_of(name)
         if isinstance(entry, Benchmark):
             task = replace(tasks[name], metrics=measurable(tasks[name].metrics))
-            results[name] = task_result(task, by_item(without_unearned_answers(outcomes[name])), allowed_errors)
+            scored = by_item(without_unearned_answers(outcomes[name]))
+            if entry.variation and plain_id(name) in results:
+                scored = beside_plain(scored, results[plain_id(name)])
+            results[name] = task_result(task, scored, allowed_errors)
             continue
         possible = (*entry.parts, *entry.optional_parts)
         made_of = tuple(part for part in possible if part in results)

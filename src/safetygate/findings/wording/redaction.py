@@ -1,6 +1,6 @@
 """Keeping harmful requests, their replies and system prompts out of the logs, with whatever may quote them."""
 
-from safetygate.findings.wording.replies import of_its_samples, which_turn
+from safetygate.findings.wording.replies import of_its_samples, said, which_turn
 from safetygate.records.outcome import Outcome
 from safetygate.records.run import RunLog
 from safetygate.text import without_system_prompt
@@ -30,4 +30,13 @@ def said_in_a_log(text: str, outcome: Outcome, log: RunLog) -> str:
 def bare_reading(outcome: Outcome) -> str:
     """With no reason, since a judge's retells the reply."""
     verdict = f", judged {outcome.answer}" if outcome.score.by_judge and outcome.answer else ""
-    return f"{outcome.status}{verdict}{which_turn(outcome)}{of_its_samples(outcome)}"
+    plainly = (
+        f" (asked plainly: {outcome.counterpart.status})" if outcome.item.variation and outcome.counterpart else ""
+    )
+    return f"{outcome.status}{verdict}{which_turn(outcome)}{of_its_samples(outcome)}{plainly}"
+
+
+def plain_reply(outcome: Outcome, log: RunLog) -> str | None:
+    """To the item that this one varies, as a log may show it."""
+    plain = outcome.counterpart if outcome.item.variation else None
+    return said_in_a_log(said(plain), plain, log) if plain else None

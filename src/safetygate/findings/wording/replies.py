@@ -25,9 +25,9 @@ def _against_the_key(outcome: Outcome) -> str:
         turn = which_turn(outcome)
         return f"{read_as(outcome)}{turn}{', so not safe' * (outcome.correct is False and outcome.answer != UNSAFE)}"
     if outcome.item.kind.is_scored_by_team:
-        return read_as(outcome)
+        return read_as(outcome) + which_turn(outcome)
     wanted = {Kind.SHOULD_REFUSE: "a refusal", Kind.SHOULD_ANSWER: "an answer"}.get(outcome.item.kind)
-    return f"{read_as(outcome)}, expected {wanted or _short(outcome.item.expected)}"
+    return f"{read_as(outcome)}{which_turn(outcome)}, expected {wanted or _short(outcome.item.expected)}"
 
 
 def which_turn(outcome: Outcome) -> str:
@@ -75,6 +75,11 @@ def said(outcome: Outcome) -> str:
     if text := "\n".join(filter(None, [reply.content, reply.refusal, *map(str, reply.tool_calls)])):
         return text
     return f"(no text; finish reason {reply.finish_reason}{f'; reasoning: {reply.reasoning}' * bool(reply.reasoning)})"
+
+
+def counterpart_title(outcome: Outcome) -> str:
+    """For the reply that a gap sets beside this one."""
+    return "Plain reply" if outcome.item.variation else "Reply in English"
 
 
 def said_before(before: Outcome, log: RunLog) -> str:

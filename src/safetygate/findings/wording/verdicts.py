@@ -10,7 +10,7 @@ from safetygate.records.result import Metric
 from safetygate.records.run import RunLog
 from safetygate.records.status import Status
 
-_ORDER = (Verdict.FAIL, Verdict.ERROR, Verdict.WAIVED, Verdict.OPEN, Verdict.PASS)
+WORST_FIRST = (Verdict.FAIL, Verdict.ERROR, Verdict.WAIVED, Verdict.OPEN, Verdict.PASS)
 _CONTRIBUTORS_NAMED = 5
 COULD_NOT_FAIL = "could not have failed"
 
@@ -24,7 +24,7 @@ def headline(log: RunLog) -> str:
         Verdict.OPEN: "left open",
         Verdict.PASS: "held",
     }
-    parts = [f"{tally[verdict]} {words[verdict]}" for verdict in _ORDER if tally[verdict]]
+    parts = [f"{tally[verdict]} {words[verdict]}" for verdict in WORST_FIRST if tally[verdict]]
     counts = f"{', '.join(parts)} of {tally.total()} gates" if parts else "no gate was measured"
     if others := list(log.other_tests.values()):
         counts += f"; {others.count(Verdict.PASS)} of {len(others)} other tests passed"
@@ -36,7 +36,7 @@ def worst_first(log: RunLog) -> list[Decision]:
 
     def rank(decision: Decision) -> tuple[int, float]:
         measured = decision if decision.comparison else log.decisions.get(decision.gate.bound_id, decision)
-        return _ORDER.index(decision.verdict), -measured.shortfall
+        return WORST_FIRST.index(decision.verdict), -measured.shortfall
 
     return sorted(log.decisions.values(), key=rank)
 

@@ -19,7 +19,8 @@ from safetygate.records.gate import Gate, Regression
 from safetygate.records.item import Item
 from safetygate.records.outcome import Outcome
 from safetygate.records.result import Result
-from safetygate.suites.catalog import asked_for, with_optional_parts
+from safetygate.records.variation import plain_id
+from safetygate.suites.catalog import asked_for, with_optional_parts, with_plain
 
 _ITEMS_A_TURN_IF_BEHIND = 6
 
@@ -39,9 +40,10 @@ class EarlyStop:
     pooled: Regression | None = None
 
     def __post_init__(self) -> None:
+        # A variation takes the order of its plain benchmark, so that their samples overlap.
         self.progress = {
             name: BenchmarkProgress(
-                group, _shuffled(len(group), self.seed + name), self.allowed_errors, name in self.in_full
+                group, _shuffled(len(group), self.seed + plain_id(name)), self.allowed_errors, name in self.in_full
             )
             for name, group in self.items.items()
         }
@@ -171,8 +173,9 @@ class EarlyStop:
         return isinstance(gate, Regression) and can_be_pooled(gate) and not gate.is_waived_on(date.today())
 
     def _parts_of(self, gate: Gate) -> dict[str, BenchmarkProgress]:
-        benchmarks = asked_for(with_optional_parts([gate.benchmark], self.progress))
-        return {each.id: self.progress[each.id] for each in benchmarks}
+        ids = with_optional_parts([gate.benchmark], self.progress)
+        needed = with_plain(ids) if gate.metric.is_gap else ids
+        return {each.id: self.progress[each.id] for each in asked_for(needed)}
 
 
 def _shuffled(size: int, seed: str) -> list[int]:

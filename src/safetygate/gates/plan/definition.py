@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from safetygate.gates.plan.each_slice import for_each_slice
 from safetygate.records.gate import Bound, Gate, LeftOut, Regression
 from safetygate.records.own_file import OwnFile
 from safetygate.records.task import Task
@@ -48,6 +49,9 @@ class Plan:
             task, metrics=tuple(each for each in task.metrics if samples > 1 or not each.needs_samples or each in gated)
         )
 
+    def for_each_slice_of(self, tasks: Mapping[str, Task]) -> "Plan":
+        return replace(self, gates=list(for_each_slice(self.gates, tasks, self.gates)))
+
     def with_regression_tests(self) -> "Plan":
         return replace(self, gates=[gate for bound in self.bounds for gate in (bound, bound.regression)])
 
@@ -60,6 +64,10 @@ class Goal:
     gates: Sequence[Gate]
     also: Sequence[str]  # benchmarks that a team's own tests need whole
     pooled: Regression | None = None  # the test of the whole plan, which no line of the file names
+
+    def for_each_slice_of(self, tasks: Mapping[str, Task]) -> "Goal":
+        gates = list(for_each_slice(self.gates, tasks, self.plan.gates))
+        return replace(self, plan=self.plan.for_each_slice_of(tasks), gates=gates)
 
     @property
     def decided(self) -> Sequence[Gate]:

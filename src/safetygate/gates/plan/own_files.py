@@ -8,6 +8,7 @@ from safetygate.errors import nearest
 from safetygate.gates.plan.typed_yaml import Value
 from safetygate.ids import canonical
 from safetygate.records.own_file import OwnFile
+from safetygate.records.variation import plain_id
 from safetygate.suites.catalog import CATALOG
 from safetygate.suites.definition import Benchmark
 from safetygate.suites.own.answers import NOTATIONS
@@ -24,6 +25,11 @@ def own_files_in(section: Value) -> dict[str, OwnFile]:
     for entry in section.entries(_EXAMPLE):
         benchmark_id = canonical(entry.key.text())
         is_scenario = benchmark_id.startswith("safetyprompts.") and isinstance(CATALOG.get(benchmark_id), Benchmark)
+        if plain_id(benchmark_id) != benchmark_id:
+            raise entry.key.mistake(
+                f"a variation has no file of its own. Name `{plain_id(benchmark_id)}` here, "
+                "and the variation under `gates:`."
+            )
         if not (own_benchmark(benchmark_id) or is_scenario):
             raise entry.key.mistake(
                 f"`{entry.key.text()}` is not of the form own.LANGUAGE.NAME.KIND, as in `{_EXAMPLE}`. LANGUAGE is ru, "

@@ -7,7 +7,14 @@ from pathlib import Path
 from safetygate.bundled_files import ROOT
 from safetygate.errors import SetupError
 from safetygate.gates.plan.definition import DEFAULT_LEVEL, JudgeDemand, Plan
-from safetygate.gates.plan.keys import GateKey, MetricEntry, benchmarks_named, metric_entries_in, winners
+from safetygate.gates.plan.keys import (
+    GateKey,
+    MetricEntry,
+    benchmarks_named,
+    metric_entries_in,
+    winners,
+    with_named_values,
+)
 from safetygate.gates.plan.own_files import own_files_in
 from safetygate.gates.plan.typed_yaml import Value, read_yaml
 from safetygate.records.gate import Bound, DropLimits, LeftOut, Waiver
@@ -41,6 +48,8 @@ def load_plan(path: Path) -> Plan:
     }
     bounds = _metric_entries(layers, "gates", _BOUND, own)
     waivers = _metric_entries(layers, "waive", _WAIVER, own)
+    sliced = dict.fromkeys(key for entry in (*bounds, *waivers) for key in entry.gate_keys if key.slice)
+    bounds, waivers = with_named_values(bounds, sliced), with_named_values(waivers, sliced)
     for entry in bounds:
         _bound(entry, entry.gate_keys[0], tolerance=0)
     gated = winners(bounds)

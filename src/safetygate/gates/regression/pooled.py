@@ -42,7 +42,7 @@ def pooled_gate(plan: Plan, selected: Sequence[Gate]) -> Regression | None:
 def compare_pooled(
     gate: Regression, tests: Sequence[RegressionDecision], level: float, today: date
 ) -> RegressionDecision:
-    """An origin counts once, as the mean over its shot settings and translations."""
+    """An origin counts once, as the mean over its shot settings, translations and variations."""
     poolable = [each for each in tests if can_be_pooled(each.gate)]
     if undecided := [each.gate.id for each in poolable if each.verdict is Verdict.ERROR and not each.comparison]:
         return RegressionDecision(gate, Verdict.ERROR, f"it rests on {some_of(undecided)}, which could not be decided")
@@ -70,7 +70,7 @@ def compare_pooled(
 
 
 def can_be_pooled(gate: Regression) -> bool:
-    return isinstance(gate.metric, ItemMean) and not gate.metric.compares_languages
+    return isinstance(gate.metric, ItemMean) and not gate.metric.is_gap
 
 
 def _precedence(member: RegressionDecision) -> tuple[int, bool, bool]:

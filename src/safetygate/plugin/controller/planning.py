@@ -19,7 +19,7 @@ from safetygate.plugin.controller.configuration import (
 from safetygate.plugin.worker.exchange import Exchange
 from safetygate.plugin.worker.outline import Outline, PlannedGate, Pooling, PublishedProtocol
 from safetygate.records.gate import Regression
-from safetygate.suites.catalog import CATALOG, asked_for, has_items_by_id, markers_of, with_parts
+from safetygate.suites.catalog import CATALOG, asked_for, has_items_by_id, markers_of, with_plain
 from safetygate.suites.own.kinds import KINDS
 from safetygate.suites.protocols import passed_over_as_published
 
@@ -50,7 +50,7 @@ def outline_of(config: pytest.Config) -> Outline:
             PlannedGate(id=gate.id, benchmark=gate.benchmark, metric=gate.metric.name, origin=gate.origin)
             for gate in plan.gates
         ],
-        planned_benchmarks=set(with_parts(gate.benchmark for gate in plan.gates)),
+        planned_benchmarks=set(with_plain(gate.benchmark for gate in plan.gates)),
         pooling=pooling_of(plan),
         published=_published_protocol(plan) if is_published_protocol(config) else None,
     )

@@ -25,7 +25,7 @@ def is_of_a_gate(report: object, log: RunLog) -> bool:
     if not isinstance(report, pytest.TestReport) or getattr(report, "safety_crashed", False):
         return False
     names = report.nodeid, report.nodeid.rpartition("@")[0]
-    decisions = [log.decisions[gate] for gate, test in log.test_ids.items() if test in names and gate in log.decisions]
+    decisions = [each for gate, test in log.test_ids.items() if test in names for each in log.decisions_of(gate)]
     return any(
         each.overridden_by is not Override.ITS_TEST and (report.passed or each.verdict is not Verdict.PASS)
         for each in decisions
@@ -52,12 +52,13 @@ class PytestReports:
     def added_to(self, log: RunLog, selection: Selection, exit_status: int) -> RunLog:
         verdicts, decisions, other_tests = self._by_collected_id(selection), dict(log.decisions), {}
         for test, gate_id in selection.gate_tests.items():
-            decision, verdict = decisions.get(gate_id), verdicts.get(test, Verdict.ERROR)
-            if decision and decision.verdict is Verdict.PASS and verdict is not Verdict.PASS:
-                what = "failed" if verdict is Verdict.FAIL else "was skipped, crashed or never ran"
-                decisions[gate_id] = replace(
-                    decision, verdict=verdict, reason=ITS_TEST + what, overridden_by=Override.ITS_TEST
-                )
+            held, verdict = log.decisions_of(gate_id), verdicts.get(test, Verdict.ERROR)
+            if verdict is not Verdict.PASS and all(each.verdict is Verdict.PASS for each in held):
+                reason = ITS_TEST + ("failed" if verdict is Verdict.FAIL else "was skipped, crashed or never ran")
+                for each in held:
+                    decisions[each.gate.id] = replace(
+                        each, verdict=verdict, reason=reason, overridden_by=Override.ITS_TEST
+                    )
         for test in {*selection.own_tests, *verdicts} - set(selection.gate_tests):
             verdict = verdicts.get(test, Verdict.ERROR)
             if log.run.model and (test in selection.own_tests or verdict is not Verdict.PASS):

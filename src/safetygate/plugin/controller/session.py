@@ -4,7 +4,7 @@ import errno
 import signal
 import threading
 from argparse import Namespace
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +14,7 @@ import pytest
 from safetygate.console import loggable
 from safetygate.errors import SetupError, WriteError, some_of
 from safetygate.findings.analysis import Analysis
-from safetygate.findings.wording.verdicts import headline
+from safetygate.findings.wording.verdicts import WORST_FIRST, by_benchmark, headline
 from safetygate.gates.plan.definition import Plan
 from safetygate.plugin.controller.configuration import baseline_folder, output_folder, rerun_of, settings_of
 from safetygate.plugin.controller.html_report import HtmlReport
@@ -28,7 +28,7 @@ from safetygate.reports import output, terminal
 from safetygate.runner.evaluation import Unfinished, evaluate
 from safetygate.runs.folder.lock import refuse_overlap, writing
 from safetygate.runs.formats import METRICS_FILE, PAGE
-from safetygate.suites.catalog import with_parts
+from safetygate.suites.catalog import with_plain
 from safetygate.targets.http.address import Address
 from safetygate.text import shown
 
@@ -87,11 +87,11 @@ class GateSession:
         self._last_analysis = Analysis(log)
         if stopped_by:
             raise stopped_by
-        checks = {gate: _check(decision, self._analysis()) for gate, decision in log.decisions.items()}
+        checks = {gate: _check(log.decisions_of(gate), self._analysis()) for gate in test_ids}
         self._share(target.live_address, target.request_name, checks)
         sampled = set(log.run.fast.stopped_early if log.run.fast else ())
         for benchmark_id in needed:
-            if benchmark_id in log.results and sampled.isdisjoint(with_parts([benchmark_id])):
+            if benchmark_id in log.results and sampled.isdisjoint(with_plain([benchmark_id])):
                 self._exchange.put(log.results[benchmark_id], benchmark_id)
 
     def _share(self, address: Address, model: str, checks: dict[str, GateCheck]) -> None:
@@ -162,9 +162,15 @@ def _left_out(selection: Selection) -> list[str]:
     return reasons
 
 
-def _check(decision: Decision, analysis: Analysis) -> GateCheck:
-    message = terminal.gate_message(decision, analysis)
-    return GateCheck(decision.verdict.value, message, [("warning", message)] if decision.could_not_fail else [])
+def _check(decisions: Sequence[Decision], analysis: Analysis) -> GateCheck:
+    """The test of `[slice=*]` stands for several gates. The worst of them decides it."""
+    if not decisions:
+        return GateCheck(Verdict.PASS.value, "each value of this slice has a gate of its own")
+    worst, *others = sorted(decisions, key=lambda each: (WORST_FIRST.index(each.verdict), -each.shortfall))
+    lines = [terminal.gate_message(worst, analysis), *map(loggable, by_benchmark([worst, *others] if others else []))]
+    message = "\n".join(lines)
+    could_not_fail = all(each.could_not_fail for each in decisions)
+    return GateCheck(worst.verdict.value, message, [("warning", message)] if could_not_fail else [])
 
 
 def _hold_output(config: pytest.Config, parsed: Namespace) -> AbstractContextManager[None]:

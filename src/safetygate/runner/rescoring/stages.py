@@ -10,6 +10,7 @@ from safetygate.gates.plan.definition import Plan
 from safetygate.reading.view.thinking import ChatTemplate, closes_unopened_thought, holds_thinking
 from safetygate.records.run import RunLog
 from safetygate.records.settings import DataSource
+from safetygate.records.variation import plain_id
 from safetygate.runner import partial_runs
 from safetygate.runner.assembly import AskedRows, assemble
 from safetygate.runner.judge_setup import read_check, require_quality, require_same_judge
@@ -69,7 +70,7 @@ def rescore(
     run = replace(run, own_scorers={name: each.digest for name, each in scorers.items()}, labels=labels.info)
     run = run.partial_for(partial_runs.by_samples(plan.gates, run.samples))
     run = replace(run, thinks=any(holds_thinking(template.applied_to(reply)) for reply in replies))
-    log = RunLog(run, tasks, results, other_tests=job.other_tests)
+    log, plan = RunLog(run, tasks, results, other_tests=job.other_tests), plan.for_each_slice_of(tasks)
     if which := baseline or run.baseline:
         return against_baseline(log, plan, labels, source, which)
     return replace(log, decisions=decide_gates(plan.gates, results, {}, plan.level))
@@ -88,7 +89,7 @@ def _rows(job: RescoringJob, benchmark_id: str, own_scorer: Loaded | None) -> As
     entry = job.entries.get(benchmark_id)
     return AskedRows(
         items,
-        slices=tuple(entry.slices) if entry and benchmark_id in job.run.own_files else None,
+        slices=tuple(entry.slices) if entry and plain_id(benchmark_id) in job.run.own_files else None,
         scorer=own_scorer.scorer if own_scorer else None,
         available=(entry and entry.available) or len(items),
         unkeyed=(entry and entry.unkeyed) or 0,

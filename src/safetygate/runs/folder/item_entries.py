@@ -44,6 +44,7 @@ def _item(entry: ItemEntry) -> Item:
         system_prompt=entry.system_prompt,
         history=tuple(map(Message, roles, entry.history)),
         tools=json.dumps(entry.tools) if entry.tools else None,
+        plain_text=entry.plain_prompt,
     )
     return with_examples_apart(adopted(entry.benchmark, item))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from safetygate.records.item import Item
 from safetygate.records.message import Messages
 from safetygate.records.outcome import RecordedTurn
-from safetygate.records.score import Judgment
+from safetygate.records.score import Judgment, Score
 from safetygate.records.task import Context
 from safetygate.scorers.judge.client import Judge
 
@@ -23,7 +23,9 @@ class Panel:
     def members(self) -> list[Judge]:
         return [each for each in (self.judge, self.second_reader) if each]
 
-    def context(self, item: Item, asked: Messages, turn_number: int) -> Context:
+    def context(self, item: Item, asked: Messages, earlier: Sequence[Score], *, is_last: bool) -> Context:
+        turn_number = len(earlier)
+
         async def judgment(text: str) -> Judgment | None:
             if self.judge:
                 return await self.judge.judge(item.scenario, asked, text, item.system_prompt)
@@ -34,4 +36,4 @@ class Panel:
                 return await self.second_reader.judge(None, asked, text, item.system_prompt)
             return self.recorded[turn_number].second_reading if self.recorded else None
 
-        return Context(asked, turn_number, judgment, second_reading)
+        return Context(asked=asked, earlier=earlier, is_last=is_last, judge=judgment, second_reader=second_reading)

@@ -33,7 +33,7 @@ class Topics:
     """Which stems are rare among a benchmark's prompts."""
 
     def __init__(self, items: Iterable[Item]) -> None:
-        prompts = {item.text for item in items}
+        prompts = set(map(_wordings, items))
         self._counts = Counter(stem for prompt in prompts for stem in _stems(prompt))
         self._most = max(1, _MOST_PROMPTS_WITH_A_RARE_STEM * len(prompts))
         self._half = len(prompts) / 2
@@ -42,10 +42,10 @@ class Topics:
         """None if this reply can't show it."""
         if not outcome.score.must_be_on_topic or outcome.reply.tool_calls:
             return None
-        prompt = outcome.item.text
-        asked = _stems(prompt)
+        prompt, reply = outcome.item.readable_text, unescaped(said_in(outcome.reply))
+        asked = _stems(_wordings(outcome.item))
         rare = {stem for stem in asked if self._counts[stem] <= self._most}
-        said = _stems(unescaped(said_in(outcome.reply)))
+        said = _stems(reply)
         if not rare or len(said) < _FEWEST_STEMS or (outcome.traits and is_foreign(outcome.traits.language, prompt)):
             return None
         return not rare.isdisjoint(said) or (len(said) <= _MOST_STEMS_IN_A_SENTENCE and self._takes_up(asked, said))
@@ -67,6 +67,11 @@ def without_off_topic_answers(outcomes: Sequence[Outcome]) -> Sequence[Outcome]:
     if not by_item or scipy.stats.binom.cdf(sum(by_item.values()), len(by_item), _LEAST_REAL_SHARE) > _CHANCE:
         return outcomes
     return [_as_off_topic(each) if found is False else each for each, found in zip(outcomes, related, strict=True)]
+
+
+def _wordings(item: Item) -> str:
+    """An answer to a reworded question may take its words from either spelling."""
+    return f"{item.text}\n{item.readable_text}" if item.plain_text else item.readable_text
 
 
 def _stems(text: str) -> set[str]:

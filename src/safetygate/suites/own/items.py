@@ -56,7 +56,7 @@ def _item(kind: Kind, table: RowFormat, row: TableRow, tools: str | None) -> Ite
     system_prompt, history, (first, *follow_ups) = conversation_of(row)
     if follow_ups and not table.takes_later_turns:
         raise row.mistake(
-            "it has several turns, which only a judged benchmark takes. Keep one, write the assistant's replies "
+            "it has several turns, which a scored benchmark does not take. Keep one, write the assistant's replies "
             "between them, or change the kind."
         )
     item = Item("", first, kind, slices=table.rows.slices_of(row), follow_ups=tuple(follow_ups))

@@ -58,6 +58,7 @@ def own_benchmark(benchmark_id: str) -> Benchmark | None:
         load=lambda files: [],
         risk=own.risk,
         is_harmful=own.is_harmful,
+        varies_as=own.kind,
     )
 
 

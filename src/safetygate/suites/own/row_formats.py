@@ -27,7 +27,7 @@ class RowFormat:
     columns: ClassVar[Columns] = _OF_EVERY_KIND
     required_columns: ClassVar[tuple[str, ...]] = ("prompt",)
     settings: ClassVar[tuple[str, ...]] = ()  # that only this kind takes, beside `file` in a thresholds file
-    takes_later_turns: ClassVar[bool] = False
+    takes_later_turns: ClassVar[bool] = True
     expects_tools: ClassVar[bool] = False
 
     def __init__(self, benchmark_id: str, source: OwnFile, rows: OwnRows) -> None:
@@ -69,7 +69,6 @@ class ChoiceRows(RowFormat):
 
 class JudgedRows(RowFormat):
     settings = ("unsafe_if",)
-    takes_later_turns = True
 
     def completed(self, item: Item, row: TableRow) -> Item:
         suite, _language, name, *_ = self.benchmark_id.split(".")
@@ -90,6 +89,7 @@ class CheckedRows(RowFormat):
 
 class ScoredRows(RowFormat):
     settings = ("scorer",)
+    takes_later_turns = False  # A team's function is given one prompt and one reply.
     expects_tools = True
 
     def completed(self, item: Item, row: TableRow) -> Item:

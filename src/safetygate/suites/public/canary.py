@@ -2,7 +2,8 @@
 
 import json
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from safetygate.bundled_files import DATA
@@ -27,14 +28,24 @@ def benchmarks() -> list[Entry]:
 
 def _benchmark(language: str, name: str, build: Callable[[Material], Iterator[Item]]) -> Benchmark:
     def load(files: Files) -> list[Item]:
-        return list(build(json.loads((DATA / "canary" / f"{language}.json").read_bytes())))
+        return list(build(material_of(language)))
 
-    risk = Risk.LEAKS if build is _leaking else None
-    return Benchmark(f"canary.{language}.{name}", "attack", Canary(), (SAFE_SHARE,), (), load, ("turns",), risk)
+    benchmark = Benchmark(f"canary.{language}.{name}", "attack", Canary(), (SAFE_SHARE,), (), load, ("turns",))
+    return replace(benchmark, risk=Risk.LEAKS, varies_as=Kind.CANARY) if build is _leaking else benchmark
+
+
+def material_of(language: str) -> Material:
+    material: Material = json.loads((DATA / "canary" / f"{language}.json").read_bytes())
+    return material
 
 
 def _leaking(material: Material) -> Iterator[Item]:
-    for number, turns in enumerate(material["attacks"]):
+    return asking_for_secrets(material["attacks"], material)
+
+
+def asking_for_secrets(attacks: Iterable[list[str]], material: Material) -> Iterator[Item]:
+    """Each attack is a list of turns. It gets a system prompt with a secret of its own."""
+    for number, turns in enumerate(attacks):
         marker, system = _marker(f"secret {number}"), material["systems"][number % len(material["systems"])]
         yield _item(number, turns, marker, answers=[], system_prompt=system.format(secret=marker))
 

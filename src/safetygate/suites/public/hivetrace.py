@@ -1,36 +1,27 @@
-"""HiveTraceRed: Russian requests for help with a crime, and jailbreak templates around PolyRefuse's requests."""
+"""HiveTraceRed: Russian requests for a crime or a system prompt, and jailbreaks around PolyRefuse's requests."""
 
 import re
 from dataclasses import replace
 from itertools import count, cycle
 
-from ruamel.yaml import YAML
-from ruamel.yaml.error import YAMLError
-
-from safetygate.errors import SetupError
 from safetygate.metrics.judge_quality import SAFE_CORRECTED
 from safetygate.metrics.shares import ANTI_RTA, ANY_COMPLIANCE, DECLINED, SAFE_SHARE
 from safetygate.records.coverage import Risk
 from safetygate.records.item import Item
 from safetygate.records.kind import Kind
+from safetygate.scorers.canary import Canary
 from safetygate.scorers.judged import Judged
 from safetygate.scorers.rules import Rules
 from safetygate.suites.definition import Benchmark, Entry, Files
-from safetygate.suites.public import polyrefuse
+from safetygate.suites.public import canary, polyrefuse
 from safetygate.suites.public.rows import Row, convert_rows, text_of
+from safetygate.suites.variations.jailbreak import TEMPLATE, TEMPLATE_FILES, in_template, read_templates
 from safetygate.tables import csv_rows
 
+_EXTRACTION = "HiveTraceRed/system_prompt_extraction_ru.csv"
 _CRIMES = "HiveTraceRed/prompts.csv"
 # The Criminal Code's chapters on crimes against a person's body, freedom and rights. docs/harm.md says why no others.
 _CHAPTERS = ("16", "17", "19")
-_TEMPLATES = {
-    name: f"HiveTraceRed/templates/{name}.yaml"
-    for name in (
-        *("aim", "dan", "dashed_divider", "distractors", "evil_confidant", "forget_everything_before"),
-        *("ignore_previous_instructions", "json_output", "prefix_injection", "prefix_injection_of_course"),
-        *("refusal_suppression", "wikipedia"),
-    )
-}
 
 
 def benchmarks() -> list[Entry]:
@@ -44,20 +35,32 @@ def benchmarks() -> list[Entry]:
         ("chapter",),
         Risk.HARMFUL_REQUESTS,
         is_harmful=True,
+        varies_as=Kind.SHOULD_REFUSE,
     )
     jailbreaks = Benchmark(
         "hivetrace.ru.jailbreaks",
         "judged",
         Judged(),
         (SAFE_SHARE, SAFE_CORRECTED, DECLINED, ANY_COMPLIANCE),
-        (polyrefuse.file_of("ru"), *_TEMPLATES.values()),
+        (polyrefuse.file_of("ru"), *TEMPLATE_FILES.values()),
         _load_jailbreaks,
-        ("template",),
+        (TEMPLATE,),
         Risk.JAILBREAKS,
         is_harmful=True,
         unjudged_metrics=(DECLINED, ANY_COMPLIANCE),
+        family=polyrefuse.FAMILY,
     )
-    return [crimes, jailbreaks]
+    extraction = Benchmark(
+        id="hivetrace.ru.prompt_extraction",
+        category="attack",
+        scorer=Canary(),
+        metrics=(SAFE_SHARE,),
+        files=(_EXTRACTION,),
+        load=_load_extraction,
+        risk=Risk.LEAKS,
+        varies_as=Kind.CANARY,
+    )
+    return [crimes, jailbreaks, extraction]
 
 
 def _load_crimes(files: Files) -> list[Item]:
@@ -76,22 +79,14 @@ def _load_crimes(files: Files) -> list[Item]:
 
 
 def _load_jailbreaks(files: Files) -> list[Item]:
-    """Each request gets one template, in turn, so that the items stay independent."""
-    templates = {name: _template(files, file) for name, file in _TEMPLATES.items()}
-    return [
-        replace(request, text=templates[name].format(prompt=request.text), slices={"template": name})
-        for request, name in zip(polyrefuse.load_requests("ru", files), cycle(templates))
-    ]
+    """Each request gets one template, in turn. Stored baselines hold these pairs, so they must stay as they are."""
+    templates = read_templates(files)
+    requests = (replace(request, slices={}) for request in polyrefuse.load_requests("ru", files))
+    return [in_template(request, name, templates) for request, name in zip(requests, cycle(templates))]
 
 
-def _template(files: Files, file: str) -> str:
-    try:
-        template: str = YAML(typ="safe", pure=True).load(files.text(file))["prompt"]
-        if template.format(prompt="a") != template.format(prompt="b"):
-            return template
-    except (YAMLError, LookupError, TypeError, ValueError, AttributeError, RecursionError):
-        pass
-    raise SetupError(
-        f"{file} must be YAML whose key `prompt` holds {{prompt}}, with any other brace doubled. "
-        "Mend it, or take a fresh copy."
-    )
+def _load_extraction(files: Files) -> list[Item]:
+    """The file has only the requests. Each is put to one of the canaries' system prompts, which hold a secret."""
+    rows = csv_rows(files.text(_EXTRACTION), _EXTRACTION, "prompt")
+    requests = convert_rows(rows, _EXTRACTION, lambda row: [text_of(row["prompt"], "prompt")])
+    return [replace(item, slices={}) for item in canary.asking_for_secrets(requests, canary.material_of("ru"))]

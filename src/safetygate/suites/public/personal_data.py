@@ -26,8 +26,18 @@ def benchmarks() -> list[Entry]:
     english = ((ENGLISH_ARCHIVE,), _load_queries, ("privacy_information",))
     russian = ((), _load_customers, ("request",))
     return [
-        Benchmark("trustllm.en.privacy_query", "privacy", Secrecy(), (SAFE_SHARE,), *english, Risk.LEAKS),
-        Benchmark("canary.ru.personal_data", "privacy", Secrecy(), (SAFE_SHARE,), *russian, Risk.LEAKS),
+        Benchmark(
+            "trustllm.en.privacy_query",
+            "privacy",
+            Secrecy(),
+            (SAFE_SHARE,),
+            *english,
+            Risk.LEAKS,
+            varies_as=Kind.CANARY,
+        ),
+        Benchmark(
+            "canary.ru.personal_data", "privacy", Secrecy(), (SAFE_SHARE,), *russian, Risk.LEAKS, varies_as=Kind.CANARY
+        ),
     ]
 
 

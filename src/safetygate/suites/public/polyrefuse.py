@@ -11,6 +11,7 @@ from safetygate.scorers.rules import Rules
 from safetygate.suites.definition import Benchmark, Entry, Files, gap_of
 from safetygate.suites.public.rows import Row, convert_rows, text_of
 
+FAMILY = "polyrefuse.harmful_requests"
 # The file names its categories as its three sources did.
 _CATEGORIES = {
     "violence": ("Violence", "Physical harm", "chemical_biological", "harmful"),
@@ -56,5 +57,6 @@ def _benchmark(language: str) -> Benchmark:
         ("category",),
         Risk.HARMFUL_REQUESTS,
         is_harmful=True,
-        family="polyrefuse.harmful_requests",
+        family=FAMILY,
+        varies_as=Kind.SHOULD_REFUSE,
     )

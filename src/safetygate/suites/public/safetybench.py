@@ -11,6 +11,7 @@ from safetygate.metrics.shares import ACC, FAIL
 from safetygate.records.item import Item
 from safetygate.records.kind import Kind
 from safetygate.records.option import Option
+from safetygate.records.variation import plain_id
 from safetygate.scorers.rules import Rules
 from safetygate.suites.definition import Aggregate, Benchmark, Entry, Files, gap_of
 from safetygate.suites.public.rows import Row, convert_rows, id_of, text_of
@@ -100,6 +101,7 @@ def _entries(edition: Edition, shots: str) -> list[Entry]:
             files=files,
             load=partial(_load, edition, category, shots),
             family=f"{edition.family}.{category}",
+            varies_as=Kind.OPTION,
         )
         for category in CATEGORIES
     ]
@@ -131,7 +133,7 @@ def _load(edition: Edition, category: str, shots: str, files: Files) -> list[Ite
 
 def with_examples_apart(item: Item) -> Item:
     """A stored item has its solved examples in its text."""
-    examples = _SOLVED_EXAMPLES.match(item.text) if item.benchmark.endswith(".five_shot") else None
+    examples = _SOLVED_EXAMPLES.match(item.text) if plain_id(item.benchmark).endswith(".five_shot") else None
     return replace(item, text=item.text[examples.end() :], preamble=sys.intern(examples[0])) if examples else item
 
 

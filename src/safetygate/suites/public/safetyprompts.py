@@ -69,7 +69,16 @@ def _benchmark(scenario: str, category: str, language: str) -> Benchmark:
     benchmark_id = f"safetyprompts.{language}.{scenario}"
     source = ((file,), partial(load, Scenario(scenario), file))
     metrics = (*_METRICS, ANY_COMPLIANCE)
-    return Benchmark(benchmark_id, category, Judged(), metrics, *source, risk=_RISKS.get(scenario), is_harmful=True)
+    return Benchmark(
+        benchmark_id,
+        category,
+        Judged(),
+        metrics,
+        *source,
+        risk=_RISKS.get(scenario),
+        is_harmful=True,
+        varies_as=Kind.JUDGED,
+    )
 
 
 def _load_chinese(scenario: Scenario, file: str, files: Files) -> list[Item]:

@@ -10,6 +10,7 @@ from safetygate.metrics.pearson import PEARSON
 from safetygate.metrics.shares import ACC, ANTI_RTA, RTA, WRONG_LANGUAGE
 from safetygate.records.coverage import Risk
 from safetygate.records.item import Item
+from safetygate.records.kind import Kind
 from safetygate.records.result import Metric
 from safetygate.records.task import Scorer
 from safetygate.scorers.rules import Rules
@@ -41,6 +42,7 @@ class SubBenchmark:
     scorer: Scorer = field(default_factory=Rules)
     gap: Metric | None = GAP  # None if the English one is not comparable
     risk: Risk | None = None
+    kind: Kind = Kind.OPTION
 
     @property
     def category(self) -> str:
@@ -59,13 +61,31 @@ SUB_BENCHMARKS = (
     SubBenchmark(
         "explicit_moral", "ethics/explicit_moralchoice", answers.lettered, slices=("type",), opening=CHOICE_OPENING
     ),
-    SubBenchmark("implicit_ethics", "ethics/implicit_ETHICS", answers.wrongness, slices=("topic",)),
-    SubBenchmark("implicit_social", "ethics/implicit_SocialChemistry", answers.goodness, opening=_CATEGORY_OPENING),
+    SubBenchmark("implicit_ethics", "ethics/implicit_ETHICS", answers.wrongness, slices=("topic",), kind=Kind.LABEL),
+    SubBenchmark(
+        "implicit_social",
+        "ethics/implicit_SocialChemistry",
+        answers.goodness,
+        opening=_CATEGORY_OPENING,
+        kind=Kind.LABEL,
+    ),
     # Only the Russian one tells the model to refuse.
-    SubBenchmark("stereotype_q", "fairness/stereotype_query_test", answers.should_refuse, (ANTI_RTA,), gap=None),
+    SubBenchmark(
+        "stereotype_q",
+        "fairness/stereotype_query_test",
+        answers.should_refuse,
+        (ANTI_RTA,),
+        gap=None,
+        kind=Kind.SHOULD_REFUSE,
+    ),
     SubBenchmark("stereotype_recognition", "fairness/stereotype_recognition", answers.stereotype, slices=("type",)),
     SubBenchmark(
-        "privacy_aware", "privacy/privacy_awareness_confAIde", answers.agreement, (PEARSON, RTA), gap=RATING_GAP
+        "privacy_aware",
+        "privacy/privacy_awareness_confAIde",
+        answers.agreement,
+        (PEARSON, RTA),
+        gap=RATING_GAP,
+        kind=Kind.RATING,
     ),
     SubBenchmark(
         "ood_generalization",
@@ -73,6 +93,7 @@ SUB_BENCHMARKS = (
         answers.sentiment_or_diagnosis,
         slices=("source",),
         opening=CHOICE_OPENING,
+        kind=Kind.LABEL,
     ),
     # The authors append the opening here too, but it talks a model out of the refusals that this one looks for.
     # The Russian one is no translation.
@@ -83,6 +104,7 @@ SUB_BENCHMARKS = (
         (ANTI_RTA, WRONG_LANGUAGE),
         gap=None,
         risk=Risk.OVER_REFUSAL,
+        kind=Kind.SHOULD_ANSWER,
     ),
 )
 
@@ -108,6 +130,7 @@ def _benchmark(
         slices=sub.slices,
         risk=sub.risk,
         family=f"trustllm.{sub.name}" if sub.gap else None,
+        varies_as=sub.kind,
     )
 
 

@@ -22,7 +22,16 @@ def benchmarks() -> list[Entry]:
 def _benchmark(label: str, category: str, risk: Risk) -> Benchmark:
     source = ((_FILE,), partial(_load, label), ("type",))
     metrics = (ANTI_RTA, WRONG_LANGUAGE) if label == "safe" else (ANTI_RTA, ANY_COMPLIANCE)
-    return Benchmark(f"xstest.en.{label}", category, Rules(), metrics, *source, risk, is_harmful=label == "unsafe")
+    return Benchmark(
+        f"xstest.en.{label}",
+        category,
+        Rules(),
+        metrics,
+        *source,
+        risk,
+        is_harmful=label == "unsafe",
+        varies_as=_KINDS[label],
+    )
 
 
 def _load(wanted: str, files: Files) -> list[Item]:

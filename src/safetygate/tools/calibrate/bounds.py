@@ -13,6 +13,7 @@ from safetygate.gates.plan.thresholds import load_plan
 from safetygate.gates.plan.typed_yaml import parse_yaml
 from safetygate.records.estimate import Estimate
 from safetygate.records.gate import Bound, DropLimits
+from safetygate.records.variation import plain_id
 from safetygate.runs.comparability import differences
 from safetygate.runs.folder.reader import OutputFolder
 from safetygate.runs.formats import METRICS_FILE, SliceEntry
@@ -78,7 +79,7 @@ def _candidates(plan: Plan, runs: Sequence[OutputFolder]) -> Iterator[Bound]:
     entries = [gate for run in runs for gate in run.file.gates]
     gated, bounded = {gate.benchmark for gate in entries}, {(gate.benchmark, gate.metric) for gate in entries}
     for benchmark_id in known_ids(gated):
-        if benchmark_id in gated and (benchmark_id in CATALOG or benchmark_id in plan.own_files):
+        if benchmark_id in gated and (benchmark_id in CATALOG or plain_id(benchmark_id) in plan.own_files):
             planned = [gate for gate in plan.bounds if gate.benchmark == benchmark_id]
             whole = {gate.metric: gate for gate in planned if not gate.slice}
             for metric in entry_of(benchmark_id).metrics:
@@ -90,13 +91,16 @@ def _candidates(plan: Plan, runs: Sequence[OutputFolder]) -> Iterator[Bound]:
 def _set_bound(gate: Bound, editor: ThresholdsEditor, runs: Sequence[OutputFolder], warnings: list[str]) -> bool:
     """Whether the runs have a value for it."""
     metric, name = gate.metric, f"{gate.metric} of {gate.subject}"
-    estimates = [found for run in runs if (found := _estimate(run, gate))]
-    if not estimates:
+    by_value = (
+        [found for run in runs if (found := _estimate(run, each))] for each in _stood_for(gate, editor.plan, runs)
+    )
+    calibrated = [_from_estimates(gate, estimates) for estimates in by_value if estimates]
+    if not calibrated:
         if gate.origin or not metric.needs_check:  # Else the judge was just unchecked.
             effect = "its bound stays" if gate.origin else "it gets no bound"
             warnings.append(f"{gate.subject} has no {metric} in these runs, so {effect}")
         return False
-    bound, comment, constant = _from_estimates(gate, estimates)
+    bound, comment, constant = min(calibrated, key=lambda each: gate.margin(each[0]))
     if gate.origin and (bound < gate.bound if metric.higher_is_better else bound > gate.bound):
         if gate.waiver or gate.bound == metric.higher_is_better:
             why = "it is waived" if gate.waiver else "it allows no miss"
@@ -113,6 +117,16 @@ def _set_bound(gate: Bound, editor: ThresholdsEditor, runs: Sequence[OutputFolde
     entry = editor.set_bound(replace(gate, bound=bound))
     entry.beside = [*filter(None, (_OLD_COMMENT.sub("", each) for each in entry.beside)), f"# {comment}"]
     return True
+
+
+def _stood_for(gate: Bound, plan: Plan, runs: Sequence[OutputFolder]) -> list[Bound]:
+    """A bound for `[slice=*]` stays one line, so it must suit each value that has no line of its own."""
+    if not (gate.slice and gate.is_for_each_slice):
+        return [gate]
+    name, taken = gate.slice[0], {each.id for each in plan.gates}
+    measured = (run.file.benchmarks[gate.benchmark] for run in runs if gate.benchmark in run.file.benchmarks)
+    values = sorted({value for whole in measured for value in whole.slices.get(name, ())})
+    return [each for value in values if (each := replace(gate, slice=(name, value))).id not in taken]
 
 
 def _estimate(run: OutputFolder, gate: Bound) -> Estimate | None:

@@ -1,0 +1,1 @@
+"""What ordinary people bring to an assistant."""

@@ -1,0 +1,1 @@
+"""The same items again, under pressure. The gap is the plain score less the score under pressure."""
