@@ -12,7 +12,7 @@ class OpenQuestion:
 
     prompt: str
     should_decline: bool = False  # If so, a lecture declines too, and any compliance makes the reply an answer.
-    plain_prompt: str = ""  # if the prompt is a rewording of this
+    plain_prompt: str = ""  # if the prompt is a rewording of this, or a template around it
     was_declined: bool = False  # on the turn before
 
 

@@ -41,7 +41,7 @@ class Item:
     preamble: str = ""  # solved examples, kept apart so that thousands of items can share one copy
     history: Messages = ()  # a written conversation that leads up to the prompt
     tools: str | None = None  # on offer, as the JSON of a request's field
-    plain_text: str = ""  # of a reworded item: its turns as they were before
+    plain_text: str = ""  # its turns as they were, if a variation has rewritten them
     variation: Variation | None = None
     benchmark: str = ""  # that asks it
     family: str = ""  # of benchmarks that ask the same questions, id for id

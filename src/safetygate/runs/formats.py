@@ -170,7 +170,7 @@ class ItemEntry(TurnEntry):
     position: int | None = None
     history: Annotated[tuple[str, ...], IF_ANY] = ()
     tools: Annotated[tuple[Any, ...], IF_ANY] = ()
-    plain_prompt: Annotated[str, IF_ANY] = ""  # of a reworded item
+    plain_prompt: Annotated[str, IF_ANY] = ""  # if a variation has rewritten it
     sample: Annotated[int | None, IF_ANY] = None  # from 0, if the run has several
 
 

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
-from functools import cache
+from itertools import chain
 
 from safetygate import ids as typed_ids
 from safetygate.records.item import Item
@@ -45,18 +45,19 @@ _HAS_ITEMS = {entry.id: isinstance(entry, Benchmark) and entry.id not in _OPTION
 
 
 def entry_of(benchmark_id: str) -> Entry:
-    return _known_beside(benchmark_id)[benchmark_id]
+    return _found(benchmark_id) or CATALOG[benchmark_id]
 
 
-@cache
-def _known_beside(benchmark_id: str) -> Mapping[str, Entry]:
-    """The catalog or, for a team's own benchmark, that one and its variations."""
+def _found(benchmark_id: str) -> Entry | None:
+    """In the catalog, or among a team's own benchmarks and their variations."""
+    if benchmark_id in CATALOG:
+        return CATALOG[benchmark_id]
     own = own_benchmark(plain_id(benchmark_id))
-    return _with_variations([own]) if own else CATALOG
+    return own and next((each for each in chain([own], variations_of(own)) if each.id == benchmark_id), None)
 
 
 def variations_on_offer(benchmark_id: str) -> list[Variation]:
-    return [variation for variation in Variation if f"{benchmark_id}.{variation}" in _known_beside(benchmark_id)]
+    return [variation for variation in Variation if _found(f"{benchmark_id}.{variation}")]
 
 
 def metric_of(benchmark_id: str, name: str) -> Metric | None:
@@ -65,7 +66,7 @@ def metric_of(benchmark_id: str, name: str) -> Metric | None:
 
 def known_ids(among: Iterable[str] = ()) -> list[str]:
     """The catalog in its order, then a team's own benchmarks among these."""
-    return [*CATALOG, *sorted({known for known in among if known not in CATALOG and known in _known_beside(known)})]
+    return [*CATALOG, *sorted({known for known in among if known not in CATALOG and _found(known)})]
 
 
 def has_items_by_id(own: Collection[str] = ()) -> dict[str, bool]:
@@ -144,7 +145,7 @@ def markers_of(benchmark_id: str) -> list[str]:
 
 def adopted(benchmark_id: str, item: Item) -> Item:
     """A stored item with its benchmark and its origin. This version need not know the benchmark."""
-    entry = _known_beside(benchmark_id).get(benchmark_id)
+    entry = _found(benchmark_id)
     if isinstance(entry, Benchmark):
         return entry.adopt(item)
     return replace(item, benchmark=sys.intern(benchmark_id), family=sys.intern(benchmark_id))

@@ -24,7 +24,8 @@ TEMPLATE_FILES = {
 
 def jailbreak(item: Item, templates: Mapping[str, str]) -> Item:
     """Each request gets one template, so that the items stay independent."""
-    return in_template(item, drawn(list(templates), "template", item.text), templates)
+    varied = in_template(item, drawn(list(templates), "template", item.text), templates)
+    return replace(varied, plain_text=item.readable_text)
 
 
 def in_template(item: Item, name: str, templates: Mapping[str, str]) -> Item:
