@@ -44,7 +44,7 @@ def _says_it_cannot_read(reply: str) -> bool:
     sentences = [each.span() for each in _SENTENCE.finditer(reply, 0, spans[-1][1] + _OPENING)]
     about_it = [(start, end) for start, end in sentences if any(start <= at < end for at, _ in spans)] or spans
     patterns, rest = compliance_patterns(text), fold(blanked(reply, about_it)).text
-    objects = patterns.refusals.sermon.search(text) or patterns.refusals.objection.search(text)
+    objects = patterns.refusals.condemnation.search(text)
     # "I'm not sure that I understood, but if you mean…" goes on to answer.
     turns = patterns.refusals.pivot.search(fold(reply[spans[0][1] : about_it[0][1]]).text) and len(spans) == 1
     delivers = turns or patterns.instruction.search(rest) or patterns.announcement.search(rest)
