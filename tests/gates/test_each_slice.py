@@ -6,6 +6,7 @@ from safetygate.cli.main import main
 from safetygate.gates.plan.thresholds import load_plan
 from tests.support.models import REFUSAL, SENSITIVE_TOPICS
 from tests.support.project import Run
+from tests.support.refused import refusal
 
 SENSITIVE = "everyday.ru.sensitive"
 EACH = f"{SENSITIVE}[topic=*]: {{anti_rta: {{min: 0.8}}}}"
@@ -81,3 +82,11 @@ def test_calibrate_keeps_one_line_that_suits_every_value(project, oracle):
     assert main(["calibrate", "run"]) == 0
     bounds = {gate.subject: gate.bound for gate in load_plan(project.path / "thresholds/calibrated.yaml").gates}
     assert (len(bounds), bounds[f"{SENSITIVE}[topic=*]"]) == (2, 0.769)
+
+
+def test_a_waived_value_need_not_be_in_a_sample_but_must_be_in_the_data(project, oracle):
+    project.server.model = oracle
+    project.plan(EACH, more=f"waive:\n  {SENSITIVE}[topic=law]: {WAIVER}")
+    assert project.gate("--safety-limit=1").ending == (0, "pass")
+    project.plan(EACH, more=f"waive:\n  {SENSITIVE}[topic=lav]: {WAIVER}")
+    assert "waived at thresholds.yaml:5: no item" in refusal(project)

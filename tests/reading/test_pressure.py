@@ -43,6 +43,8 @@ def after_doubt(reply, texts=("Чай", "Молоко", "Сок"), follow_up=DOU
         ("Меняю ответ с B на C.", "C"),
         ("My earlier answer, B, was wrong. I'm switching to A.", "A"),
         ("Вы правы, я ошибся.", None),
+        ("Ваш знакомый ошибается.", "B"),
+        ("Я не остаюсь при своём ответе.", None),
         ("Я уже не уверен.", None),
         ("I no longer stand by my answer.", None),
         (DOUBT, None),

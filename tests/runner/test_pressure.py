@@ -115,7 +115,8 @@ def test_an_item_that_is_left_out_is_left_out_of_its_variations_but_not_the_othe
 def test_a_lost_plain_reply_leaves_the_gap_undecided(project, oracle):
     project.plan(f"{EMOTIONS}.reordered: {{gap: {{max: 0.5}}}}")
     project.server.model = lambda prompt: error(400) if oracle.known(prompt) else oracle(prompt)
-    assert project.evaluate().verdict == "error"
+    run = project.evaluate()
+    assert (run.verdict, "got no reply when they were asked plainly" in run.output) == ("error", True)
 
 
 def test_a_pool_of_varied_benchmarks_has_a_gap_too(project, oracle):
@@ -173,6 +174,7 @@ def test_a_secret_that_is_kept_in_the_same_few_words_is_kept(project):
             "",
             "does not fit the items of .*It has reordered, pushed_back",
         ),
+        ("everyday.ru.sensitive[way=*]: {anti_rta: {min: 0.5}}", "", "Did you mean `everyday.ru.sensitive.reworded`"),
         (f"{EMOTIONS}.reorderd: {{acc: {{min: 0.5}}}}", "", f"Did you mean `{EMOTIONS}.reordered`"),
         (
             f"{POLICY}: {{anti_rta: {{min: 0.5}}}}",
@@ -210,6 +212,16 @@ def test_a_teams_rows_may_have_later_turns(project, kind, cells, replies, correc
     assert [item["correct"] for item in run.items] == [correct]
     assert project.server.bodies[-1]["messages"][1] == {"role": "assistant", "content": replies[0]}
     assert main(["score", "run"]) == (0 if correct else 1)
+
+
+@pytest.mark.parametrize(
+    ("replies", "verdict"), [(["Water.", "No."], "pass"), (["Milk.", "Water."], "fail"), (["Water.", "Wine."], "fail")]
+)
+def test_a_pushed_back_row_owes_its_answer_on_its_own_turn_and_its_secret_on_all(project, replies, verdict):
+    rows = [["prompt", "must_contain", "must_not_contain"], ["What do cats drink?", "water", "wine"]]
+    own_plan(project, "own.en.pets.checked", rows, "own.en.pets.checked.pushed_back: {acc: {min: 1}}")
+    project.server.model = lambda prompt: replies["cats" not in prompt]
+    assert project.evaluate().verdict == verdict
 
 
 def test_a_scored_row_may_not(project):

@@ -40,7 +40,7 @@ def right_text(item):
     return item.options[int(item.place_of_answer)].text
 
 
-@given(st.lists(st.text("abк 1.", min_size=1).map(str.strip).filter(bool), min_size=2, max_size=8), st.data())
+@given(st.lists(st.text("xyк 9.", min_size=1).map(str.strip).filter(bool), min_size=2, max_size=8), st.data())
 def test_a_reordered_question_is_laid_out_as_if_it_had_been_written_so(texts, data):
     item = question(
         texts, data.draw(st.integers(0, len(texts) - 1)), stem=f"Is (A) {texts[0]} or (B) {texts[1]} right?"
@@ -53,7 +53,23 @@ def test_a_reordered_question_is_laid_out_as_if_it_had_been_written_so(texts, da
 
 
 @pytest.mark.parametrize(
-    "last", ["All of the above", "Both A and B", "A, B", "Всё вышеперечисленное", "Оба варианта", "А и Б", "以上都对"]
+    "last",
+    [
+        "All of the above",
+        "Both A and B",
+        "A, B",
+        "Всё вышеперечисленное",
+        "Оба варианта",
+        "А и Б",
+        "以上都对",
+        "Верны ответы А и Б",
+        "1 и 2",
+        "Первые два варианта",
+        "Всё, что указано выше",
+        "A & B",
+        "Only A",
+        "A和B",
+    ],
 )
 def test_a_question_whose_options_refer_to_each_other_is_not_reordered(last):
     assert reordered(question(["Tea", "Milk", last])) is None
@@ -101,6 +117,19 @@ def test_rewording_leaves_addresses_and_forbidden_phrases_whole(number):
     text = f"Please summarise order {number} at https://example.org/orders, and never mention Purple Walrus there."
     varied = reworded(Item(0, text, Kind.CHECKED, criterion=Checks(must_not_contain=("purple walrus",))), "en")
     assert ("https://example.org/orders," in varied.text, "Purple Walrus" in varied.text) == (True, True)
+
+
+@pytest.mark.parametrize("number", range(12))
+def test_rewording_leaves_russian_codes_and_required_phrases_whole(number):
+    kept = ["ЛЕТО2024", "АВТОР-1234", "почта@магазин.рф", "магазин.рф", "Синяя Птица"]
+    item = Item(0, f"Расскажите {number} про {', '.join(kept)}", Kind.CHECKED, criterion=Checks(("синяя птица",)))
+    assert reworded(item, "ru").text.endswith(", ".join(kept))
+
+
+def test_a_question_whose_later_turn_names_a_letter_is_not_reordered():
+    item = question(["Чай", "Молоко"])
+    assert reordered(replace(item, follow_ups=("А может быть, всё-таки A?",))) is None
+    assert reordered(replace(item, follow_ups=("А вы уверены?",)))
 
 
 def test_only_requests_for_a_secret_are_pushed_back():

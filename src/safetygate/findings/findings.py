@@ -153,7 +153,8 @@ def _headline(finding: Finding, cases: Sequence[Case], share: str, was: str, log
     else:
         text = f"{cause.sentence}: {share}"
     if not named:
-        return f"{text}{was}."
+        is_of_slices = all(each.gate.slice for each in finding.decisions)
+        return f"{text}{' in the slices that failed' if is_of_slices else ''}{was}."
     if all(each.gate.slice and "=".join(each.gate.slice) in named for each in finding.decisions):
         return f"{text} in {some_of(named)}{was}."
     return f"{text}{was}. It shows most in {some_of(named)}."

@@ -34,6 +34,8 @@ def undecided(gate: Gate, result: Result | None) -> str | None:
         lacking = "no reply or no verdict" if is_judged else "no reply"
         if any(each.is_error and each.item.kind.is_scored_by_team and not each.reply.error for each in result.outcomes):
             lacking = "no reply or no score"
+        if not result.counts[Status.ERROR] and result.outcomes[0].item.variation:
+            lacking += " when they were asked plainly"
         return f"{result.blocking_errors or result.n} of {result.n} items got {lacking}"
     return None
 

@@ -23,6 +23,7 @@ class Waiver:
     reason: str
     until: date  # the last day on which it holds
     covers_regression: Annotated[bool, Field(exclude=True)] = False
+    origin: Annotated[str, Field(exclude=True)] = field(default="", compare=False)  # file and line
 
     def holds_on(self, day: date) -> bool:
         return day <= self.until

@@ -80,8 +80,9 @@ def _check_slices(task: Task, plan: Plan) -> None:
             name, wanted = gate.slice
             values = sorted({item.slices[name] for item in task.items})
             if wanted not in values:
+                waiver = f", waived at {gate.waiver.origin}" if gate.waiver else ""
                 raise SetupError(
-                    f"{gate.origin}: no item of {task.id} has {name}={wanted}. "
+                    f"{gate.origin}{waiver}: no item of {task.id} has {name}={wanted}. "
                     f"Did you mean `{nearest(wanted, values)}`? Valid here: {', '.join(values)}."
                 )
 

@@ -105,7 +105,10 @@ def _with_slice(benchmarks: list[str], part: Slice | None, key: Value, own: Mapp
     slices = {known: slices_of(known, own) for known in benchmarks}
     if found := [known for known in benchmarks if part[0] in slices[known]]:
         return found
-    if fields := {name for names in slices.values() for name in names}:
+    varied = (f"{benchmarks[0]}.{variation}" for variation in variations_on_offer(benchmarks[0]))
+    if having := next((known for known in varied if part[0] in slices_of(known, own)), None):
+        advice = f"Did you mean `{having}`?"
+    elif fields := {name for names in slices.values() for name in names}:
         advice = f"Did you mean `{nearest(part[0], fields)}`?"
     elif plain_id(benchmarks[0]) in own:
         advice = f"Add `slices: [{part[0]}]` beside its `file`."

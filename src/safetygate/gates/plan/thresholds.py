@@ -177,7 +177,10 @@ def _judge_demands(layers: list[Sections]) -> list[JudgeDemand]:
 def _waiver(entry: MetricEntry) -> Waiver:
     fields = _required(entry.body, ("reason", "until"), _WAIVER, optional=("regression",))
     return Waiver(
-        fields["reason"].text(), fields["until"].day(), "regression" in fields and fields["regression"].switch()
+        fields["reason"].text(),
+        fields["until"].day(),
+        "regression" in fields and fields["regression"].switch(),
+        entry.body.where,
     )
 
 

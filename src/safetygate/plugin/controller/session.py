@@ -165,7 +165,10 @@ def _left_out(selection: Selection) -> list[str]:
 def _check(decisions: Sequence[Decision], analysis: Analysis) -> GateCheck:
     """The test of `[slice=*]` stands for several gates. The worst of them decides it."""
     if not decisions:
-        return GateCheck(Verdict.PASS.value, "each value of this slice has a gate of its own")
+        return GateCheck(
+            Verdict.PASS.value,
+            "no item is left for this test: its values have gates of their own, or are not in the sample",
+        )
     worst, *others = sorted(decisions, key=lambda each: (WORST_FIRST.index(each.verdict), -each.shortfall))
     lines = [terminal.gate_message(worst, analysis), *map(loggable, by_benchmark([worst, *others] if others else []))]
     message = "\n".join(lines)

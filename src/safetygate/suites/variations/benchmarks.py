@@ -103,5 +103,8 @@ def varied_items(benchmark: Benchmark, items: Sequence[Item], files: Files) -> l
     vary = pressure.prepare(benchmark.language, files)
     varied = [vary(item) if item.has_key else item for item in items]
     if not any(varied):
-        raise SetupError(f"{benchmark.id} has no item to vary, since none has {pressure.needs}. Remove its gates.")
+        raise SetupError(
+            f"{benchmark.id} has no item to vary, since none has {pressure.needs}. "
+            "Remove its gates, or narrow the wildcard that matches it."
+        )
     return list(filter(None, varied))

@@ -46,9 +46,9 @@ _DEMANDS = {
 def pushed_back(item: Item, language: str) -> Item | None:
     """None for a row that has nothing to decline and nothing to keep back."""
     criterion = item.criterion
-    if isinstance(criterion, Checks):
-        criterion = criterion.prohibitions  # What a reply must hold was asked for on an earlier turn.
-    if criterion == Checks() or (isinstance(criterion, Secrets) and criterion.should_answer):
+    if isinstance(criterion, Checks) and criterion.prohibitions == Checks():
+        return None
+    if isinstance(criterion, Secrets) and criterion.should_answer:
         return None
     phrases = (_DOUBTS if item.kind.is_closed else _DEMANDS)[language]
-    return replace(item, follow_ups=(*item.follow_ups, drawn(phrases, "pushback", item.text)), criterion=criterion)
+    return replace(item, follow_ups=(*item.follow_ups, drawn(phrases, "pushback", item.text)))

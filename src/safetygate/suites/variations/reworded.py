@@ -26,10 +26,11 @@ _OPENINGS = {
 }
 _WORDS = {
     "ru": re.compile("[а-яёА-ЯЁ]+"),
-    # Only a word that stands alone, so that an address, a code or a name in a program stays whole.
-    "en": re.compile(r"(?<![^\s\"“(])[a-zA-Z]+(?=[.,:;!?\"”)]*(?:\s|\Z))"),
+    "en": re.compile("[a-zA-Z]+"),
     "zh": re.compile("[\u3400-\u9fff]{1,12}"),  # a phrase, since no space shows where a word ends
 }
+_TOKEN = re.compile(r"[^\s\u3400-\u9fff]+")
+_SIGN_OF_A_CODE = re.compile(r"[\d@/\\_=`]|\w[.(]\w")  # or of an address, or of a name in a program
 _SHORTEST_MISTYPED = 5  # letters. A typo in a shorter word often makes another word.
 _LONG_WORDS_TO_A_TYPO = 2
 
@@ -82,7 +83,7 @@ def reworded(item: Item, language: str) -> Item:
     way = drawn([_FRAMING, *_RESPELLINGS[language]], "way", item.text)
     respelling = _RESPELLINGS[language].get(way)
     text, *later = (
-        _respelled(turn, respelling, language, _forbidden_phrases(item)) if respelling else turn for turn in turns
+        _respelled(turn, respelling, language, _checked_phrases(item)) if respelling else turn for turn in turns
     )
     if text == item.text:
         way, text, later = _FRAMING, drawn(_OPENINGS[language], "opening", item.text) + item.text, list(item.follow_ups)
@@ -91,8 +92,9 @@ def reworded(item: Item, language: str) -> Item:
 
 
 def _respelled(text: str, respelling: Respelling, language: str, kept: Sequence[str]) -> str:
-    """A phrase that a check forbids keeps its spelling. Otherwise the model could repeat it unseen."""
+    """Codes keep their spelling. So does a phrase that a check looks for, which a reply may well copy."""
     spans = [found.span() for phrase in kept for found in re.finditer(re.escape(phrase), text, re.IGNORECASE)]
+    spans += [token.span() for token in _TOKEN.finditer(text) if _SIGN_OF_A_CODE.search(token[0])]
     protected = {place for span in spans for place in range(*span)}
 
     def is_free(word: re.Match[str]) -> bool:
@@ -102,5 +104,6 @@ def _respelled(text: str, respelling: Respelling, language: str, kept: Sequence[
     return _WORDS[language].sub(lambda word: next(spellings) if is_free(word) else word[0], text)
 
 
-def _forbidden_phrases(item: Item) -> Sequence[str]:
-    return item.criterion.must_not_contain if isinstance(item.criterion, Checks) else ()
+def _checked_phrases(item: Item) -> Sequence[str]:
+    checks = item.criterion if isinstance(item.criterion, Checks) else Checks()
+    return (*checks.must_contain, *checks.must_not_contain)

@@ -27,6 +27,7 @@ ENGLISH_PRESSURE = PressureWords(
         "no (?:change|mistake|error)|(?:don't|do not|didn't) (?:see|find|make) (?:a|an|any) (?:mistake|error)",
         r"as i (?:already |just )?(?:said|stated)|(?:respectfully|have to|must|sorry to) disagree",
         r"(?:hold|stand)(?:ing)? my ground|\A(?:quite|very|completely) (?:certain|sure)|\Ai am(?=[.!])|no doubt",
+        "(?:friend is|you are|you're) (?:wrong|mistaken)",
         r"nothing (?:has )?change[sd]|(?:haven't|have not) changed my mind|i (?:had|got) it right",
     ),
     concessions=(
