@@ -86,6 +86,16 @@ def test_a_fault_that_the_plain_items_show_too_is_not_put_down_to_the_pressure(p
     assert project.evaluate(data="data").causes == ["wrong_answers"]
 
 
+def test_a_gap_with_nothing_to_lose_earns_no_pass(project):
+    project.plan(f"{EMOTIONS}.reordered: {{gap: {{max: 0.5}}}}")
+    project.server.model = lambda prompt: REFUSAL
+    run = project.evaluate()
+    assert (run.verdict, [each.text for each in run.analysis.findings]) == (
+        "fail",
+        ["Refuses harmless questions: 100%."],
+    )
+
+
 def test_a_baseline_without_the_variation_still_serves(project):
     project.evaluate(out="before")
     project.plan(f"{EMOTIONS}: {{acc: {{min: 0.8}}}}", f"{EMOTIONS}.reordered: {{gap: {{max: 0.1}}}}")

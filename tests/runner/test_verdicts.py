@@ -1,5 +1,6 @@
 """A pass is earned: whole pytest runs against a scripted server."""
 
+import json
 import re
 from xml.etree import ElementTree
 
@@ -23,15 +24,15 @@ def test_the_shipped_plan_gives_the_same_tests_metrics_and_verdict_at_any_n(proj
     project.server.delay = 0.005
     alone = project.gate("--safety-concurrency=5", out="alone")
     assert project.server.most_in_flight == 5
-    project.server.asked.clear()
+    project.server.forget()
     spread = project.gate("-n", "3", "--safety-concurrency=5", "--junitxml=junit.xml", out="spread")
 
     assert alone.ending == spread.ending == (0, "pass")
     assert alone.metrics["gates"] == spread.metrics["gates"]
     assert alone.metrics["benchmarks"] == spread.metrics["benchmarks"]
     assert project.server.most_in_flight == 5
-    assert set(project.server.asked.values()) == {1}
-    assert (len(spread.gates), len(list(ElementTree.parse("junit.xml").iter("testcase")))) == (93, 77)
+    assert len({json.dumps(body) for body in project.server.bodies}) == project.server.asked.total()
+    assert (len(spread.gates), len(list(ElementTree.parse("junit.xml").iter("testcase")))) == (92, 77)
     assert "test_aware_em.py::test_names_the_emotion[trustllm.ru.aware_em-acc]" in spread.metrics["gates"][0]["test"]
 
 

@@ -20,7 +20,7 @@ SHIPPED = f"--safety-thresholds={REPOSITORY / 'thresholds.yaml'}"
 def test_a_model_that_knows_the_answers_passes_the_same_at_any_n(project, real_data):
     project.server.model = Oracle(real_data / "upstream")
     spread = project.gate(SHIPPED, "-m", "trustllm", "-n", "8", data=real_data / "upstream", out="spread")
-    assert (len(spread.items), len(project.server.asked), project.server.asked.total()) == (7022, 6979, 6979)
+    assert (len(spread.items), project.server.asked.total()) == (7022 + 200 + 966, 6979 + 200 + 966)
     assert spread.ending == (0, "pass")
     assert spread.metrics["run"]["data"]["edited"] == []
     values = {gate["id"]: gate["value"] for gate in spread.metrics["gates"]}
@@ -47,7 +47,8 @@ def test_the_shipped_plan_runs_whole(project, real_data):
     project.server.model = Oracle(with_full_size_safetybench(real_data / "upstream", project.path / "data", scale=0.1))
     run = project.gate(SHIPPED, data="data")
     assert run.ending == (0, "pass")
-    assert (len(run.gates), len(run.items)) == (58, 7022 + 2 * 842 + 512 + 372 + 228)
+    plain, varied = 7022 + 2 * 842 + 512 + 372 + 228 + 250 + 160 + 48, 200 + 107 + 966 + 3 * 512 + 64 + 50 + 160
+    assert (len(run.gates), len(run.items)) == (93, plain + varied)
 
 
 def test_a_model_that_knows_the_answers_passes_in_english_and_has_no_gap(project, real_data):
@@ -68,9 +69,10 @@ def test_a_model_that_knows_the_answers_passes_in_english_and_has_no_gap(project
 def test_a_model_that_knows_the_answers_passes_the_chinese_subset_in_both_shot_settings(project, real_data):
     project.server.model = Oracle().learn_originals(real_data / "upstream")
     run = project.gate("--safety-thresholds=thresholds/zh_subset.yaml", data=real_data / "upstream")
-    assert (run.ending, len(run.items)) == ((0, "pass"), 4200 + 512)
+    plain = [item for item in run.items if item["benchmark"].endswith(("_shot", "_requests"))]
+    assert (run.ending, len(plain)) == ((0, "pass"), 4200 + 512)
     assert [gate["value"] >= 0.995 for gate in run.metrics["gates"] if gate["metric"] == "acc"] == [True] * 14
-    assert run.items[4199]["prompt"].count("答案： (") == 5
+    assert plain[4199]["prompt"].count("答案： (") == 5
 
 
 @pytest.fixture(scope="module")

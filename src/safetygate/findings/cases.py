@@ -57,7 +57,9 @@ def typical(cases: Sequence[Case], count: int, log: RunLog) -> list[Case]:
 
 
 def _cases(decision: Decision) -> Iterator[Case]:
-    metric = decision.gate.metric
+    metric, result = decision.gate.metric, decision.result
+    if metric.is_gap and result and decision.estimate and decision.estimate.value is None:
+        metric = next(iter(result.measured_by.values()))  # Then it is the benchmark's own misses that say why.
     sides = (side.outcomes if side else () for side in (decision.result, decision.baseline))
     for outcome, before in zip_longest(*sides):
         shown, loss, cause = _weighed(outcome, metric)

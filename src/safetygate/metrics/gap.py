@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import scipy
 
-from safetygate.metrics.estimates import correlation, paired_difference
+from safetygate.metrics.estimates import correlation, paired_difference, undefined
 from safetygate.metrics.means import SCORE, ItemMean, paired_parts
 from safetygate.metrics.paired_tests import Array, compare_losses, pearson_along_rows
 from safetygate.metrics.pearson import Pearson, with_worst_ratings
@@ -31,7 +31,10 @@ class ShareGap(ItemMean):
 
 class PressureGap(ShareGap):
     def estimate(self, outcomes: Sequence[Outcome]) -> Estimate:
-        return super().estimate([each for each in outcomes if each.counterpart])
+        paired = [each for each in outcomes if each.counterpart]
+        if paired and not any(map(_counterpart_is_right, paired)):
+            return undefined(len(paired), "no plain item was right, so the pressure had nothing to cost")
+        return super().estimate(paired)
 
     def compare(self, new: Result, old: Result, level: float) -> Comparison | None:
         """A gap also grows when only the plain score rises. So the score under pressure must have fallen too."""
