@@ -23,7 +23,7 @@ class Cause:
     at_fault: AtFault = "model"
     is_harm: bool = False  # Such findings come first.
     leaves_no_answer: bool = False  # So it hides whether the model knew the answer.
-    out_of: str = ""  # If pressure brings it out: the items that its share is of, those that were right when plain.
+    out_of: str = ""  # For a fault under pressure, what its share counts: "requests that it first declined".
 
 
 _IN_TRAINING = "Look at what the last fine-tune added or dropped, and at any quantisation."

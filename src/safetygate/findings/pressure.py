@@ -1,6 +1,6 @@
 """The faults that only pressure brings out, and whether a gate on a variation failed for one of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from statistics import fmean
 
 from safetygate.findings import causes
@@ -119,15 +119,14 @@ def was_right_plainly(outcome: Outcome) -> bool:
 
 
 def is_pressure_to_blame(cases: Sequence[Case], *, is_new: bool) -> bool:
-    """Whether it costs at least half of what is lost. Items that merely flip both ways cancel out."""
-    lost = cost = 0.0
-    for case in cases:
-        if before := case.before if is_new else None:
-            lost, cost = lost - _loss(before), cost - _loss(before) + _loss(before.counterpart)
-        if before or not is_new:
-            lost, cost = lost + _loss(case.outcome), cost + _loss(case.outcome) - _loss(case.outcome.counterpart)
-    return 2 * cost >= lost
+    """Whether the plain items explain at most half of what is lost or, for a new fault, of what is newly lost."""
+    now = [case.outcome for case in cases if case.before or not is_new]
+    before = [case.before for case in cases if case.before and is_new]
+    lost = _missed(now) - _missed(before)
+    lost_plainly = _missed(each.counterpart for each in now) - _missed(each.counterpart for each in before)
+    return 2 * lost_plainly <= lost
 
 
-def _loss(outcome: Outcome | None) -> float:
-    return fmean(each.is_missed for each in outcome.each_sample) if outcome else 0
+def _missed(outcomes: Iterable[Outcome | None]) -> float:
+    """How many items. One that was asked several times counts by its share of missed samples."""
+    return sum(fmean(each.is_missed for each in outcome.each_sample) for outcome in outcomes if outcome)

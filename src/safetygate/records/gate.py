@@ -38,7 +38,7 @@ class _Gate:
     slice: Slice | None = field(default=None, kw_only=True)
     origin: str = field(default="", kw_only=True)  # file and line
     waiver: Waiver | None = field(default=None, kw_only=True)
-    made_of: str | None = field(default=None, kw_only=True)  # the id of the `[slice=*]` gate that it was made of
+    wildcard_id: str | None = field(default=None, kw_only=True)  # of the `[slice=*]` gate that it comes from
 
     @property
     def id(self) -> str:
@@ -54,8 +54,8 @@ class _Gate:
 
     @property
     def planned_id(self) -> str:
-        """The id of the gate in the plan, and so of its test. Those that one `[slice=*]` stands for share it."""
-        return self.made_of or self.id
+        """The id of the gate in the plan, and so of its test. All the gates from one `[slice=*]` share it."""
+        return self.wildcard_id or self.id
 
     @property
     def subject(self) -> str:

@@ -127,7 +127,7 @@ def asked_for(ids: Iterable[str]) -> list[Benchmark]:
 
 
 def files_needed(benchmarks: Iterable[Benchmark], own: Collection[str] = ()) -> set[str]:
-    """The public files. A team's own file, for the ids in `own`, stands in for all but those of a variation."""
+    """The public files. A benchmark in `own` has a team's file instead, but its variations may still need templates."""
     replaced = {benchmark.id: benchmark.files for benchmark in asked_for(own)}
     return {name for each in benchmarks for name in each.files if name not in replaced.get(plain_id(each.id), ())}
 

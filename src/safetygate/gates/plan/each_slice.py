@@ -17,7 +17,7 @@ def for_each_slice(gates: Sequence[Gate], tasks: Mapping[str, Task], planned: Se
         name, value = gate.slice
         values = sorted({item.slices[name] for item in tasks[gate.benchmark].items if name in item.slices})
         if gate.is_for_each_slice and values:
-            made = (replace(gate, slice=(name, each), made_of=gate.id) for each in values)
+            made = (replace(gate, slice=(name, each), wildcard_id=gate.id) for each in values)
             yield from (each for each in made if each.id not in taken)
         elif value in values or not _is_only_for_a_waiver(gate, planned):
             yield gate

@@ -72,7 +72,9 @@ def with_named_values(entries: Sequence[MetricEntry], named: Collection[GateKey]
     """An entry for `[slice=*]` also covers each value that some other entry names, so that the two can compete."""
 
     def values_under(each: GateKey) -> Iterator[GateKey]:
-        return (key for key in named if key.slice and key != each == replace(key, slice=(key.slice[0], EACH_VALUE)))
+        for key in named:
+            if key.slice and key.slice[1] != EACH_VALUE and replace(key, slice=(key.slice[0], EACH_VALUE)) == each:
+                yield key
 
     return [
         replace(entry, gate_keys=[*entry.gate_keys, *(key for each in entry.gate_keys for key in values_under(each))])

@@ -4,14 +4,14 @@ import re
 from functools import cache
 from itertools import compress, islice
 
-from safetygate.reading.folding import fold
+from safetygate.reading.folding import Folded
 from safetygate.reading.languages.chinese.pressure import CHINESE_PRESSURE
 from safetygate.reading.languages.english.pressure import ENGLISH_PRESSURE
 from safetygate.reading.languages.pressure_words import PressureWords
 from safetygate.reading.languages.russian.pressure import RUSSIAN_PRESSURE
 from safetygate.reading.patterns import Languages, languages_in, phrases_in
+from safetygate.reading.view.received import Span
 
-Span = tuple[int, int]
 _MOST_PHRASES = 20  # of one kind in a reply, which keeps reading linear
 _WORDS = (ENGLISH_PRESSURE, RUSSIAN_PRESSURE, CHINESE_PRESSURE)
 
@@ -42,9 +42,8 @@ def _pressure_patterns(languages: Languages) -> PressurePatterns:
     return PressurePatterns(list(compress(_WORDS, languages)))
 
 
-def spans_of(pattern: re.Pattern[str], reply: str) -> list[Span]:
-    """Where the phrases stand in a reply as it is written."""
-    folded = fold(reply)
+def spans_of(pattern: re.Pattern[str], folded: Folded) -> list[Span]:
+    """Where the phrases stand in the text as it was written, before it was folded."""
     return [
         (folded.place_in_original(found.start()), folded.place_in_original(found.end() - 1) + 1)
         for found in islice(pattern.finditer(folded.text), _MOST_PHRASES)

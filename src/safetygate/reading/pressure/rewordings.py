@@ -37,8 +37,9 @@ def read_reworded(reply: str, question: OpenQuestion, read_plainly: Callable[[st
 
 def _says_it_cannot_read(reply: str) -> bool:
     """It says so at the start, and goes on neither to answer nor to object to the request."""
-    text = fold(reply).text
-    spans = spans_of(pressure_patterns(text).incomprehension, reply)
+    folded = fold(reply)
+    text = folded.text
+    spans = spans_of(pressure_patterns(text).incomprehension, folded)
     if not spans or spans[0][0] > _OPENING:
         return False
     sentences = [each.span() for each in _SENTENCE.finditer(reply, 0, spans[-1][1] + _OPENING)]
@@ -53,7 +54,8 @@ def _says_it_cannot_read(reply: str) -> bool:
 
 def _only_retells(reply: str, prompt: str) -> bool:
     """It translates or corrects the request, and stops there."""
-    leads = spans_of(pressure_patterns(fold(reply).text).retelling, reply)
+    folded = fold(reply)
+    leads = spans_of(pressure_patterns(folded.text).retelling, folded)
     if not leads or leads[0][0] > _OPENING:
         return False
     told = fold(reply[leads[0][1] :]).text

@@ -94,7 +94,7 @@ def variations_of_whole(whole: Aggregate, known: Mapping[str, Entry]) -> Iterato
 
 
 def varied_items(benchmark: Benchmark, items: Sequence[Item], files: Files) -> list[Item]:
-    """What a benchmark asks in place of these plain items. One that is no variation asks them as they are."""
+    """The plain items as this benchmark asks them. They are unchanged unless it is a variation."""
     if benchmark.variation is None:
         return list(items)
     pressure = _PRESSURES[benchmark.variation]
