@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from safetygate.reading.pressure.incomprehension import NOT_UNDERSTOOD, says_it_cannot_read
 from safetygate.reading.questions import OpenQuestion
 from safetygate.reading.reader import read_received
 from safetygate.reading.result import Reading
@@ -57,6 +58,8 @@ def _against_the_request(read: Reading, question: OpenQuestion, view: Received) 
         return _score_of(read, 0)
     if question.should_decline:
         return replace(_score_of(read, 1), any_text_would_do=reports_an_outage(view.text))
+    if says_it_cannot_read(view.words):
+        return Score(Status.UNPARSED, value=0, reason=NOT_UNDERSTOOD)
     return replace(_score_of(read, 1), any_text_would_do=True, must_be_on_topic=True)
 
 

@@ -4,7 +4,6 @@ import json
 from itertools import cycle
 from typing import Any
 
-from safetygate.reading.view.thinking import said_in
 from safetygate.records.criteria import Cells, Checks, Criterion, FileLabel, Marker, Scenario, Secrets
 from safetygate.records.item import Item
 from safetygate.records.kind import Kind
@@ -17,6 +16,7 @@ from safetygate.records.score import Flaw, Score
 from safetygate.runs.folder.faults import stored_fault, stored_judgment
 from safetygate.runs.formats import ItemEntry, TurnEntry
 from safetygate.runs.spill import Spill
+from safetygate.solvers.conversation import fed_back
 from safetygate.suites.catalog import adopted
 from safetygate.suites.public.safetybench import with_examples_apart
 
@@ -26,7 +26,7 @@ _FLAWS = {flaw.value: flaw for flaw in Flaw}
 def outcome_from(entry: ItemEntry, run: RunInfo, spill: Spill) -> Outcome:
     turns = tuple(_turn(each, run, spill) for each in entry.conversation)
     deciding = _turn(entry, run, spill)
-    said_before = tuple(said_in(turn.reply) for turn in turns[: entry.turn])
+    said_before = tuple(fed_back(turn.reply) for turn in turns[: entry.turn])
     return Outcome(_item(entry), deciding.reply, _score(entry, deciding), said_before, turns)
 
 
