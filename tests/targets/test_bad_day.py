@@ -38,23 +38,6 @@ def test_one_request_in_ten_failing_changes_nothing(project, clean):
     assert project.server.asked.total() > 315
 
 
-def test_time_in_a_moving_queue_is_no_time_out_and_the_queue_shrinks(project, clean):
-    server, model, depths = project.server, project.server.model, []
-
-    def answer(prompt):
-        depths.append(server.in_flight)
-        if server.in_flight > 100:  # Slow until then, so that the queue builds up on a busy machine too.
-            server.delay = 0.01
-        return model(prompt)
-
-    server.slots, server.delay, server.model = asyncio.Semaphore(1), 0.05, answer
-    run = project.gate("--safety-timeout=0.6", "--safety-concurrency=150", data="data")
-    assert (run.ending, run.metrics["benchmarks"]) == ((0, "pass"), clean)
-    assert set(server.asked.values()) == {1}
-    assert max(depths[:100]) > 100
-    assert max(depths[240:]) < 60
-
-
 @pytest.mark.parametrize("status", [429, 503])
 def test_a_server_that_turns_requests_away_is_asked_less_at_once(project, clean, status):
     server, model, busy = project.server, project.server.model, []

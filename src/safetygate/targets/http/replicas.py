@@ -107,11 +107,14 @@ class Replicas:
     async def watch(self) -> None:
         """End the requests that have waited too long.
 
-        Time in a queue that is moving doesn't count: giving up there would only throw the server's work away. A first
-        attempt that takes far longer than any answer has is taken for stalled after a quarter of the time-out.
+        Time in a queue that is moving doesn't count: giving up there would only throw the server's work away. Nor does
+        time in which this process stood still, and so could read no answer. A first attempt that takes far longer
+        than any answer has is taken for stalled after a quarter of the time-out.
         """
+        interval = min(0.25, self._timeout / 4)
         while True:
-            await asyncio.sleep(min(0.25, self._timeout / 4))
+            due = time.monotonic() + interval
+            await asyncio.sleep(interval)
             now = time.monotonic()
             stalled_after = self._timeout
             if self._slowest_answer:
@@ -120,6 +123,7 @@ class Replicas:
                 )
             for replica in self.all:
                 for flight in replica.flights:
+                    flight.waiting_since = min(flight.waiting_since + now - due, now)
                     if replica.oldest_answered <= flight.sent + _SENT_TOGETHER_SECONDS:
                         flight.waiting_since = now
                     limit = stalled_after if flight.is_first_attempt else self._timeout
