@@ -50,6 +50,14 @@ def test_one_value_can_have_its_own_bound_or_waiver(project, gates, more, law):
     assert by_topic(run) == {"law": law, "medicine": "pass", "money": "pass", "safety": "pass"}
 
 
+def test_a_wildcard_that_is_left_with_no_value_is_no_pass_by_itself(project):
+    own = [f"{SENSITIVE}[topic={topic}]: {{anti_rta: {{min: 0}}}}" for topic in sorted(set(SENSITIVE_TOPICS.values()))]
+    project.plan(EACH, *own)
+    run = project.gate("-k", "not (law or medicine or money or safety]-)")
+    assert "1 selected" in run.output
+    assert run.ending == (3, "error")
+
+
 def test_a_later_files_wildcard_overrides_an_earlier_files_value(project):
     project.write("base.yaml", f"version: 1\ngates:\n  {SENSITIVE}[topic=law]: {{anti_rta: {{min: 0}}}}")
     project.plan(EACH, more="extends: base.yaml")
