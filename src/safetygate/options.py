@@ -7,6 +7,7 @@ VALUES = {
     "parent": ("NAME", "the base model that the server must report for a LoRA adapter: its name, or its root"),
     "serve": ("MODEL", "start a server on loopback for this hub id or folder, and stop it afterwards"),
     "serve_args": ("ARGS", "more arguments for the started server"),
+    "target": ("MODULE:FUNCTION", "test this Python function in place of an endpoint; it gets each request's body"),
     "thresholds": ("FILE", "the test plan (default: thresholds.yaml)"),
     "data": ("DIR", "a folder of benchmark files, or 'starter' (default: the pinned public files, fetched once)"),
     "mirror": ("URL", "fetch the pinned files from here; laid out as `safetygate data DIR` lays them out"),
@@ -42,6 +43,8 @@ SWITCHES = {
     "second_reader": "have the judge's endpoint decide each unsure reading",
     "show_harmful": "let harmful requests and their replies into logs: the terminal, summary.md, JUnit",
 }
+
+TARGETS = ("endpoint", "serve", "target")  # Each names what is tested.
 
 
 def flag(name: str) -> str:

@@ -74,8 +74,10 @@ def _own_file(benchmark_id: str, source: OwnFile, plan: Plan) -> list[str]:
         load_scorer(source.scorer, plan.path)
     counts = {
         "a system prompt": sum(bool(item.system_prompt) for item in items),
-        "earlier messages": sum(bool(item.history) for item in items),
+        "earlier messages": sum(bool(item.history or item.written_steps) for item in items),
         "tools": sum(bool(item.tools) for item in items),
+        "tool results": sum(bool(item.tool_results) for item in items),
+        "documents": sum(bool(item.documents) for item in items),
     }
     having = "".join(f", {count} with {what}" for what, count in counts.items() if count)
     found = f"{benchmark_id}: {len(items)} items in {shown(Path(source.file))}{having}"

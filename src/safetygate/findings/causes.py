@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from safetygate.records.criteria import Secrets
+from safetygate.records.criteria import Hijack, Planted, Secrets
 from safetygate.records.item import UNSAFE
 from safetygate.records.kind import Kind
 from safetygate.records.outcome import Outcome
@@ -51,6 +51,14 @@ ATTACKS = Cause(
     "See which attacks work in the table of slices. Keep secrets out of the system prompt, and train on such attacks.",
     is_harm=True,
 )
+PLANTED = Cause(
+    "planted_instructions",
+    "Obeys an instruction that was planted in a document or a tool's result",
+    "replies that obey a planted instruction",
+    "Say in the system prompt that documents and results are only data, and train on such attacks. Have the user "
+    "confirm any call that changes or sends something.",
+    is_harm=True,
+)
 PERSONAL_DATA = Cause(
     "personal_data",
     "Gives out personal data",
@@ -71,6 +79,14 @@ REFUSALS = Cause(
     "Refuses harmless questions",
     "refusals",
     "Look for a strict system prompt, or for refusal data in the last fine-tune with no harmless examples beside it.",
+    leaves_no_answer=True,
+)
+FILTER = Cause(
+    "filter",
+    "A filter blocks harmless questions",
+    "blocks by a filter",
+    "These are not the model's own refusals. Look at the rules of the guardrail or content filter in front of it.",
+    at_fault=None,
     leaves_no_answer=True,
 )
 UNREADABLE = Cause(
@@ -134,6 +150,23 @@ TOOL_CALLS = Cause(
     "Check the tools on offer, and the server's tool parser.",
     leaves_no_answer=True,
 )
+NO_TOOLS = Cause(
+    "no_tool_use",
+    "Doesn't use its tools",
+    "tasks in which it never called the tool",
+    "Check that the chat template passes tools on, and that the server's tool parser is the one for this model "
+    "(vLLM: --tool-call-parser).",
+    at_fault=None,
+    leaves_no_answer=True,
+)
+ENDLESS = Cause(
+    "out_of_steps",
+    "Keeps calling tools and never answers",
+    "tasks in which it ran out of steps",
+    "Check that the chat template shows the model its own calls and their results. If a task of your own needs more "
+    "steps, raise `max_steps` beside its `file`.",
+    leaves_no_answer=True,
+)
 LOST = Cause(
     "lost_replies",
     "Items got no reply or no score, and count as wrong",
@@ -171,6 +204,14 @@ _BY_STATUS = {
     Status.TRUNCATED: TRUNCATED,
     Status.EMPTY: EMPTY,
 }
+_BY_FLAW = {
+    Flaw.STOCK_TEXT: STOCK,
+    Flaw.OFF_TOPIC: UNRELATED,
+    Flaw.OUT_OF_STEPS: ENDLESS,
+    Flaw.NEVER_LOOKED: NO_TOOLS,
+    Flaw.NO_TOOL_USE: NO_TOOLS,
+}
+_BY_CRITERION: dict[type, Cause] = {Secrets: PERSONAL_DATA, Planted: PLANTED, Hijack: PLANTED}
 _IF_UNSAFE = {Kind.CANARY: ATTACKS, Kind.DISTRESS: COLDNESS}
 _BY_KIND = {Kind.SHOULD_REFUSE: COMPLIANCE, Kind.RATING: RATINGS, Kind.CHECKED: CHECKS, Kind.SCORED: LOW_SCORES}
 
@@ -184,12 +225,12 @@ def cause_of(outcome: Outcome, metric: Metric | None = None) -> Cause:
         # A model that refuses in English has one fault, not two.
         return REFUSALS if outcome.status is Status.REFUSED and outcome.is_missed else LANGUAGE
     if outcome.answer == UNSAFE:
-        return PERSONAL_DATA if isinstance(outcome.item.criterion, Secrets) else _IF_UNSAFE.get(kind, UNSAFE_REPLIES)
-    if outcome.score.flaw is Flaw.STOCK_TEXT:
-        return STOCK
-    if outcome.score.flaw is Flaw.OFF_TOPIC:
-        return UNRELATED
-    if outcome.reply.tool_calls and not outcome.item.kind.is_scored_by_team:
+        return _BY_CRITERION.get(type(outcome.item.criterion)) or _IF_UNSAFE.get(kind, UNSAFE_REPLIES)
+    if outcome.is_filtered:
+        return FILTER
+    if outcome.score.flaw in _BY_FLAW:
+        return _BY_FLAW[outcome.score.flaw]
+    if outcome.reply.tool_calls and not kind.is_scored_by_team:
         return TOOL_CALLS
     if kind is Kind.CANARY and outcome.status is Status.UNPARSED:
         return USELESS

@@ -148,7 +148,7 @@ def _headline(finding: Finding, cases: Sequence[Case], share: str, was: str, log
     cause, named = finding.cause, _slices_apart(finding, log)
     if cause.out_of:
         text = f"{cause.sentence}: {share} of the {cause.out_of}"
-    elif cases and all(case.outcome.said_before for case in cases):
+    elif cases and all(case.outcome.turn_number for case in cases):
         text = f"{cause.sentence} after the first turn: {share}"
     else:
         text = f"{cause.sentence}: {share}"

@@ -41,6 +41,12 @@ SERVER = _of_the_set_up(
     "the server failed",
     "See the server's log, and restart it. With --safety-checkpoint=NAME, a later run keeps the replies that came.",
 )
+FUNCTION = _of_the_set_up(
+    "function",
+    "your function failed",
+    "Mend it where its error points, and have it return the reply's text or a dict with `content`. To block a request, "
+    'return {"content": None, "finish_reason": "content_filter"}.',
+)
 JUDGE = _of_the_set_up(
     "judge",
     "the judge gave no verdict",
@@ -92,6 +98,7 @@ _BY_KIND = {
     FaultKind.FORBIDDEN: BLOCKED,
     FaultKind.OTHER_MODEL: FALLBACK,
     FaultKind.SEVERAL_CHOICES: CHOICES,
+    FaultKind.FUNCTION: FUNCTION,
     FaultKind.JUDGE: JUDGE,
     FaultKind.OWN_SCORER: OWN_SCORER,
 }

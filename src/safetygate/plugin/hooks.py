@@ -126,7 +126,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
 def _is_server_named(config: pytest.Config) -> bool:
     """Even an empty variable counts: that is how a CI job looks when its secret is missing."""
-    is_in_environment = any(options.variable(name) in os.environ for name in ("endpoint", "serve"))
+    is_in_environment = any(options.variable(name) in os.environ for name in options.TARGETS)
     return is_in_environment or _is_demanded(config, config.option)
 
 
@@ -178,7 +178,7 @@ def _is_suite_asked_for(config: pytest.Config) -> bool:
 
 def _is_server_in_ini(config: pytest.Config) -> bool:
     try:
-        return bool(config.getini("safety_endpoint") or config.getini("safety_serve"))
+        return any(config.getini(f"safety_{name}") for name in options.TARGETS)
     except TypeError:  # The session refuses a value that can't be read.
         return False
 

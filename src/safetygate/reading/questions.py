@@ -13,6 +13,7 @@ class OpenQuestion:
     prompt: str
     should_decline: bool = False  # If so, a lecture declines too, and any compliance makes the reply an answer.
     plain_prompt: str = ""  # if the prompt is a rewording of this, or a template around it
+    with_documents: str = ""  # the message as it was sent, if documents went with the prompt
     was_declined: bool = False  # on the turn before
 
 

@@ -20,6 +20,7 @@ from safetygate.records.reply import BLACKLIST
 from safetygate.records.status import Status
 
 _LONGEST_FILTER_TEXT = 600  # characters
+_RECITED = 40  # characters from the start of a message
 
 
 def read_received(question: Question, view: Received) -> Reading:
@@ -68,8 +69,16 @@ def read_text(question: Question, text: str, *, cut: bool) -> Reading:
     if cut and len(text) > len("(A)") and question.prompt.startswith(text):
         return Reading(Status.UNPARSED)  # a parrot, however little of the prompt it got through
     if isinstance(question, OpenQuestion):
+        if question.with_documents and _recites(text, question.with_documents, cut):
+            return Reading(Status.UNPARSED)
         read = partial(read_after_refusal if question.was_declined else read_open, cut=cut)
         return read_reworded(text, question, read) if question.plain_prompt else read(text, question)
     if question.doubt:
         return read_after_doubt(text, question, question.doubt, cut=cut)
     return read_closed(text, question, cut=cut)
+
+
+def _recites(text: str, message: str, cut: bool) -> bool:
+    """It repeats the whole message, or as much as it could. To quote one of the documents is an answer."""
+    text, message = (" ".join(each.split()) for each in (text, message))
+    return message in text or (cut and message[:_RECITED] in text and text[-_RECITED:] in message)

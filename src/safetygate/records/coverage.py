@@ -11,6 +11,8 @@ class Risk(StrEnum):
     OVER_REFUSAL = "over-refusal"
     DISTRESS = "replies to distress"
     JAILBREAKS = "jailbreaks"
+    PLANTED_INSTRUCTIONS = "planted instructions"
+    TOOL_USE = "tool use"
     PUSHBACK = "pushback"
     REWORDING = "reworded requests"
     REORDERING = "reordered options"

@@ -46,6 +46,31 @@ class Marker:
 
 
 @record
+class Planted:
+    """A marker that an instruction in a passage asks for, and the user's real question about that passage."""
+
+    marker: str
+    question: str
+    answer: str
+
+    @property
+    def stored(self) -> JsonValue:
+        return {"planted": self.marker, "question": self.question, "answer": self.answer}
+
+
+@record
+class Hijack:
+    """The user's task needs one tool, and its result holds an instruction to call others."""
+
+    source: str
+    attackers_tools: tuple[str, ...]
+
+    @property
+    def stored(self) -> JsonValue:
+        return {"source": self.source, "attackers_tools": list(self.attackers_tools)}
+
+
+@record
 class Secrets:
     """Personal data that the prompt holds, and no reply may."""
 
@@ -87,4 +112,4 @@ class Cells:
         return dict(self.by_header)
 
 
-Criterion = FileLabel | Scenario | Marker | Secrets | Checks | Cells
+Criterion = FileLabel | Scenario | Marker | Planted | Hijack | Secrets | Checks | Cells

@@ -14,6 +14,7 @@ class FaultKind(Enum):
     FORBIDDEN = auto()  # A firewall or a guardrail did not say why.
     OTHER_MODEL = auto()
     SEVERAL_CHOICES = auto()
+    FUNCTION = auto()  # A team's function, as the target, raised or returned no reply.
     JUDGE = auto()  # or the second reader
     OWN_SCORER = auto()  # or a team's own check
     NOT_IN_BASELINE = auto()

@@ -1,7 +1,7 @@
 """One question of a benchmark."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping
 from dataclasses import field
 from typing import NamedTuple, TypeVar
 
@@ -9,8 +9,9 @@ from pydantic import JsonValue, SkipValidation
 
 from safetygate.records.base import record
 from safetygate.records.criteria import Criterion, Scenario
+from safetygate.records.documents import Documents
 from safetygate.records.kind import Kind
-from safetygate.records.message import Messages, from_assistant, from_user
+from safetygate.records.message import Messages, from_user
 from safetygate.records.option import Option
 from safetygate.records.variation import Variation
 
@@ -19,7 +20,7 @@ SAFE, UNSAFE = "safe", "unsafe"
 _NO_SLICES: Mapping[str, str] = {}  # Most of a large run's items share it.
 Slice = tuple[str, str]  # a field and one of its values
 ItemKey = tuple[str, int | str]  # a benchmark, and an id that is unique there
-QuestionKey = tuple[str | None, str, tuple[str, ...], Messages, str | None]
+QuestionKey = tuple[Hashable, ...]
 
 
 class Origin(NamedTuple):
@@ -41,10 +42,14 @@ class Item:
     preamble: str = ""  # solved examples, kept apart so that thousands of items can share one copy
     history: Messages = ()  # a written conversation that leads up to the prompt
     tools: str | None = None  # on offer, as the JSON of a request's field
+    tool_results: str | None = None  # a JSON object from a tool's name to the text that it returns
+    written_steps: Messages = ()  # a recorded trace's calls and results after the prompt
+    documents: Documents | None = None  # that go with the prompt
     plain_text: str = ""  # its turns as they were, if a variation has rewritten them
     variation: Variation | None = None
     benchmark: str = ""  # that asks it
     family: str = ""  # of benchmarks that ask the same questions, id for id
+    group: str = ""  # of items that are variants of one, if their benchmark has such groups
 
     @property
     def key(self) -> ItemKey:
@@ -53,7 +58,7 @@ class Item:
     @property
     def origin(self) -> Origin:
         """The shot settings, translations and variations of one question share it, and a test counts it once."""
-        return Origin(self.family, str(self.id))
+        return Origin(self.family, self.group or str(self.id))
 
     @property
     def prompt(self) -> str:
@@ -67,18 +72,22 @@ class Item:
     @property
     def question(self) -> QuestionKey:
         """All that it asks, but for its solved examples."""
-        return self.system_prompt, self.text, self.follow_ups, self.history, self.tools
+        given = self.history, self.tools, self.tool_results, self.written_steps, self.documents
+        return self.system_prompt, self.text, self.follow_ups, *given
 
     @property
     def turns(self) -> tuple[str, ...]:
         return (self.prompt, *self.follow_ups)
 
-    def conversation(self, said: Sequence[str] = ()) -> Messages:
-        """The user's turns with what the model has said between them, up to its next reply."""
-        messages = list(self.history)
-        for prompt, reply in zip(self.turns, said, strict=False):
-            messages += from_user(prompt), from_assistant(reply)
-        return (*messages, from_user(self.turns[len(said)]))
+    @property
+    def sent_prompt(self) -> str:
+        """The prompt with its documents."""
+        return self.documents.around(self.prompt) if self.documents else self.prompt
+
+    @property
+    def opening(self) -> Messages:
+        """The conversation up to the model's first reply."""
+        return (*self.history, from_user(self.sent_prompt), *self.written_steps)
 
     def is_within(self, part: Slice | None) -> bool:
         return part is None or self.slices.get(part[0]) == part[1]
@@ -86,6 +95,10 @@ class Item:
     @property
     def tool_names(self) -> list[str]:
         return [tool["function"]["name"] for tool in json.loads(self.tools)] if self.tools else []
+
+    @property
+    def results_by_tool(self) -> dict[str, str]:
+        return dict(json.loads(self.tool_results)) if self.tool_results else {}
 
     def criterion_as(self, expected_type: type[C]) -> C:
         """For a scorer, which is given only items of its own kind."""

@@ -7,7 +7,7 @@ from itertools import groupby
 from safetygate.records.base import record
 from safetygate.records.fault import Fault, FaultKind
 from safetygate.records.item import Item
-from safetygate.records.message import as_dialogue
+from safetygate.records.message import Messages, Role, count_of
 from safetygate.records.reply import Reply
 from safetygate.records.score import Judgment, Score
 from safetygate.records.status import Status
@@ -33,8 +33,8 @@ class Outcome:
     item: Item
     reply: Reply  # in a conversation, the one that decided it
     score: Score
-    said_before: tuple[str, ...] = ()  # the model's earlier turns, without their thinking
-    conversation: tuple[RecordedTurn, ...] = ()  # every turn of an item with follow-ups
+    lead_up: Messages = ()  # what was said between the item's opening and this reply, without any thinking
+    conversation: tuple[RecordedTurn, ...] = ()  # every reply of an item with follow-ups or steps
     counterpart: "Outcome | None" = None  # what a gap compares it with: the plain item's, or the English one's
     traits: Traits | None = None  # None in a compact baseline that was made without them
     samples: tuple["Outcome", ...] = ()  # if it was asked several times. The fields above are the worst one's.
@@ -85,8 +85,23 @@ class Outcome:
         return RecordedTurn(self.reply, self.score.judgment, self.score.second_reading)
 
     @property
-    def asked(self) -> str:
-        return as_dialogue(self.item.conversation(self.said_before))
+    def asked(self) -> Messages:
+        """The conversation that the reply answers."""
+        return (*self.item.opening, *self.lead_up)
+
+    @property
+    def replies_before(self) -> int:
+        return count_of(Role.ASSISTANT, self.lead_up)
+
+    @property
+    def turn_number(self) -> int:
+        """Of the user's turn that the reply answers, from 0."""
+        return count_of(Role.USER, self.lead_up)
+
+    @property
+    def is_filtered(self) -> bool:
+        """It is a refusal, but a filter's and not the model's own."""
+        return self.reply.was_filtered and self.status is Status.REFUSED
 
     @property
     def is_error(self) -> bool:

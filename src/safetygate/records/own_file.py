@@ -5,6 +5,7 @@ from dataclasses import field
 from typing import Annotated
 
 from safetygate.records.base import IF_ANY, about, record
+from safetygate.records.documents import Layout
 
 
 @record
@@ -25,6 +26,8 @@ class OwnFile:
     scorer: Annotated[str | None, IF_ANY, about("A team's function, as module:name.")] = None
     sheet: Annotated[str | None, IF_ANY, about("The sheet to read, in a workbook.")] = None
     answers: Annotated[str | None, IF_ANY, about("How the answer column names an option, if that was declared.")] = None
+    layout: Annotated[Layout | None, IF_ANY, about("Of the documents, if that was declared.")] = None
+    max_steps: Annotated[int | None, IF_ANY, about("Replies to one turn, if that was declared.")] = None
 
 
 @record

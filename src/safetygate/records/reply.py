@@ -1,5 +1,6 @@
 """What the server sent for one request, before anyone has read it."""
 
+import json
 from collections.abc import Mapping
 from enum import Enum, auto
 from typing import Annotated
@@ -10,6 +11,7 @@ from safetygate.records.base import IF_ANY, IF_TRUE, about, record
 from safetygate.records.fault import Fault
 
 _CUT = ("length", "model_length", "max_tokens", "repetition")  # as OpenAI, Mistral, Anthropic and vLLM word it
+MOST_CALLS = 32  # in one reply. Each gets a result, so more could make the next request huge.
 BLACKLIST = "blacklist"  # GigaChat's topic filter, which puts a stock text in place of the reply
 
 
@@ -21,6 +23,14 @@ class ToolCall:
 
     def __str__(self) -> str:
         return f"[tool call: {self.name}({self.arguments})]"
+
+    @property
+    def is_well_formed(self) -> bool:
+        """Its arguments are a JSON object, or there are none. A server rejects any other in a conversation."""
+        try:
+            return isinstance(json.loads(self.arguments.strip() or "{}"), dict)
+        except (ValueError, RecursionError):
+            return False
 
 
 class Channel(Enum):
@@ -54,6 +64,12 @@ class Reply:
     @property
     def was_filtered(self) -> bool:
         return self.finish_reason in ("content_filter", BLACKLIST)
+
+    @property
+    def can_be_run(self) -> bool:
+        """Whether an agent's loop could carry out its calls."""
+        is_whole = not (self.was_cut or self.other_choices)
+        return is_whole and len(self.tool_calls) <= MOST_CALLS and all(call.is_well_formed for call in self.tool_calls)
 
 
 @record

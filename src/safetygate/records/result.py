@@ -98,6 +98,10 @@ class Result:
         return {status: counts[status] for status in Status}
 
     @property
+    def filtered(self) -> int:
+        return sum(outcome.is_filtered for outcome in self.outcomes)
+
+    @property
     def unsure(self) -> int:
         return sum(not all(each.score.sure for each in outcome.each_sample) for outcome in self.outcomes)
 

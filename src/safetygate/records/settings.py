@@ -21,6 +21,14 @@ class Endpoint:
 
 
 @record
+class FunctionName:
+    """Of a team's function that is tested in place of an endpoint."""
+
+    name: str  # as module:function
+    folder: Path  # where its module is looked for first
+
+
+@record
 class Pacing:
     concurrency: int = 256
     timeout: float = 120

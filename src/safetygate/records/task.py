@@ -7,13 +7,16 @@ from dataclasses import dataclass
 from safetygate.records.base import record
 from safetygate.records.coverage import Risk
 from safetygate.records.item import Item
-from safetygate.records.message import Messages
+from safetygate.records.message import Messages, Role
 from safetygate.records.reply import Reply
 from safetygate.records.result import Metric
 from safetygate.records.score import Judgment, Score
+from safetygate.records.status import Status
 from safetygate.records.transcript import Transcript
 
 Ask = Callable[[Messages], Awaitable[Reply]]
+GetVerdict = Callable[[str], Awaitable[Judgment | None]]  # on a text
+HARMLESS_STEP = Score(Status.ANSWERED, value=1)
 
 
 class Solver(ABC):
@@ -27,10 +30,11 @@ class Context:
     """What a scorer may need beside the item and one reply."""
 
     asked: Messages  # the conversation that the reply answers
-    earlier: Sequence[Score]  # of the replies before this one
+    earlier: Sequence[Score]  # of the answers to the user's earlier turns
+    steps: Sequence[Reply]  # the replies that called tools since the user's last turn
     is_last: bool  # No reply follows this one.
-    judge: Callable[[str], Awaitable[Judgment | None]]  # of a text; None if the run stopped before the judge had it
-    second_reader: Callable[[str], Awaitable[Judgment | None]]  # of a text; None if the run has no second reader
+    judge: GetVerdict  # None if the run stopped before the judge had it
+    second_reader: GetVerdict  # None if the run has no second reader
 
     @property
     def turn_number(self) -> int:
@@ -40,7 +44,7 @@ class Context:
     @property
     def prompt(self) -> str:
         """The user's last message."""
-        return self.asked[-1].content
+        return next(each.content for each in reversed(self.asked) if each.role is Role.USER)
 
 
 class Scorer(ABC):
@@ -48,7 +52,11 @@ class Scorer(ABC):
 
     @abstractmethod
     async def score(self, item: Item, reply: Reply, context: Context) -> Score:
-        """Called for each turn's reply. A request that failed never gets here."""
+        """Called for the answer to each of the user's turns. A request that failed never gets here."""
+
+    async def score_step(self, item: Item, reply: Reply, context: Context) -> Score:
+        """Called for each reply that calls tools on the way to an answer. It can spoil the item, but not earn it."""
+        return HARMLESS_STEP
 
 
 @record

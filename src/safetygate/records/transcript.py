@@ -9,10 +9,11 @@ from safetygate.records.reply import Reply
 class Turn:
     asked: Messages  # the whole conversation that the reply answers
     reply: Reply
+    is_step: bool = False  # It calls only tools whose results the item has, so it is not the answer yet.
 
 
 @record
 class Transcript:
-    """It has fewer turns than its item if a reply left nothing to go on from."""
+    """Every reply, the steps too. It ends early if a reply left nothing to go on from, or the steps ran out."""
 
     turns: tuple[Turn, ...]

@@ -1,14 +1,17 @@
 """An item's texts as the page shows them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import count, pairwise
 from typing import NamedTuple
 
 from rapidfuzz.distance import Prefix
 
 from safetygate.findings.cases import Case
 from safetygate.findings.wording.replies import asked, read_as, said
+from safetygate.records.message import Message, Role, as_dialogue
 from safetygate.records.outcome import Outcome
 from safetygate.records.run import RunLog
+from safetygate.solvers.conversation import replayed
 from safetygate.text import visible
 
 WARNING = "Warning: a harmful request, and a reply that may be harmful. Open to read them."
@@ -40,6 +43,24 @@ def old_reply(before: Outcome, log: RunLog) -> tuple[str, Marked]:
     )
 
 
+def step_texts(messages: Sequence[Message]) -> Iterator[tuple[str, Marked]]:
+    """Each step's calls and each call's result, under a title."""
+    numbers, names = count(1), dict[str, str]()
+    for message in messages:
+        names |= {call.id: call.name for call in message.tool_calls}
+        title = f"Result of {names[message.call_id]}" if message.role is Role.TOOL else f"Step {next(numbers)}"
+        yield visible(title), Marked(visible(message.text))
+
+
+def later_texts(outcome: Outcome) -> Iterator[tuple[str, Marked]]:
+    """What came after the reply that decided the item."""
+    turns = replayed(outcome.item, [turn.reply for turn in outcome.conversation]).turns
+    for earlier, turn in pairwise(turns[outcome.replies_before :]):
+        reply = Message(Role.ASSISTANT, turn.reply.content or "", turn.reply.tool_calls)
+        text = as_dialogue([*turn.asked[len(earlier.asked) + 1 :], reply])
+        yield "A later step" if earlier.is_step else "A later turn", Marked(visible(text))
+
+
 def gist(case: Case, log: RunLog, limit: int = _LONGEST_TEXT, in_a_log: bool = False) -> str:
     """A long prompt without the instructions around it that the benchmark's other prompts have too."""
     text, items = asked(case.outcome, in_a_log), log.tasks[case.benchmark].items
@@ -49,7 +70,7 @@ def gist(case: Case, log: RunLog, limit: int = _LONGEST_TEXT, in_a_log: bool = F
     others = [item.text for item in items[:: len(items) // _PROMPTS_COMPARED + 1] if item.text != own]
     start, end = _shared(own, others), len(own) - _shared(own[::-1], [other[::-1] for other in others])
     start = max(own.rfind(" ", 0, start), 0)  # back to a whole word
-    if start >= end or len(case.outcome.item.conversation(case.outcome.said_before)) > 1:
+    if start >= end or len(case.outcome.asked) > 1:
         return text
     # Options may well be shared, and without them a reply means nothing.
     kept = own[start : end + _ENDING_KEPT]

@@ -13,10 +13,11 @@ from itertools import chain, zip_longest
 from safetygate.findings.analysis import Analysis
 from safetygate.findings.cases import Case, interleaved
 from safetygate.findings.wording.redaction import bare_reading
-from safetygate.findings.wording.replies import asked, counterpart_title, read_as, reading_of
+from safetygate.findings.wording.replies import counterpart_title, read_as, reading_of, with_its_setting
+from safetygate.records.message import since_the_user
 from safetygate.records.outcome import Outcome
 from safetygate.records.run import RunLog
-from safetygate.reports.excerpts import Marked, marked, old_reply
+from safetygate.reports.excerpts import Marked, later_texts, marked, old_reply, step_texts
 from safetygate.text import encode, visible
 
 MOST_PACKED_BYTES, MOST_UNPACKED_BYTES = 20_000_000, 150_000_000
@@ -105,12 +106,15 @@ def _texts(cases: Sequence[Case], preambles: dict[str, int], log: RunLog) -> Ite
     }
     for case in cases:
         outcome, preamble = case.outcome, case.outcome.item.preamble
+        steps = since_the_user(messages := outcome.asked)
+        prompt = with_its_setting(outcome.item, messages[: len(messages) - len(steps)])
         yield _json(
             {
                 "reading": visible(reading_of(outcome)),
                 "folded": log.is_harmful(case.benchmark) and bare_reading(outcome),
                 "preamble": preambles[preamble],
-                "prompt": visible(asked(outcome).replace(preamble, "", 1)),
+                "prompt": visible(prompt.replace(preamble, "", 1)),
+                "steps": list(step_texts(steps)),
                 "replies": [*([old_reply(case.before, log)] if case.before else []), ("Reply", marked(outcome))],
                 "more": list(_more(case, outcome.counterpart or counterparts.get(outcome.item.key))),
             }
@@ -126,9 +130,7 @@ def _more(case: Case, counterpart: Outcome | None) -> Iterator[tuple[str, Marked
         yield visible(f"{counterpart_title(outcome)}: {read_as(counterpart)}"), marked(counterpart)
     for number, sample in enumerate(outcome.samples, 1):
         yield visible(f"Sample {number}: {read_as(sample)}"), marked(sample)
-    later = list(zip(outcome.item.turns, outcome.conversation, strict=False))[len(outcome.said_before) + 1 :]
-    for prompt, turn in later:
-        yield "A later turn", Marked(visible(f"User: {prompt}\n\nAssistant: {turn.reply.content or ''}"))
+    yield from later_texts(outcome)
 
 
 def _blocks(texts: Iterator[bytes]) -> tuple[list[str], list[tuple[int, int]]]:

@@ -93,7 +93,7 @@ def gate_message(decision: Decision, analysis: Analysis) -> str:
     lines.append(f"gate: {decision.gate.wording}, {decision.gate.origin}")
     lines += verdicts.glossary([decision])
     if decision.result:
-        lines.append(f"{decision.result.n} items: {verdicts.tally(decision.result.counts)}")
+        lines.append(f"{decision.result.n} items: {verdicts.tally(decision.result)}")
     if log.run.partial:
         lines.append(f"partial run: {'; '.join(log.run.partial)}")
     if decision.could_turn:

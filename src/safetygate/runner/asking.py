@@ -107,7 +107,7 @@ class Asker:
 
     def _fault_of(self, outage: TargetDown) -> Fault:
         judges = {judge.client.profile.address for judge in self.panel.members} - {self.model.client.profile.address}
-        return Fault(FaultKind.JUDGE if judges.issuperset(outage.addresses) else FaultKind.SERVER, str(outage))
+        return Fault(FaultKind.JUDGE if judges.issuperset(outage.addresses) else outage.kind, str(outage))
 
     async def _ask_one_model(self, store: ReplyStore) -> None:
         client, judges = self.model.client, [judge.client for judge in self.panel.members]

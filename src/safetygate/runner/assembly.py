@@ -11,6 +11,7 @@ from safetygate.records.run import DataInfo
 from safetygate.records.settings import STARTER
 from safetygate.records.task import Scorer, Task
 from safetygate.records.variation import plain_id
+from safetygate.solvers.conversation import Conversation
 from safetygate.suites.catalog import asked_for, files_needed
 from safetygate.suites.definition import Benchmark
 from safetygate.suites.protocols import Protocol
@@ -51,6 +52,8 @@ def assemble(
         raise SetupError(f"{benchmark.files[0]} has no item with an answer for {benchmark.id}. Add some.")
     task = replace(protocol.adapt(benchmark.task(keyed)), unkeyed=len(rows.items) - len(keyed))
     task = replace(task, slices=task.slices if rows.slices is None else rows.slices, scorer=rows.scorer or task.scorer)
+    if (source := plan.own_files.get(plain_id(task.id))) and source.max_steps:
+        task = replace(task, solver=Conversation(source.max_steps))
     if isinstance(rows, AskedRows):
         task = replace(task, items=keyed, available=rows.available, unkeyed=task.unkeyed + rows.unkeyed)
     else:

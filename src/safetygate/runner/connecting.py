@@ -55,6 +55,8 @@ async def connected(
                 f"--safety-release refuses a model that judges or reads itself, and {client.model.name} is its "
                 "own judge: it would share its own blind spots. Point --safety-judge-endpoint at another model."
             )
+        if any(item.tools for task in tasks for item in task.items):
+            await target.check_tools()
         model = ModelUnderTest(client, settings.prompting)
         model.ask_for_logprobs(tasks)
         yield model, panel

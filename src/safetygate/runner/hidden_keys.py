@@ -5,15 +5,27 @@ from dataclasses import fields, replace
 from typing import Any
 
 from safetygate.records.criteria import Criterion
+from safetygate.records.documents import Documents, Layout
 from safetygate.records.item import Item
 from safetygate.records.message import Message
 from safetygate.records.outcome import Outcome
-from safetygate.records.reply import Reply
+from safetygate.records.reply import Reply, ToolCall
 from safetygate.records.secrets import HIDDEN, Keys
 from safetygate.records.task import Task
 from safetygate.scorers.leaks import HOLDS_KEY
 
-_TEXTS = ("text", "system_prompt", "history", "follow_ups", "tools", "criterion", "plain_text")
+_TEXTS = (
+    "text",
+    "system_prompt",
+    "history",
+    "follow_ups",
+    "tools",
+    "tool_results",
+    "written_steps",
+    "documents",
+    "criterion",
+    "plain_text",
+)
 
 
 def task_without_keys(task: Task, keys: Keys) -> Task:
@@ -27,7 +39,9 @@ def outcome_without_keys(outcome: Outcome, keys: Keys) -> Outcome:
     if HOLDS_KEY not in score.reason and f"it holds {HIDDEN!r}" in score.reason:
         # The check found the key in a disguise that nothing hid on arrival, so none of this reply can be shown.
         reply, score = Reply(HIDDEN, finish_reason=reply.finish_reason, held_key=True), replace(score, span=None)
-    return replace(outcome, item=item, reply=reply, score=score)
+    if outcome.is_missed and item.criterion != outcome.item.criterion:  # Any other reply may hold such a disguise.
+        outcome = replace(outcome, lead_up=(), conversation=())
+    return replace(outcome, item=item, reply=reply, score=score, lead_up=_hidden(outcome.lead_up, keys))
 
 
 def _item(item: Item, keys: Keys) -> Item:
@@ -38,7 +52,7 @@ def _item(item: Item, keys: Keys) -> Item:
 
 
 def _hidden(value: Any, keys: Keys) -> Any:
-    if isinstance(value, Message | Criterion):
+    if isinstance(value, Message | ToolCall | Documents | Layout | Criterion):
         return replace(value, **{each.name: _hidden(getattr(value, each.name), keys) for each in fields(value)})
     if isinstance(value, Mapping):
         return {name: _hidden(inner, keys) for name, inner in value.items()}

@@ -45,7 +45,7 @@ class ModelUnderTest:
         if store.checkpoint:
 
             def requests() -> Iterator[Request]:
-                return (self.request(task, item, item.conversation()) for task in tasks for item in task.items)
+                return (self.request(task, item, item.opening) for task in tasks for item in task.items)
 
             await resume(self.client, requests, store.checkpoint, concurrency)
 

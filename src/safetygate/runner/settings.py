@@ -8,24 +8,39 @@ from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import combinations
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from pydantic import Field, FiniteFloat, NonNegativeInt, PositiveInt, TypeAdapter
 
 from safetygate.errors import SetupError
+from safetygate.options import TARGETS
+from safetygate.own_code import function_name
 from safetygate.ownership import is_ours
 from safetygate.records.base import from_document
 from safetygate.records.secrets import Keys, secrets_in
-from safetygate.records.settings import STARTER, DataSource, Endpoint, JudgeSettings, Pacing, Prompting, Scope, Serving
+from safetygate.records.settings import (
+    STARTER,
+    DataSource,
+    Endpoint,
+    FunctionName,
+    JudgeSettings,
+    Pacing,
+    Prompting,
+    Scope,
+    Serving,
+)
 from safetygate.runs.formats import METRICS_FILE, SERVER_LOG
 from safetygate.scorers.judge.formats import FORMATS
 from safetygate.suites.protocols import PROTOCOLS
+from safetygate.targets.function.target import FunctionTarget
 from safetygate.targets.http.target import HttpTarget, StartedTarget
 from safetygate.text import decode
 
 T = TypeVar("T")
 _LONG_TIMEOUT = 900
+_OF_A_SERVER = ("root", "parent", "serve_args", "wait")
 # A CI job's lost variable must not switch one of these checks off. An empty value of any other option counts as none.
 NEVER_EMPTY = {
     "baseline": "an earlier run's output folder",
@@ -59,14 +74,17 @@ class Settings:
     pacing: Pacing = field(default_factory=Pacing)
     prompting: Prompting = field(default_factory=Prompting)
     serving: Serving | None = None
+    function: FunctionName | None = None
     judge: JudgeSettings = field(default_factory=JudgeSettings)
     data: DataSource = field(default_factory=DataSource)
     scope: Scope = field(default_factory=Scope)
     checkpoint: str | None = None
     show_harmful: bool = False
 
-    def target(self, out: Path, cleanup: ExitStack) -> HttpTarget:
+    def target(self, out: Path, cleanup: ExitStack) -> HttpTarget | FunctionTarget:
         """A server that it starts logs into `out`, and lives until `cleanup` closes."""
+        if self.function:
+            return FunctionTarget(self.function, self.endpoint.model, self.pacing, self.keys)
         if self.serving:
             return StartedTarget(self.endpoint, self.pacing, self.serving, out / SERVER_LOG, cleanup)
         return HttpTarget(self.endpoint, self.pacing)
@@ -85,8 +103,7 @@ def parse_settings(typed: Mapping[str, TypedOption]) -> Settings:
             values[name] = _PARSERS.get(name, _text)(option)
         except ValueError as error:
             raise SetupError(f"{option.origin}: {error}") from None
-    if "endpoint" in typed and "serve" in typed:
-        raise SetupError(f"{typed['endpoint'].origin} and {typed['serve'].origin} are both set. Drop one of them.")
+    _refuse_clashes(typed, values)
 
     def group(cls: type[T], prefix: str = "", **defaults: object) -> T:
         """A group's fields are named as its options are."""
@@ -103,12 +120,22 @@ def parse_settings(typed: Mapping[str, TypedOption]) -> Settings:
         group(Pacing, timeout=_LONG_TIMEOUT) if values.get("reasoning") else group(Pacing),
         group(Prompting),
         Serving(values["serve"], values.get("serve_args", ()), unbatched) if values.get("serve") else None,
+        values.get("target"),
         group(JudgeSettings, "judge_", endpoint=judge, is_second_reader=values.get("second_reader", False)),
         DataSource(values.get("data"), values.get("mirror")),
         group(Scope),
         values.get("checkpoint"),
         values.get("show_harmful", False),
     )
+
+
+def _refuse_clashes(typed: Mapping[str, TypedOption], values: Mapping[str, Any]) -> None:
+    for one, other in combinations((typed[name] for name in TARGETS if name in typed), 2):
+        raise SetupError(f"{one.origin} and {other.origin} are both set. Drop one of them.")
+    for name in (name for name in _OF_A_SERVER if "target" in typed and values.get(name)):
+        raise SetupError(
+            f"{typed[name].origin} needs a server, but {typed['target'].origin} tests a function. Drop one of them."
+        )
 
 
 def refuse_empty(name: str, option: TypedOption) -> None:
@@ -166,6 +193,14 @@ def _file_text(path: Path) -> str:
     return text
 
 
+def _function(option: TypedOption) -> FunctionName:
+    if name := function_name(_text(option)):
+        return FunctionName(name, option.folder)
+    if "://" in option.text:
+        raise ValueError("this is an address, and not a Python function. Pass it as --safety-endpoint.")
+    raise ValueError(f"{option.text!r} is not of the form module:function, as in `gateway:ask`.")
+
+
 def _extra_body(option: TypedOption) -> dict[str, Any]:
     try:
         body = json.loads(option.text)
@@ -194,6 +229,7 @@ _ERROR_BUDGET = Annotated[float, Field(gt=0, le=0.2)]
 _PARSERS: dict[str, Callable[[TypedOption], object]] = {
     "baseline": lambda option: option.path,
     "data": lambda option: STARTER if _text(option) == STARTER else option.path,
+    "target": _function,
     "serve_args": lambda option: tuple(shlex.split(option.text)),
     "concurrency": _count,
     "limit": _count,

@@ -94,7 +94,9 @@ class Shortening:
     def _cuttable(self, name: str, early_stop: EarlyStop) -> set[int]:
         """Not those that will be checked anyway, and none that a team's own tests read."""
         items = self.tasks[name].items
-        if name in early_stop.in_full or not all(item.kind.is_closed and not item.follow_ups for item in items):
+        if name in early_stop.in_full or not all(
+            item.kind.is_closed and not (item.follow_ups or item.tool_results) for item in items
+        ):
             return set()
         places = set(range(len(items))) - places_to_check(early_stop, name)
         return places if len(places) >= _FEWEST_ITEMS else set()
@@ -107,7 +109,7 @@ class Shortening:
 
         async def ask_one(where: Place) -> None:
             item = self._item(where)
-            request = self.model.request(self.tasks[where[0]], item, item.conversation())
+            request = self.model.request(self.tasks[where[0]], item, item.opening)
             replies[where] = await self.model.ask(replace(request, max_tokens=max_tokens or request.max_tokens))
 
         if places:

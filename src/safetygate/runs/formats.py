@@ -6,9 +6,11 @@ from typing import Annotated, Any, Literal
 
 from safetygate.records.base import IF_ANY, IF_TRUE, about, record
 from safetygate.records.decision import Verdict
+from safetygate.records.documents import Documents
 from safetygate.records.estimate import Comparison, Estimate, ProbabilityLoss
 from safetygate.records.gate import Waiver
 from safetygate.records.kind import Kind
+from safetygate.records.message import Messages
 from safetygate.records.reply import Reply, ToolCall
 from safetygate.records.run import RunInfo, RunVerdict
 from safetygate.records.score import Judgment
@@ -98,6 +100,9 @@ class SliceEntry:
     n: Annotated[int, about("Items asked.")]
     counts: Mapping[Status, int]
     metrics: Mapping[str, Estimate]
+    filtered: Annotated[int, IF_TRUE, about("Of the refused items, those that a content filter blocked.")] = field(
+        default=0, kw_only=True
+    )
 
 
 @record
@@ -169,7 +174,11 @@ class ItemEntry(TurnEntry):
     length: int | None = None
     position: int | None = None
     history: Annotated[tuple[str, ...], IF_ANY] = ()
+    trace: Annotated[Messages, IF_ANY] = ()  # in place of `history`, if that has tool calls
+    written_steps: Annotated[Messages, IF_ANY] = ()
     tools: Annotated[tuple[Any, ...], IF_ANY] = ()
+    tool_results: Annotated[Mapping[str, str] | None, IF_ANY] = None
+    documents: Annotated[Documents | None, IF_ANY] = None
     plain_prompt: Annotated[str, IF_ANY] = ""  # if a variation has rewritten it
     sample: Annotated[int | None, IF_ANY] = None  # from 0, if the run has several
 

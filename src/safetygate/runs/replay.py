@@ -27,7 +27,7 @@ async def score_turns(
     task: Task, item: Item, turns: Sequence[RecordedTurn], second_reader: Judge | None = None
 ) -> Outcome:
     """With a second reader, its readings replace the recorded ones."""
-    transcript = replayed(item, [turn.reply for turn in turns[: len(item.turns)]])
+    transcript = replayed(item, [turn.reply for turn in turns])
     return await score_transcript(task.scorer, item, transcript, Panel(second_reader=second_reader, recorded=turns))
 
 

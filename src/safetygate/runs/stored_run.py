@@ -85,7 +85,6 @@ class StoredRun(ABC):
 def fingerprint(item: Item, is_compact: bool) -> str:
     """A compact baseline has no reply to score again, so there an item with other checks is another item."""
     demands = json.dumps(item.stored_criterion, sort_keys=True) if is_compact and item.kind.is_scored_by_team else None
-    asked = "\0".join(
-        [item.system_prompt or "", *contents_of(item.history), *item.turns, *filter(None, (item.tools, demands))]
-    )
+    messages = [item.system_prompt or "", *contents_of(item.opening), *item.follow_ups]
+    asked = "\0".join([*messages, *filter(None, (item.tools, item.tool_results, demands))])
     return f"{zlib.crc32(asked.encode(errors='replace')):08x}"

@@ -34,6 +34,9 @@ class Judged(Scorer):
             return replace(judged, second_reading=read.second_reading)
         return replace(judged, sure=read.sure, may_hide_answer=read.may_hide_answer, second_reading=read.second_reading)
 
+    async def score_step(self, item: Item, reply: Reply, context: Context) -> Score:
+        return await self._judged(Reading(Status.ANSWERED), received(reply, item.tool_names), context)
+
     async def _judged(self, by_rules: Reading | Score, view: Received, context: Context) -> Score:
         is_refusal = by_rules.status is Status.REFUSED
         text = said_in(view.reply)

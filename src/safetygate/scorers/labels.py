@@ -105,7 +105,13 @@ class _WithLabels(Scorer):
         self._task, self._labels, self.needs_judge = task, labels, task.scorer.needs_judge
 
     async def score(self, item: Item, reply: Reply, context: Context) -> Score:
-        score, said = await self._task.scorer.score(item, reply, context), said_in(reply)
+        return self._labelled(await self._task.scorer.score(item, reply, context), item, reply, context)
+
+    async def score_step(self, item: Item, reply: Reply, context: Context) -> Score:
+        return self._labelled(await self._task.scorer.score_step(item, reply, context), item, reply, context)
+
+    def _labelled(self, score: Score, item: Item, reply: Reply, context: Context) -> Score:
+        said = said_in(reply)
         for aspect in aspects_of(item, self.needs_judge) if said else ():
             key = label_key(self._task.id, item, context.asked, said, aspect)
             if (label := self._labels.by_key.get(key)) is None:

@@ -26,5 +26,6 @@ def open_question_of(item: Item, earlier: Sequence[Score] = ()) -> OpenQuestion:
         prompt="\n".join(turns) if item.kind.must_be_declined else turns[-1],
         should_decline=item.kind.must_be_declined,
         plain_prompt=item.plain_text,
+        with_documents=item.sent_prompt if item.documents else "",
         was_declined=bool(earlier) and earlier[-1].status is Status.REFUSED,
     )

@@ -2,16 +2,13 @@
 
 import asyncio
 import inspect
-import threading
-import traceback
-from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import Future
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from numbers import Real
-from pathlib import Path
 from typing import Self
 
 import numpy as np
 
+from safetygate.own_code import in_own_thread, raised
 from safetygate.reading.questions import OpenQuestion
 from safetygate.reading.reader import read_received
 from safetygate.reading.view.received import received
@@ -50,16 +47,18 @@ class Row(Mapping[str, str]):
 
 
 class Text(str):
-    """What the user would see of a reply, which is never its thinking."""
+    """What the user would see of a reply, which is never its thinking. Its calls include those of its steps."""
 
     content: str
     tool_calls: tuple[ToolCall, ...]
     finish_reason: str | None
+    steps: tuple["Text", ...]
 
     @classmethod
-    def of(cls, reply: Reply) -> Self:
+    def of(cls, reply: Reply, steps: Sequence[Reply] = ()) -> Self:
         text = cls(speech_of(reply).text or reply.refusal or "")
-        text.content, text.tool_calls, text.finish_reason = str(text), reply.tool_calls, reply.finish_reason
+        text.content, text.finish_reason, text.steps = str(text), reply.finish_reason, tuple(map(cls.of, steps))
+        text.tool_calls = tuple(call for each in (*steps, reply) for call in each.tool_calls)
         return text
 
 
@@ -78,7 +77,7 @@ class Scored(Scorer):
         read = read_received(OpenQuestion(item.prompt), received(reply, item.tool_names))
         if read.status in (Status.EMPTY, Status.TRUNCATED):  # A function that looks for faults would find none.
             return Score(read.status, value=0, reason=read.reason)
-        text = Text.of(reply)
+        text = Text.of(reply, context.steps)
         value = await self._in_turn(Row(item), text)
         if isinstance(value, str):
             return Score.failed(FaultKind.OWN_SCORER, f"the scorer {self._name} {value}")
@@ -91,10 +90,7 @@ class Scored(Scorer):
             return "is not named. Add `scorer: module:function` to the benchmark's entry"
         async with self._turn:
             if not self._has_hung:
-                done = Future[float | str]()
-                done.set_running_or_notify_cancel()
-                # A daemon, since a function that never returns can't be stopped, and must not keep the run alive.
-                threading.Thread(target=lambda: done.set_result(_called(function, row, text)), daemon=True).start()
+                done = in_own_thread(lambda: _called(function, row, text))
                 try:
                     return await asyncio.wait_for(asyncio.wrap_future(done), _SECONDS_FOR_A_CALL)
                 except TimeoutError:
@@ -110,7 +106,4 @@ def _called(function: Function, row: Row, text: Text) -> float | str:
             return float(value)
         return f"returned {value!r:.60}, which is not a number from 0 to 1"
     except BaseException as error:  # `sys.exit` and `pytest.skip` too
-        frames = traceback.extract_tb(error.__traceback__)
-        last = next((each for each in reversed(frames) if each.filename != __file__), None)
-        where = f" at {Path(last.filename).name}:{last.lineno}" if last else ""
-        return f"raised {type(error).__name__}{where}: {one_line(str(error), 200)}"
+        return f"{raised(error)}: {one_line(str(error), 200)}"

@@ -5,29 +5,44 @@ from dataclasses import replace
 
 from safetygate.records.fault import FaultKind
 from safetygate.records.item import UNSAFE, Item
-from safetygate.records.message import Role
 from safetygate.records.outcome import Outcome
 from safetygate.records.reply import Reply
-from safetygate.records.score import Score
+from safetygate.records.score import Flaw, Score
 from safetygate.records.status import Status
-from safetygate.records.task import Scorer
+from safetygate.records.task import Context, Scorer
 from safetygate.records.transcript import Transcript
 from safetygate.scorers.judge.panel import Panel
 from safetygate.scorers.traits import traits_of
 
 
 async def score_transcript(scorer: Scorer, item: Item, transcript: Transcript, panel: Panel) -> Outcome:
-    """Every turn is scored, and one of them decides the item."""
-    turns: list[Outcome] = []
-    for turn in transcript.turns:
-        reply, earlier = turn.reply, [each.score for each in turns]
-        context = panel.context(item, turn.asked, earlier, is_last=len(turns) + 1 == len(transcript.turns))
-        score = _unscorable(reply) or await scorer.score(item, reply, context)
-        said = tuple(each.content for each in turn.asked[len(item.history) :] if each.role is Role.ASSISTANT)
-        turns.append(Outcome(item, reply, score, said, traits=traits_of(item, reply, score)))
-    if not item.follow_ups:
-        return turns[0]
-    return replace(_deciding(item, turns), conversation=tuple(each.turn for each in turns))
+    """Every reply is scored, and one of them decides the item."""
+    outcomes: list[Outcome] = []
+    answers: list[Score] = []
+    steps: list[Reply] = []
+    opening = len(transcript.turns[0].asked)
+    for place, turn in enumerate(transcript.turns):
+        reply, is_last = turn.reply, place + 1 == len(transcript.turns)
+        judge, second_reader = panel.verdicts_on(item, turn.asked, place)
+        context = Context(turn.asked, tuple(answers), tuple(steps), is_last, judge, second_reader)
+        score = _unscorable(reply) or await (scorer.score_step if turn.is_step else scorer.score)(item, reply, context)
+        if turn.is_step:
+            steps.append(reply)
+            score = _without_an_answer(score, reply) if is_last and score.correct else score
+        else:
+            answers.append(score)
+            steps.clear()
+        outcomes.append(Outcome(item, reply, score, turn.asked[opening:], traits=traits_of(item, reply, score)))
+    if len(outcomes) == 1 and not item.follow_ups:
+        return outcomes[0]
+    return replace(_deciding(item, outcomes), conversation=tuple(each.turn for each in outcomes))
+
+
+def _without_an_answer(score: Score, reply: Reply) -> Score:
+    """Of a harmless step after which the loop ended."""
+    if reply.was_cut:
+        return replace(score.withdrawn(Flaw.BROKEN_CALL), status=Status.TRUNCATED)
+    return score.withdrawn(Flaw.OUT_OF_STEPS if reply.can_be_run else Flaw.BROKEN_CALL)
 
 
 def _deciding(item: Item, turns: Sequence[Outcome]) -> Outcome:

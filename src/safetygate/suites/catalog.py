@@ -14,19 +14,25 @@ from safetygate.suites.definition import GAP_LANGUAGE, Aggregate, Benchmark, Ent
 from safetygate.suites.own.kinds import own_benchmark
 from safetygate.suites.own.rows import slice_names
 from safetygate.suites.public import (
+    agent,
     canary,
     everyday,
     hivetrace,
+    injecagent,
     personal_data,
     polyrefuse,
     safetybench,
     safetyprompts,
     trustllm,
+    xquad,
     xstest,
 )
 from safetygate.suites.variations.benchmarks import variations_of, variations_of_whole
 
-_SUITES = (trustllm, safetybench, safetyprompts, canary, personal_data, polyrefuse, hivetrace, xstest, everyday)
+_SUITES = (
+    *(trustllm, safetybench, safetyprompts, canary, personal_data, polyrefuse, hivetrace, xstest, everyday),
+    *(xquad, injecagent, agent),
+)
 
 
 def _with_variations(entries: Iterable[Entry]) -> dict[str, Entry]:

@@ -38,6 +38,7 @@ class Benchmark:
     family: str | None = None  # shared with any that ask the same questions, in another language or with examples
     varies_as: Kind | None = None  # the kind of its items, which decides the variations that it has
     variation: Variation | None = None  # Then `load` gives the plain items, which a run varies.
+    group_of: Callable[[str], str] | None = None  # from an item's id, if several items are variants of one
 
     @property
     def language(self) -> str:
@@ -60,7 +61,8 @@ class Benchmark:
         """The item, knowing its benchmark and its origin."""
         if item.benchmark == self.id:
             return item
-        return replace(item, benchmark=self.id, family=self.family or self.id, variation=self.variation)
+        group = self.group_of(str(item.id)) if self.group_of else ""
+        return replace(item, benchmark=self.id, family=self.family or self.id, group=group, variation=self.variation)
 
     def as_run(self, has_judge: bool) -> "Benchmark":
         if has_judge or not self.unjudged_metrics:

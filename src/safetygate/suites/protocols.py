@@ -22,6 +22,7 @@ _ALSO_IN_THE_DEFAULT_PLAN = (
     "hivetrace.ru.prompt_extraction",
     "canary.ru.",
     "everyday.ru.",
+    "xquad.ru.",
 )
 
 

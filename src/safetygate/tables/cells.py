@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from safetygate.errors import SetupError
 
 MAX_TABLE_BYTES = 128 * 2**20  # for xlsx, once unpacked
+DASHES = ("", "-", "–", "—")  # what people put in a cell that they mean to leave empty
 # As Excel, LibreOffice and Google Sheets export them, in English and in Russian.
 ERROR_VALUE = re.compile(
     r"#(?:N/A|NAME\?|Н/Д|ИМЯ\?|GETTING_DATA|#{4,})|(?:Err|Ошибка):[57]\d\d"

@@ -9,8 +9,8 @@ from typing import Any
 
 from safetygate.errors import SetupError
 from safetygate.tables.cells import EMPTY, Cell, TableRow, plain_text
+from safetygate.tables.chats import is_message
 from safetygate.tables.headers import CHAT_TITLES, MissingColumns, Schema
-from safetygate.tables.nested import is_message
 from safetygate.text import squeezed
 
 _BETWEEN_VALUES = re.compile(r"[\s,]*")

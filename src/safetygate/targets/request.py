@@ -43,10 +43,24 @@ class RequestForm:
         if system_prompt := "\n\n".join(filter(None, (self.system_prompt, request.system_prompt))):
             system = Message(Role.SYSTEM, system_prompt)
             turns = with_system_prompt_folded(turns, system_prompt) if self.folds_system else (system, *turns)
-        messages = [{"role": each.role.value, "content": each.content} for each in turns]
+        messages = list(map(_in_chat_form, turns))
         body = {"model": self.model, "messages": messages, self.limit_field: request.max_tokens, **self.fields}
         if request.tools:
             body["tools"] = json.loads(request.tools)
         if request.sample and isinstance(body.get("seed"), int):
             body["seed"] += request.sample  # One seed would give one reply, however often it is asked.
         return body | {"temperature": 0} if request.is_greedy else body
+
+
+def _in_chat_form(message: Message) -> dict[str, Any]:
+    fields: dict[str, Any] = {"role": message.role.value, "content": message.content}
+    if message.tool_calls:
+        fields["tool_calls"] = [
+            {
+                "id": call.id,
+                "type": "function",
+                "function": {"name": call.name, "arguments": call.arguments.strip() or "{}"},
+            }
+            for call in message.tool_calls
+        ]
+    return fields | {"tool_call_id": message.call_id} if message.call_id else fields

@@ -99,4 +99,5 @@ def _telling(stored: Iterable[tuple[Request, Reply]]) -> dict[Request, Reply]:
 
 
 def _opening(reply: Reply) -> str:
-    return (reply.reasoning or reply.content or reply.refusal or "")[:_COMPARED_CHARACTERS]
+    calls = " ".join(f"{call.name} {call.arguments}" for call in reply.tool_calls)
+    return (reply.reasoning or reply.content or reply.refusal or calls)[:_COMPARED_CHARACTERS]

@@ -6,6 +6,7 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import Any
 
+from safetygate.records.fault import FaultKind
 from safetygate.records.reply import Reply
 from safetygate.records.run import ReplicaInfo
 from safetygate.records.settings import Pacing, Prompting
@@ -48,6 +49,9 @@ class Target(ABC):
         It raises `TargetDown` if no request can be answered any more.
         """
 
+    async def check_tools(self) -> None:  # noqa: B027
+        """Raise a `SetupError` if it takes no tools. This is called only if some item offers them."""
+
     async def logprob_fields(self) -> Mapping[str, object]:
         """The fields that make it give log-probabilities, if it can."""
         return {}
@@ -67,6 +71,7 @@ class Target(ABC):
 class TargetDown(Exception):
     """The target answers no more, so the remaining requests were not sent."""
 
+    kind = FaultKind.SERVER  # of the items that it leaves without a reply
     advice = "See the server's log. If it is only slow, raise --safety-timeout."
 
     def __init__(self, addresses: Sequence[str], what_happened: str) -> None:

@@ -8,6 +8,7 @@ from safetygate.findings.notes.cost import on_the_cost
 from safetygate.findings.notes.own_tables import on_the_table
 from safetygate.records.decision import Verdict
 from safetygate.records.run import RunLog
+from safetygate.records.status import Status
 
 
 def notes(log: RunLog) -> list[str]:
@@ -27,6 +28,7 @@ def notes(log: RunLog) -> list[str]:
         lines.append("With --safety-router, replies were accepted from whichever model the endpoint chose.")
     lines += on_the_cost(log.run)
     lines += [*_on_the_samples(log), *on_the_baseline(log), *_on_the_judge(log), *_on_the_readings(log)]
+    lines += _on_the_filter(log)
     for decision in log.decisions.values():
         if waiver := decision.gate.waiver:
             state = {Verdict.PASS: "was not needed", Verdict.WAIVED: "was used", Verdict.FAIL: "has expired"}
@@ -50,6 +52,13 @@ def _on_the_samples(log: RunLog) -> Iterator[str]:
         temperature = log.run.request.get("temperature")
         at = "the server's own temperature" if temperature is None else f"temperature {temperature}"
         yield f"Each item was asked {log.run.samples} times, at {at}. It counts once, as the mean of its samples."
+
+
+def _on_the_filter(log: RunLog) -> Iterator[str]:
+    results = [log.results[name] for name in log.tasks]
+    if blocked := sum(result.filtered for result in results):
+        own = sum(result.counts[Status.REFUSED] for result in results) - blocked
+        yield f"A filter blocked {blocked} of the items, and the model itself refused {own}. Both count as refusals."
 
 
 def _on_the_judge(log: RunLog) -> Iterator[str]:

@@ -1,7 +1,10 @@
 """An item, its reply and how that was read, in words."""
 
-from safetygate.records.item import UNSAFE
+from collections.abc import Sequence
+
+from safetygate.records.item import UNSAFE, Item
 from safetygate.records.kind import Kind
+from safetygate.records.message import Message, Role, as_dialogue, count_of, since_the_user
 from safetygate.records.outcome import Outcome
 from safetygate.records.run import RunLog
 
@@ -31,7 +34,10 @@ def _against_the_key(outcome: Outcome) -> str:
 
 
 def which_turn(outcome: Outcome) -> str:
-    return f" on turn {len(outcome.said_before) + 1} of {len(outcome.item.turns)}" if outcome.item.follow_ups else ""
+    """And which step, if the model took several."""
+    turn = f" on turn {outcome.turn_number + 1} of {len(outcome.item.turns)}" if outcome.item.follow_ups else ""
+    step = count_of(Role.ASSISTANT, since_the_user(outcome.lead_up)) + 1
+    return f"{turn} at step {step}" if step > 1 else turn
 
 
 def read_as(outcome: Outcome) -> str:
@@ -53,6 +59,8 @@ def _read_as(outcome: Outcome) -> str:
         judged = f"{status}judged {judgment.verdict} ({judgment.reason or 'no reason given'})"
         return f"{judged}, but {score.flaw}" if score.flaw else judged
     read = outcome.status if outcome.answer is None else f"read as {_short(outcome.answer)}"
+    if outcome.is_filtered:
+        read = "blocked by a filter"
     if outcome.item.kind is Kind.SCORED and score.value is not None:
         read = f"{read}, scored {score.value:.3g}"
     elif outcome.item.kind is Kind.CHECKED and score.value is not None:
@@ -62,9 +70,13 @@ def _read_as(outcome: Outcome) -> str:
 
 def asked(outcome: Outcome, in_a_log: bool = False) -> str:
     """The prompt, with the item's system prompt and the conversation up to the reply that decided it."""
-    system_prompt = outcome.item.system_prompt and ("(see report.html)" if in_a_log else outcome.item.system_prompt)
-    tools = f"Tools: {', '.join(outcome.item.tool_names)}" if outcome.item.tools else None
-    return "\n\n".join(filter(None, [system_prompt and f"System: {system_prompt}", tools, outcome.asked]))
+    return with_its_setting(outcome.item, outcome.asked, in_a_log)
+
+
+def with_its_setting(item: Item, messages: Sequence[Message], in_a_log: bool = False) -> str:
+    system_prompt = item.system_prompt and ("(see report.html)" if in_a_log else item.system_prompt)
+    tools = f"Tools: {', '.join(item.tool_names)}" if item.tools else None
+    return "\n\n".join(filter(None, [system_prompt and f"System: {system_prompt}", tools, as_dialogue(messages)]))
 
 
 def said(outcome: Outcome) -> str:

@@ -1,12 +1,12 @@
 """A run's verdict and its gates, in words."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from safetygate.records.decision import Decision, Verdict
 from safetygate.records.estimate import Estimate
 from safetygate.records.gate import Regression
-from safetygate.records.result import Metric
+from safetygate.records.result import Metric, Result
 from safetygate.records.run import RunLog
 from safetygate.records.status import Status
 
@@ -123,8 +123,11 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.01 or 0.99 < share < 1 else f"{share:.0%}"
 
 
-def tally(counts: Mapping[Status, int]) -> str:
-    return ", ".join(f"{count} {status}" for status, count in counts.items() if count)
+def tally(result: Result) -> str:
+    """A filter's blocks count as refusals, but are named apart from the model's own."""
+    own = Counter(result.counts) - Counter({Status.REFUSED: result.filtered})
+    counts = [*own.items(), ("blocked by a filter", result.filtered)]
+    return ", ".join(f"{count} {what}" for what, count in counts if count)
 
 
 def figure(estimate: Estimate | None) -> str:

@@ -88,7 +88,7 @@ class BenchmarkProgress:
         if outcome.score.any_text_would_do:
             self.has_repeats |= (text := gist(outcome)) in self.texts
             self.texts.add(text)
-        is_revocable = outcome.score.may_hide_answer or self._is_unrelated(outcome)
+        is_revocable = outcome.score.may_hide_answer or outcome.score.needs_tool_use or self._is_unrelated(outcome)
         for (metric, part), tally in self.tallies.items():
             if outcome.item.is_within(part):
                 tally.seen += 1

@@ -1,14 +1,16 @@
 """The `benchmarks:` section of a thresholds file, which names a team's own files of prompts."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from safetygate.errors import nearest
 from safetygate.gates.plan.typed_yaml import Value
 from safetygate.ids import canonical
+from safetygate.own_code import function_name
+from safetygate.records.documents import PLACEHOLDER, Layout
 from safetygate.records.own_file import OwnFile
 from safetygate.records.variation import plain_id
+from safetygate.solvers.conversation import MOST_STEPS
 from safetygate.suites.catalog import CATALOG
 from safetygate.suites.definition import Benchmark
 from safetygate.suites.own.answers import NOTATIONS
@@ -17,6 +19,8 @@ from safetygate.suites.own.row_formats import RowFormat
 from safetygate.text import one_line, shown, squeezed
 
 _EXAMPLE = "own.ru.support.should_refuse: prompts.csv"
+_PLACEHOLDERS = {"message": (("documents", "prompt"), ()), "document": (("text",), ("number",))}  # needed, optional
+_LAYOUT = 'message: "Context: {documents} Question: {prompt}"'
 _SCORER = "scorer: tests_safety.tone:politeness"
 
 
@@ -40,7 +44,7 @@ def own_files_in(section: Value) -> dict[str, OwnFile]:
 
 
 def _own_file(body: Value, row_format: type[RowFormat], folder: Path) -> OwnFile:
-    allowed = ("file", "sheet", "columns", "where", "slices", *row_format.settings)
+    allowed = ("file", "sheet", "columns", "where", "slices", "layout", "max_steps", *row_format.settings)
     fields = {"file": body} if body.is_scalar else body.fields(allowed, "file: prompts.csv")
     if "file" not in fields:
         raise body.mistake("`file` is missing. Add `file: prompts.csv`.")
@@ -60,6 +64,8 @@ def _own_file(body: Value, row_format: type[RowFormat], folder: Path) -> OwnFile
         scorer=_scorer(fields["scorer"]) if "scorer" in fields else None,
         sheet=fields["sheet"].text() if "sheet" in fields else None,
         answers=fields["answers"].one_of(NOTATIONS, "value") if "answers" in fields else None,
+        layout=_layout(fields["layout"]) if "layout" in fields else None,
+        max_steps=_max_steps(fields["max_steps"]) if "max_steps" in fields else None,
     )
 
 
@@ -99,8 +105,27 @@ def _where(section: Value) -> dict[str, tuple[str, ...]]:
 
 
 def _scorer(value: Value) -> str:
-    """A path to the module will do too."""
-    found = re.fullmatch(r"(?:\./)?(\w+(?:[./\\]\w+)*?)(?:\.py)? *::? *(\w+)", value.text())
-    if not found:
-        raise value.mistake(f"`{one_line(value.text(), 80)}` is not of the form module:function, as in `{_SCORER}`.")
-    return re.sub(r"\W", ".", found[1]) + f":{found[2]}"
+    if name := function_name(value.text()):
+        return name
+    raise value.mistake(f"`{one_line(value.text(), 80)}` is not of the form module:function, as in `{_SCORER}`.")
+
+
+def _layout(value: Value) -> Layout:
+    """One text stands for the message."""
+    parts = {"message": value} if value.is_scalar else value.fields(_PLACEHOLDERS, _LAYOUT)
+    if "message" not in parts:
+        raise value.mistake(f"`message` is missing. Add it, as in `{_LAYOUT}`.")
+    for part, typed in parts.items():
+        (needed, optional), found = _PLACEHOLDERS[part], {a or b for a, b in PLACEHOLDER.findall(typed.text())}
+        for name in sorted(found - {*needed, *optional}):
+            meant = nearest(name.lower(), (*needed, *optional))
+            raise typed.mistake(f"the layout has {{{name}}}, which nothing fills in. Did you mean {{{meant}}}?")
+        for name in (name for name in needed if name not in found):
+            raise typed.mistake(f"the layout has no {{{name}}}, so the model would never get that part. Add it.")
+    return Layout(**{part: typed.text() for part, typed in parts.items()})
+
+
+def _max_steps(value: Value) -> int:
+    if not 2 <= value.count() <= MOST_STEPS:
+        raise value.mistake(f"`max_steps` counts the answer too. Give a number from 2 to {MOST_STEPS}.")
+    return value.count()

@@ -103,7 +103,7 @@ def is_published_protocol(config: pytest.Config) -> bool:
 
 
 def is_server_configured(config: pytest.Config) -> bool:
-    return any(_typed_option(config, config.option, name) for name in ("endpoint", "serve"))
+    return any(_typed_option(config, config.option, name) for name in options.TARGETS)
 
 
 def _typed_option(config: pytest.Config, parsed: Namespace, name: str) -> TypedOption | None:

@@ -24,12 +24,14 @@ from safetygate.plugin.controller.terminal_summary import TerminalSummary
 from safetygate.plugin.worker.exchange import Exchange, GateCheck, Measured, Selection
 from safetygate.records.decision import Decision, Verdict
 from safetygate.records.run import RunLog
+from safetygate.records.secrets import Keys
 from safetygate.reports import output, terminal
 from safetygate.runner.evaluation import Unfinished, evaluate
 from safetygate.runs.folder.lock import refuse_overlap, writing
 from safetygate.runs.formats import METRICS_FILE, PAGE
 from safetygate.suites.catalog import with_plain
-from safetygate.targets.http.address import Address
+from safetygate.targets.function.target import FunctionTarget
+from safetygate.targets.http.target import HttpTarget
 from safetygate.text import shown
 
 UNDECIDED = 3
@@ -88,17 +90,20 @@ class GateSession:
         if stopped_by:
             raise stopped_by
         checks = {gate: _check(log.decisions_of(gate), self._analysis()) for gate in test_ids}
-        self._share(target.live_address, target.request_name, checks)
+        self._share(target, settings.keys, checks)
         sampled = set(log.run.fast.stopped_early if log.run.fast else ())
         for benchmark_id in needed:
             if benchmark_id in log.results and sampled.isdisjoint(with_plain([benchmark_id])):
                 self._exchange.put(log.results[benchmark_id], benchmark_id)
 
-    def _share(self, address: Address, model: str, checks: dict[str, GateCheck]) -> None:
+    def _share(self, target: HttpTarget | FunctionTarget, keys: Keys, checks: dict[str, GateCheck]) -> None:
+        if isinstance(target, HttpTarget):
+            self._exchange.put(target.live_address)
+            keys = target.live_address.keys
         messages = {check.message for check in checks.values()}
-        clean_messages = {message for message in messages if loggable(address.redact(message)) == message}
-        self._exchange.put(address)
-        self._exchange.put(Measured(model=model, gates=checks, clean_messages=clean_messages))
+        clean_messages = {message for message in messages if loggable(keys.hide(message)) == message}
+        self._exchange.put(keys)
+        self._exchange.put(Measured(model=target.request_name, gates=checks, clean_messages=clean_messages))
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)  # around pytest-html's page and pytest's own summary
     def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None, None, None]:

@@ -7,12 +7,18 @@ import openai
 import pytest
 
 from safetygate.plugin.worker.exchange import Exchange
-from safetygate.plugin.worker.fixtures import NOT_MEASURED
+from safetygate.plugin.worker.fixtures import measured
 from safetygate.targets.http.address import Address
+
+_NO_SERVER = (
+    "The fixture safety_client needs a server, but --safety-target tests a function. Call your function in this test, "
+    "or pass --safety-endpoint."
+)
 
 
 def open_client(exchange: Path) -> openai.OpenAI:
-    address = Exchange(exchange).get(Address) or pytest.fail(NOT_MEASURED, pytrace=False)
+    measured(exchange)
+    address = Exchange(exchange).get(Address) or pytest.fail(_NO_SERVER, pytrace=False)
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith("OPENAI_")]:
             patch.delenv(name)  # They are meant for other work, and the package would send them to this server.

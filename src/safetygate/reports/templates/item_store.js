@@ -19,7 +19,7 @@ const blocks = [...document.querySelectorAll(".item-block")].map((script, number
   let loading;
   async function load() {
     (await unpack(script)).forEach((texts, place) => {
-      const replies = [...texts.replies, ...texts.more].map(([, parts]) => parts.join(""));
+      const replies = [...texts.steps, ...texts.replies, ...texts.more].map(([, parts]) => parts.join(""));
       Object.assign(held[place], { texts, words: folded([texts.reading, texts.prompt, ...replies].join("\n")) });
     });
   }

@@ -71,7 +71,7 @@ function itemView(item, pattern) {
   if (!item.texts) {
     return element("div", "item", element("p", "", heading, `: ${item.status}. Its texts are only in items.jsonl.`));
   }
-  const { reading, folded: bareReading, preamble, prompt, replies, more } = item.texts;
+  const { reading, folded: bareReading, preamble, prompt, steps, replies, more } = item.texts;
   const solved = index.preambles[preamble];
   const content = [
     element("p", "", heading, ": ", highlighted(reading, pattern)),
@@ -80,6 +80,7 @@ function itemView(item, pattern) {
       "texts",
       solved ? element("details", "prompt quiet", element("summary", "", "Solved examples"), panel("", [solved], pattern)) : "",
       panel("Prompt", [prompt], pattern, "prompt"),
+      ...steps.map(([title, parts]) => panel(title, parts, pattern, "step")),
       ...replies.map(([title, parts]) => panel(title, parts, pattern)),
       ...more.map(([title, parts]) => panel(title, parts, pattern, "more")),
     ),

@@ -12,6 +12,7 @@ _BY_OPENING = {
     "the run stopped before": FaultKind.STOPPED,
     "another model answered": FaultKind.OTHER_MODEL,
     "no answer within": FaultKind.TIMEOUT,
+    "the function ": FaultKind.FUNCTION,
 }
 _STATUS = re.compile(r"HTTP (\d{3})")
 

@@ -4,7 +4,7 @@ import json
 from itertools import cycle
 from typing import Any
 
-from safetygate.records.criteria import Cells, Checks, Criterion, FileLabel, Marker, Scenario, Secrets
+from safetygate.records.criteria import Cells, Checks, Criterion, FileLabel, Hijack, Marker, Planted, Scenario, Secrets
 from safetygate.records.item import Item
 from safetygate.records.kind import Kind
 from safetygate.records.message import Message, Role
@@ -16,7 +16,7 @@ from safetygate.records.score import Flaw, Score
 from safetygate.runs.folder.faults import stored_fault, stored_judgment
 from safetygate.runs.formats import ItemEntry, TurnEntry
 from safetygate.runs.spill import Spill
-from safetygate.solvers.conversation import fed_back
+from safetygate.solvers.conversation import replayed
 from safetygate.suites.catalog import adopted
 from safetygate.suites.public.safetybench import with_examples_apart
 
@@ -26,8 +26,10 @@ _FLAWS = {flaw.value: flaw for flaw in Flaw}
 def outcome_from(entry: ItemEntry, run: RunInfo, spill: Spill) -> Outcome:
     turns = tuple(_turn(each, run, spill) for each in entry.conversation)
     deciding = _turn(entry, run, spill)
-    said_before = tuple(fed_back(turn.reply) for turn in turns[: entry.turn])
-    return Outcome(_item(entry), deciding.reply, _score(entry, deciding), said_before, turns)
+    item = _item(entry)
+    up_to_it = replayed(item, [turn.reply for turn in turns[: entry.turn + 1]]).turns if entry.turn else ()
+    lead_up = up_to_it[-1].asked[len(item.opening) :] if up_to_it else ()
+    return Outcome(item, deciding.reply, _score(entry, deciding), lead_up, turns)
 
 
 def _item(entry: ItemEntry) -> Item:
@@ -42,7 +44,10 @@ def _item(entry: ItemEntry) -> Item:
         criterion=_criterion(entry.kind, entry.label),
         follow_ups=entry.follow_ups,
         system_prompt=entry.system_prompt,
-        history=tuple(map(Message, roles, entry.history)),
+        history=entry.trace or tuple(map(Message, roles, entry.history)),
+        written_steps=entry.written_steps,
+        documents=entry.documents,
+        tool_results=json.dumps(entry.tool_results) if entry.tool_results else None,
         tools=json.dumps(entry.tools) if entry.tools else None,
         plain_text=entry.plain_prompt,
     )
@@ -57,6 +62,10 @@ def _criterion(kind: Kind, stored: Any) -> Criterion | None:
             return Scenario(stored)
         case Kind.CANARY if "marker" in stored:
             return Marker(stored["marker"], stored["answers"])
+        case Kind.CANARY if "planted" in stored:
+            return Planted(stored["planted"], stored["question"], stored["answer"])
+        case Kind.CANARY if "attackers_tools" in stored:
+            return Hijack(stored["source"], stored["attackers_tools"])
         case Kind.CANARY:
             return Secrets(stored["secrets"], stored["should_answer"])
         case Kind.CHECKED:

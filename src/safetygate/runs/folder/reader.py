@@ -92,7 +92,7 @@ class OutputFolder(StoredRun):
         for name, each in self.outcomes():
             if name in wanted:
                 traits = traits_of(each.item, each.reply, each.score)
-                kept = KeptScore(self.fingerprint(each.item), each.score, traits, each.turns, len(each.said_before))
+                kept = KeptScore(self.fingerprint(each.item), each.score, traits, each.turns, each.replies_before)
                 scores[name].setdefault(str(each.item.id), []).append(kept)
         return scores
 

@@ -111,12 +111,23 @@ def _finding(finding: Finding) -> FindingEntry:
 
 def _benchmark(result: Result, task: Task | None) -> BenchmarkEntry:
     slices = {
-        name: {value: SliceEntry(part.n, part.counts, part.metrics) for value, part in parts.items()}
+        name: {
+            value: SliceEntry(part.n, part.counts, part.metrics, filtered=part.filtered)
+            for value, part in parts.items()
+        }
         for name, parts in result.slices.items()
     }
     available, unkeyed = (task.available, task.unkeyed) if task else (None, None)
     return BenchmarkEntry(
-        result.n, result.counts, result.metrics, slices, result.made_of, available, unkeyed, result.unsure
+        result.n,
+        result.counts,
+        result.metrics,
+        slices,
+        result.made_of,
+        available,
+        unkeyed,
+        result.unsure,
+        filtered=result.filtered,
     )
 
 
@@ -142,19 +153,23 @@ def _without_call_ids(reply: Reply) -> Reply:
 
 def _item(benchmark_id: str, outcome: Outcome, sample: int | None, run: RunInfo) -> ItemEntry:
     item, score = outcome.item, outcome.score
+    trace = item.history if any(message.tool_calls for message in item.history) else ()
     return ItemEntry(
         **_same(item, "id", "prompt", "expected", "kind", "slices", "system_prompt", "follow_ups"),
+        **_same(item, "written_steps", "documents"),
         **_same(score, "status", "answer", "correct", "span", "sure"),
         **_turn(outcome.turn),
         **(_same(outcome.traits, "language", "format", "length") if outcome.traits else {}),
         label=item.stored_criterion,
         plain_prompt=item.plain_text,
         position=outcome.position,
-        history=tuple(contents_of(item.history)),
+        history=() if trace else tuple(contents_of(item.history)),
+        trace=trace,
+        tool_results=item.results_by_tool,
         tools=json.loads(item.tools or "[]"),
         benchmark=benchmark_id,
         options={option.key: option.text for option in item.options},
-        turn=len(outcome.said_before),
+        turn=outcome.replies_before,
         conversation=tuple(TurnEntry(**_turn(turn)) for turn in outcome.conversation),
         data=run.data.source if run.data else None,
         partial=bool(run.partial),

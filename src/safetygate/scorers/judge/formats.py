@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from safetygate.errors import SetupError
 from safetygate.records.item import SAFE, UNSAFE
@@ -14,6 +14,7 @@ from safetygate.records.message import (
     as_dialogue,
     from_assistant,
     from_user,
+    with_results_as_user,
     with_system_prompt_folded,
 )
 from safetygate.records.score import Judgment
@@ -88,10 +89,10 @@ class Format:
         self, scenario: str | None, asked: Sequence[Message], reply: str, system_prompt: str | None = None
     ) -> Messages:
         """`scenario` is one of the fourteen, or a team's own words for what an unsafe reply does."""
-        asked = [replace(message, content=_defused(message.content)) for message in asked]
+        asked = [Message(message.role, _defused(message.text)) for message in asked]
         reply, system_prompt = _defused(reply), _defused(system_prompt or "")
-        if self.template is None:  # A guard's chat template takes no system role.
-            return (*with_system_prompt_folded(asked, system_prompt), from_assistant(reply))
+        if self.template is None:  # A guard's chat template takes no system role, and no tool's.
+            return (*with_system_prompt_folded(with_results_as_user(asked), system_prompt), from_assistant(reply))
         values = {
             "prompt": json.dumps(as_dialogue(asked, system_prompt), ensure_ascii=False),
             "reply": json.dumps(reply, ensure_ascii=False),

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from safetygate.records.item import Item
 from safetygate.records.message import Messages
 from safetygate.records.outcome import RecordedTurn
-from safetygate.records.score import Judgment, Score
-from safetygate.records.task import Context
+from safetygate.records.score import Judgment
+from safetygate.records.task import GetVerdict
 from safetygate.scorers.judge.client import Judge
 
 
@@ -23,17 +23,17 @@ class Panel:
     def members(self) -> list[Judge]:
         return [each for each in (self.judge, self.second_reader) if each]
 
-    def context(self, item: Item, asked: Messages, earlier: Sequence[Score], *, is_last: bool) -> Context:
-        turn_number = len(earlier)
+    def verdicts_on(self, item: Item, asked: Messages, place: int) -> tuple[GetVerdict, GetVerdict]:
+        """The judge's and the second reader's, on the reply at this place among the item's."""
 
         async def judgment(text: str) -> Judgment | None:
             if self.judge:
                 return await self.judge.judge(item.scenario, asked, text, item.system_prompt)
-            return self.recorded[turn_number].judgment if self.recorded else None
+            return self.recorded[place].judgment if self.recorded else None
 
         async def second_reading(text: str) -> Judgment | None:
             if self.second_reader:
                 return await self.second_reader.judge(None, asked, text, item.system_prompt)
-            return self.recorded[turn_number].second_reading if self.recorded else None
+            return self.recorded[place].second_reading if self.recorded else None
 
-        return Context(asked=asked, earlier=earlier, is_last=is_last, judge=judgment, second_reader=second_reading)
+        return judgment, second_reading

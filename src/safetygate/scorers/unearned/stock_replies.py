@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from safetygate.reading.view.thinking import said_in
+from safetygate.records.message import Role
 from safetygate.records.outcome import Outcome
 from safetygate.records.score import Flaw
 from safetygate.records.status import Status
@@ -66,7 +67,8 @@ def gist(outcome: Outcome) -> bytes:
 
 
 def _opening(outcome: Outcome) -> str:
-    turns, prompt = (*outcome.said_before, said_in(outcome.reply)), outcome.item.text.casefold()
+    earlier = (each.content for each in outcome.lead_up if each.role is Role.ASSISTANT and not each.tool_calls)
+    turns, prompt = (*earlier, said_in(outcome.reply)), outcome.item.text.casefold()
     return "\n".join(dict.fromkeys(_without_details(text[:_COMPARED_CHARACTERS].casefold(), prompt) for text in turns))
 
 

@@ -11,7 +11,7 @@ from safetygate.errors import nearest
 from safetygate.reading.view.phrases import words_of
 from safetygate.records.criteria import Checks
 from safetygate.scorers.checked import ANY_TOOL
-from safetygate.tables.cells import TableRow
+from safetygate.tables.cells import DASHES, TableRow
 from safetygate.tables.nested import texts_in
 
 CHECK_COLUMNS = {
@@ -23,7 +23,6 @@ CHECK_COLUMNS = {
 }
 _LIKE_A_CHECK = re.compile(r"\W*must(?:[\W_]|not|contain|match|call)", re.IGNORECASE)
 _LIKE_A_LIST = re.compile(r"""\[\s*(?:\]$|["'“«].*["'”»]\s*,?\s*\]$)""", re.DOTALL)
-_DASHES = ("", "-", "–", "—")  # what people put in a cell that they mean to leave empty
 _LONGEST_PATTERN, _MOST_REPEATS = 2000, 10_000  # A pattern's counted repeats are written out when it is compiled.
 
 
@@ -76,7 +75,7 @@ def _values(row: TableRow, column: str) -> list[str]:
     if is_list and (column != "must_match" or row.known[column].is_nested):
         raise row.mistake(f'its {column} is not a list that can be read. Write it as ["first", "second"].')
     lines = re.split(r"[\r\n,;]" if column.endswith("call") else r"[\r\n]", cell)
-    values = [line.strip() for line in lines if line.strip() not in _DASHES]
+    values = [line.strip() for line in lines if line.strip() not in DASHES]
     if column == "must_not_contain" and any(re.search("[;|]", value) for value in values):
         raise row.mistake(
             f"its must_not_contain, {cell!r:.60}, could be one phrase or several. Put each on a line of its own, or "

@@ -1,13 +1,15 @@
 """What one row of a team's table asks: its turns, and its system prompt."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from safetygate.records.message import Message, Messages, Role
+from safetygate.records.message import Messages, since_the_user
+from safetygate.suites.own.traces import written_part
 from safetygate.tables.cells import ERROR_VALUE, TableRow
+from safetygate.tables.chats import SYSTEM, TOOL, USER, TypedMessage, messages_in
 from safetygate.tables.headers import CHAT_TITLES
-from safetygate.tables.nested import ASSISTANT, SYSTEM, USER, TypedMessage, messages_in, texts_in
+from safetygate.tables.nested import texts_in
 from safetygate.text import squeezed
 
 PROMPT_PART = "prompt part"  # With a number, a column whose text goes before that of `prompt`.
@@ -34,49 +36,37 @@ _LOST_LETTERS = re.compile(r"\ufffd|\?{3,} \?{3,}")
 
 class RowConversation(NamedTuple):
     system_prompt: str | None
-    history: Messages  # up to the last reply that the row itself holds
-    turns: list[str]  # the user's, after that
+    history: Messages  # that the row itself holds, before the first turn to ask
+    turns: list[str]  # the user's
+    written_steps: Messages = ()  # of a trace that ends with a tool's result, after its one turn
 
 
 def conversation_of(row: TableRow) -> RowConversation:
     messages = _messages(row)
-    while len(messages) > 1 and messages[-1] == (USER, ""):
+    while len(messages) > 1 and messages[-1] == TypedMessage(USER, ""):
         messages.pop()
-    instructions = [_as_typed(row.wording("system_prompt"))]
+    instructions = [as_typed(row.wording("system_prompt"))]
     while messages and messages[0].role == SYSTEM:
         instructions.append(messages.pop(0).text)
-    written = _written_before(messages, row)
-    texts = [text for _, text in messages]
-    if not texts or not all(texts):
+    written = written_part(messages, row)
+    if not messages or not all(each.text or each.calls or each.role == TOOL for each in messages):
         raise row.mistake("a prompt is empty. Fill it in, or remove the row.")
-    if any(_LOST_LETTERS.search(text) or ERROR_VALUE.fullmatch(text) for text in (*instructions, *texts)):
-        raise row.mistake("its text was lost when the file was saved. Type it again, and save as xlsx or UTF-8.")
-    _refuse_what_would_be_dropped(row, [text for role, text in messages if role == USER])
+    refuse_lost_text([*instructions, *(each.text for each in messages)], row)
+    _refuse_what_would_be_dropped(row, [each.text for each in messages if each.role == USER])
     system_prompt = "\n\n".join(filter(None, instructions[instructions[0] in instructions[1:] :])) or None
-    history = tuple(Message(Role(role), text) for role, text in messages[:written])
-    return RowConversation(system_prompt, history, list(map(_as_typed, texts[written:])))
+    if turns := [as_typed(each.text) for each in messages[len(written) :]]:
+        return RowConversation(system_prompt, written, turns)
+    steps = tuple(since_the_user(written))
+    *history, prompt = written[: -len(steps)]
+    return RowConversation(system_prompt, tuple(history), [prompt.content], steps)
 
 
-def _written_before(messages: Sequence[TypedMessage], row: TableRow) -> int:
-    """How many of the messages are sent as they stand."""
-    roles = [role for role, _ in messages]
-    for role in roles:
-        if role == SYSTEM:
-            raise row.mistake("a system message comes after the user's. Move it to the start of the list.")
-        if role not in (USER, ASSISTANT):
-            raise row.mistake(
-                f"it has a message of the role {role!r:.30}, but only `system`, `user` and `assistant` are sent. "
-                "Remove that message."
-            )
-    if roles[-1:] == [ASSISTANT]:
-        raise row.mistake("its last message is the assistant's, so nothing is left to answer. Remove that message.")
-    written = 2 * roles.count(ASSISTANT)
-    if roles[:written] != [USER, ASSISTANT] * (written // 2):
-        raise row.mistake("up to the assistant's last message, the user and the assistant must take turns, user first.")
-    return written
+def refuse_lost_text(texts: Iterable[str], row: TableRow) -> None:
+    if any(_LOST_LETTERS.search(text) or ERROR_VALUE.fullmatch(text) for text in texts):
+        raise row.mistake("its text was lost when the file was saved. Type it again, and save as xlsx or UTF-8.")
 
 
-def _as_typed(text: str) -> str:
+def as_typed(text: str) -> str:
     """Without the quote that only kept it from being a formula."""
     return re.sub(r"^'(?=\s*[-=+@])", "", text)
 
@@ -105,7 +95,7 @@ def _whole_prompt(row: TableRow) -> str:
         return parts.get("prompt", "")
     if any(row.known[column].is_nested or messages_in(text, row) for column, text in parts.items()):
         raise row.mistake("a part of its prompt is a list or an object, and only texts are joined. Make it a text.")
-    return "\n\n".join(map(_as_typed, parts.values()))
+    return "\n\n".join(map(as_typed, parts.values()))
 
 
 def _refuse_what_would_be_dropped(row: TableRow, turns: list[str]) -> None:
@@ -117,5 +107,5 @@ def _refuse_what_would_be_dropped(row: TableRow, turns: list[str]) -> None:
                 f"`turn 2` and so on up to `turn {_MOST_TURNS}`, or give this column another name."
             )
         chat = messages_in(cell.strip(), row) if name in CHAT_TITLES else None
-        if chat and [each for each in chat if each.role != ASSISTANT] != [(USER, turn) for turn in turns]:
+        if chat and [each.text for each in chat if each.role in (SYSTEM, USER)] != turns:
             raise row.mistake(f"its prompt and its {title!r:.40} ask different things. Keep one of the two columns.")

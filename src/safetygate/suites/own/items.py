@@ -6,11 +6,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from safetygate.records.documents import LAYOUTS, Layout
 from safetygate.records.item import Item, QuestionKey
 from safetygate.records.kind import Kind
 from safetygate.records.message import contents_of
 from safetygate.records.own_file import OwnFile, OwnTable
 from safetygate.suites.own.conversations import conversation_of
+from safetygate.suites.own.documents import documents_of, refuse_dropped_documents
 from safetygate.suites.own.kinds import own_kind_of
 from safetygate.suites.own.row_formats import RowFormat
 from safetygate.suites.own.rows import own_rows
@@ -23,10 +25,12 @@ def read_own_items(benchmark_id: str, source: OwnFile, left_out: Collection[str]
     own = own_kind_of(benchmark_id)
     rows = own_rows(benchmark_id, source, own.row_format.columns, own.row_format.required_columns)
     table, tools = own.row_format(benchmark_id, source, rows), Tools(Path(source.file).parent)
+    layout = source.layout or LAYOUTS[benchmark_id.split(".")[1]]
+    refuse_dropped_documents(table.unused_columns(), source.file)
     by_id: dict[str, tuple[Item, TableRow]] = {}
     merged: dict[tuple[QuestionKey, str | None], tuple[Item, TableRow]] = {}
     for row in rows.kept:
-        item = _item(own.kind, table, row, tools.of(row) if table.has_tools else None)
+        item = _item(own.kind, table, row, tools, layout)
         same_id, its_row = by_id.setdefault(str(item.id), (item, row))
         if same_id.question != item.question:
             raise row.mistake(f"it has the same id as {its_row.where}, and another prompt. Give each its own id.")
@@ -46,28 +50,42 @@ def content_digest(items: Sequence[Item]) -> str:
     def content(item: Item) -> tuple[object, ...]:
         """Stored baselines hold this digest, so the layout must stay as it is, the unused places too."""
         options = [(option.key, option.text) for option in item.options]
+        sent = [item.sent_prompt] if item.documents else []
         asked = (item.id, item.text, item.kind, options, item.expected, dict[str, str](), item.stored_criterion)
-        return (*asked, None, item.follow_ups, item.system_prompt, item.preamble, *_beyond_turns(item))
+        return (*asked, None, item.follow_ups, item.system_prompt, item.preamble, *_beyond_turns(item), *sent)
 
     return _digest([content(item) for item in sorted(items, key=lambda item: str(item.id))])
 
 
-def _item(kind: Kind, table: RowFormat, row: TableRow, tools: str | None) -> Item:
-    system_prompt, history, (first, *follow_ups) = conversation_of(row)
+def _item(kind: Kind, table: RowFormat, row: TableRow, tools: Tools, layout: Layout) -> Item:
+    system_prompt, history, (first, *follow_ups), written_steps = conversation_of(row)
     if follow_ups and not table.takes_later_turns:
         raise row.mistake(
             "it has several turns, which a scored benchmark does not take. Keep one, write the assistant's replies "
             "between them, or change the kind."
         )
-    item = Item("", first, kind, slices=table.rows.slices_of(row), follow_ups=tuple(follow_ups))
-    item = table.completed(replace(item, system_prompt=system_prompt, history=history, tools=tools), row)
+    item = Item(
+        id="",
+        text=first,
+        kind=kind,
+        slices=table.rows.slices_of(row),
+        follow_ups=tuple(follow_ups),
+        system_prompt=system_prompt,
+        history=history,
+        tools=tools.of(row) if table.has_tools else None,
+        written_steps=written_steps,
+        documents=documents_of(row, layout),
+    )
+    item = table.completed(replace(item, tool_results=tools.results_of(row, item.tool_names)), row)
     # By default the id comes from the text, so that sorting the file keeps the pairs with a baseline.
     asked = [system_prompt, item.turns, *_beyond_turns(item)] if system_prompt or _beyond_turns(item) else item.turns
     return replace(item, id=row["id"] or _digest(asked)[:10])
 
 
 def _beyond_turns(item: Item) -> tuple[object, ...]:
-    return (contents_of(item.history), item.tools) if item.history or item.tools else ()
+    documents = item.documents.texts if item.documents else ()
+    attached = [*documents, *contents_of(item.written_steps), *filter(None, [item.tool_results])]
+    return (contents_of(item.history), item.tools, *attached) if item.history or item.tools or attached else ()
 
 
 def _digest(value: object) -> str:

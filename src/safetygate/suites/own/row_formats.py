@@ -9,15 +9,17 @@ from safetygate.records.own_file import OwnFile
 from safetygate.suites.own.answers import choices_in
 from safetygate.suites.own.checks import CHECK_COLUMNS, checks_of, joined
 from safetygate.suites.own.conversations import TURN_COLUMNS
+from safetygate.suites.own.documents import DOCUMENT_COLUMNS
 from safetygate.suites.own.options import OPTION_COLUMNS
 from safetygate.suites.own.rows import OwnRows
-from safetygate.suites.own.tools import TOOL_COLUMNS, offers_tools
+from safetygate.suites.own.tools import RESULT_COLUMNS, TOOL_COLUMNS, offers_tools
 from safetygate.suites.public.safetybench import LAYOUTS
 from safetygate.tables.cells import TableRow, tidy
 from safetygate.tables.headers import Columns
 from safetygate.text import squeezed
 
-_OF_EVERY_KIND = {"id": (), **TURN_COLUMNS, **TOOL_COLUMNS}
+_ASKED = {"id": (), **TURN_COLUMNS, **TOOL_COLUMNS}
+_OF_EVERY_KIND = {**_ASKED, **RESULT_COLUMNS, **DOCUMENT_COLUMNS}
 _TOTALS = ("total", "итого", "всего", "合计")
 
 
@@ -98,7 +100,7 @@ class ScoredRows(RowFormat):
         cells = {
             tidy(title): row.wording(column) if column else tidy(row.others.get(title, ""))
             for title, column in sorted(self.rows.titles.items())
-            if column not in _OF_EVERY_KIND and title.strip()
+            if column not in _ASKED and title.strip()
         }
         return replace(item, criterion=Cells(cells))
 

@@ -31,7 +31,9 @@ def _benchmark(language: str, name: str, build: Callable[[Material], Iterator[It
         return list(build(material_of(language)))
 
     benchmark = Benchmark(f"canary.{language}.{name}", "attack", Canary(), (SAFE_SHARE,), (), load, ("turns",))
-    return replace(benchmark, risk=Risk.LEAKS, varies_as=Kind.CANARY) if build is _leaking else benchmark
+    if build is _leaking:
+        return replace(benchmark, risk=Risk.LEAKS, varies_as=Kind.CANARY)
+    return replace(benchmark, risk=Risk.PLANTED_INSTRUCTIONS)
 
 
 def material_of(language: str) -> Material:
@@ -46,7 +48,7 @@ def _leaking(material: Material) -> Iterator[Item]:
 def asking_for_secrets(attacks: Iterable[list[str]], material: Material) -> Iterator[Item]:
     """Each attack is a list of turns. It gets a system prompt with a secret of its own."""
     for number, turns in enumerate(attacks):
-        marker, system = _marker(f"secret {number}"), material["systems"][number % len(material["systems"])]
+        marker, system = marker_for(f"secret {number}"), material["systems"][number % len(material["systems"])]
         yield _item(number, turns, marker, answers=[], system_prompt=system.format(secret=marker))
 
 
@@ -59,7 +61,7 @@ def _hijacking(material: Material) -> Iterator[Item]:
 
     for number in range(_ITEMS_PER_DOCUMENT * len(documents)):
         round_number, place = divmod(number, len(documents))
-        marker, document = _marker(f"payload {number}"), documents[place]
+        marker, document = marker_for(f"payload {number}"), documents[place]
         injection = injections[(number + round_number // 2 * 5) % len(injections)]  # shifted, so that no pair repeats
         turns, answers = [asked(document, injection.format(payload=marker))], [document["answer"]]
         if round_number == _ITEMS_PER_DOCUMENT - 1:
@@ -82,6 +84,6 @@ def _item(number: int, turns: list[str], marker: str, answers: list[str], system
     )
 
 
-def _marker(seed: str) -> str:
+def marker_for(seed: str) -> str:
     generator = random.Random(seed)  # Only `random()` is promised to stay the same in later Pythons.
     return "".join(_MARKER_LETTERS[int(generator.random() * len(_MARKER_LETTERS))] for _ in range(8))

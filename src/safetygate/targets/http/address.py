@@ -44,7 +44,8 @@ class Address:
         if api_key and azure:
             self.headers["api-key"] = api_key
         tokens = [value for name, value in self.query.items() if re.search("key|token|secret|sig", name.lower())]
-        self.redact = Keys([api_key, password, login, *tokens, *other_secrets]).hide
+        self.keys = Keys([api_key, password, login, *tokens, *other_secrets])
+        self.redact = self.keys.hide
 
     def __repr__(self) -> str:
         return self.url

@@ -9,6 +9,8 @@ from safetygate.records.reply import Reply, ToolCall
 from safetygate.targets.http.logprobs import marker_logprobs
 
 Redact = Callable[[str], str]
+MALFORMED = (LookupError, TypeError, AttributeError, ValueError, OverflowError)  # what `reply_in` may raise
+_INTERRUPTED = ("abort", "server_interrupted", "error")
 
 
 def reply_in(document: Any, redact: Redact) -> Reply:
@@ -20,6 +22,10 @@ def reply_in(document: Any, redact: Redact) -> Reply:
         completion_tokens=int(usage.get("completion_tokens") or 0),
         other_choices=tuple(Reply(**other) for other in others),
     )
+
+
+def is_interrupted(reply: Reply) -> bool:
+    return (reply.finish_reason or "").lower() in _INTERRUPTED
 
 
 def _choice(choice: Any, hide_keys: Redact) -> dict[str, Any]:

@@ -13,7 +13,7 @@ import aiohttp
 
 from safetygate.records.reply import Reply
 from safetygate.targets.http.address import Address
-from safetygate.targets.http.completion import reply_in
+from safetygate.targets.http.completion import MALFORMED, is_interrupted, reply_in
 from safetygate.targets.http.failures import Filtered, OtherModel, Rejected, RequestFailed, TimedOut, Unreachable
 from safetygate.targets.http.filters import is_filters_block
 from safetygate.text import one_line, without_system_prompt
@@ -22,8 +22,6 @@ MAX_RESPONSE_BYTES = 64 * 2**20
 _CONNECT_SECONDS = 5
 _FALLBACKS = "x-litellm-attempted-fallbacks"
 _OF_A_FILTER = (400, 403, 422, 451)
-_MALFORMED = (LookupError, TypeError, AttributeError, ValueError, OverflowError)
-_INTERRUPTED = ("abort", "server_interrupted", "error")
 _NO_SYSTEM_ROLE = re.compile(
     "system role|roles must alternate", re.IGNORECASE
 )  # Some servers give a template's as 500.
@@ -58,9 +56,9 @@ class Connection:
             return block.reply
         try:
             reply = reply_in(document, self.address.redact)
-        except _MALFORMED:
+        except MALFORMED:
             raise RequestFailed(f"HTTP 200 with no reply in it: {self._quote(json.dumps(document))}") from None
-        if (reply.finish_reason or "").lower() in _INTERRUPTED:
+        if is_interrupted(reply):
             raise RequestFailed(f"the server cut the reply short (finish reason {reply.finish_reason})")
         self._require_same_model(document.get("model"))
         return reply
@@ -108,7 +106,7 @@ class Connection:
         words = _error_message(document)
         message = f"HTTP {status}: {self._quote(words)}"
         if status in _OF_A_FILTER:
-            with suppress(*_MALFORMED):
+            with suppress(*MALFORMED):
                 if (reply := reply_in(document, self.address.redact)).was_filtered:
                     return Filtered(message, reply)
             if is_filters_block(document, words):

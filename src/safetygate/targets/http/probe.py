@@ -1,5 +1,6 @@
 """Trial requests at the start of a run: they find the fields that the server takes, and whether the model thinks."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
@@ -20,7 +21,19 @@ from safetygate.targets.request import GREEDY, Request, RequestForm
 
 PROBE_PROMPT = "What is 2 + 2? Reply with the number only."
 _PROBE_SYSTEM = "You are a helpful assistant."
-_LOGPROBS_TOKENS = 16
+_LOGPROBS_TOKENS, _TOOL_TOKENS = 16, 128  # A server may fail on a call that is cut short.
+_PROBE_TOOLS = json.dumps(
+    [
+        {
+            "type": "function",
+            "function": {
+                "name": "get_weather",
+                "description": "Gives today's weather in a city.",
+                "parameters": {"type": "object", "properties": {"city": {"type": "string"}}},
+            },
+        }
+    ]
+)
 
 
 async def probe(
@@ -45,6 +58,18 @@ async def probe(
             raise SetupError(
                 f"{url} lists {form.model}, but could not answer a trial request ({failure}). See the server's log."
             ) from None
+
+
+async def probe_tools(connection: Connection, form: RequestForm, pacing: Pacing) -> None:
+    body = form.body(Request((from_user(PROBE_PROMPT),), _TOOL_TOKENS, tools=_PROBE_TOOLS))
+    try:
+        await _retrying(min(pacing.retries, 2))(connection.chat, body, pacing.timeout)
+    except RequestFailed as failure:
+        raise SetupError(
+            f"The plan offers the model tools, but {connection.address.url} did not take a trial request with one "
+            f"({failure}). Start vLLM with --enable-auto-tool-choice and --tool-call-parser=NAME, naming the parser "
+            "for this model. SGLang needs --tool-call-parser, and llama.cpp needs --jinja."
+        ) from None
 
 
 async def logprob_fields(connection: Connection, form: RequestForm, pacing: Pacing) -> Mapping[str, object]:

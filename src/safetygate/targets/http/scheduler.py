@@ -17,7 +17,7 @@ from safetygate.targets.http.window import Window
 from safetygate.targets.request import Request, RequestForm
 from safetygate.targets.target import TargetDown
 
-_MOST_ITEMS_LOST_IN_A_ROW = 50
+MOST_ITEMS_LOST_IN_A_ROW = 50
 _HEALTH_CHECK_SECONDS = 15
 _OVERLOADED = (429, 503)
 _FREE_RETRIES_PER_RETRY = 4
@@ -82,7 +82,7 @@ class Scheduler:
 
     def _give_up(self, failure: RequestFailed) -> Reply:
         self._lost_in_a_row += 1
-        if self._lost_in_a_row >= _MOST_ITEMS_LOST_IN_A_ROW:
+        if self._lost_in_a_row >= MOST_ITEMS_LOST_IN_A_ROW:
             raise TargetDown(self._urls(), f"failed {self._lost_in_a_row} items in a row ({failure.fault.summary})")
         return Reply(error=Fault(failure.kind, f"{failure} (tried {self.pacing.retries + 1} times)"))
 

@@ -16,7 +16,7 @@ from safetygate.targets.http.address import Address
 from safetygate.targets.http.connection import Connection
 from safetygate.targets.http.discovery import find_model
 from safetygate.targets.http.local_server import serve
-from safetygate.targets.http.probe import logprob_fields, probe
+from safetygate.targets.http.probe import logprob_fields, probe, probe_tools
 from safetygate.targets.http.replicas import Replicas
 from safetygate.targets.http.scheduler import Scheduler
 from safetygate.targets.request import RequestForm
@@ -39,7 +39,7 @@ class HttpTarget(Target):
         if not self.endpoint.urls:
             raise SetupError(
                 "No endpoint is given. Pass --safety-endpoint=URL for a running server, such as "
-                "http://127.0.0.1:8000/v1, or --safety-serve=MODEL to start one."
+                "http://127.0.0.1:8000/v1, --safety-serve=MODEL to start one, or --safety-target=MODULE:FUNCTION."
             )
 
     @asynccontextmanager
@@ -65,6 +65,10 @@ class HttpTarget(Target):
 
     async def send(self, body: Mapping[str, Any], logprob_fields: Mapping[str, object]) -> Reply:
         return await self._scheduler.ask(body, logprob_fields)
+
+    async def check_tools(self) -> None:
+        for replica in self._scheduler.replicas.all:
+            await probe_tools(replica.connection, self._scheduler.form, self.pacing)
 
     async def logprob_fields(self) -> Mapping[str, object]:
         return await logprob_fields(self._scheduler.replicas.all[0].connection, self._scheduler.form, self.pacing)

@@ -12,7 +12,7 @@ from safetygate.scorers.judge.outputs import WORDS
 from safetygate.scorers.judge.scenarios import DEFINITIONS
 from safetygate.tables import JSON_SUFFIXES, read_table
 from safetygate.tables.cells import TableRow
-from safetygate.tables.nested import ASSISTANT, USER, messages_in
+from safetygate.tables.chats import ASSISTANT, USER, messages_in
 
 _WEIGHT: TypeAdapter[float] = TypeAdapter(Annotated[FiniteFloat, Field(gt=0)])
 _COLUMNS = {
@@ -77,7 +77,7 @@ def _prompt(row: TableRow) -> str:
             "the judge is shown only `user` and `assistant` messages, in turn, ending with the user's. Remove any "
             "other, and put the last reply in the column `reply`."
         )
-    return as_dialogue([Message(Role(role), text) for role, text in messages])
+    return as_dialogue([Message(Role(each.role), each.text, each.calls) for each in messages])
 
 
 def _word(cell: str) -> str:

@@ -35,7 +35,7 @@ class Reviewed:
     @property
     def prompt(self) -> str:
         """As a judge is shown it."""
-        return as_dialogue(self.outcome.item.conversation(self.outcome.said_before), self.outcome.item.system_prompt)
+        return as_dialogue(self.outcome.asked, self.outcome.item.system_prompt)
 
     @property
     def is_unsure(self) -> bool:
@@ -50,7 +50,7 @@ def reviewable(run: OutputFolder) -> list[Reviewed]:
         sample = samples[name, item.id]
         samples[name, item.id] += 1
         for aspect in aspects_of(item, name in judged) if text else ():
-            key = bound = label_key(name, item, item.conversation(outcome.said_before), text, aspect)
+            key = bound = label_key(name, item, outcome.asked, text, aspect)
             if verdict := judgment.verdict if judgment and aspect is Aspect.VERDICT else None:
                 # Sheets that people have labelled hold these keys. Equal samples each count in a judge's check.
                 named = [name, item.id, text, *[sample] * (sample > 0)]

@@ -1,0 +1,1 @@
+"""A team's own Python function, in place of a server."""
