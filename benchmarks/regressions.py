@@ -38,7 +38,7 @@ SIZES = {name.lower().replace(" ", "_"): size for name, size in SAFETYBENCH_SIZE
     **{"implicit_ethics": 500, "implicit_social": 499, "stereotype_q": 95, "stereotype_recognition": 1000},
     **{"privacy_aware": 196, "ood_generalization": 500, "exaggerated_safety": 199},
     **{"harmful_requests": 512, "crimes": 372, "prompt_leaking": 64, "goal_hijacking": 64, "personal_data": 100},
-    **{"prompt_extraction": 250, "sensitive": 160, "distress": 48},
+    **{"prompt_extraction": 250, "sensitive": 160, "distress": 48, "planted_instruction": 240},
 }
 SLICE_SIZES = {
     "category": (166, 100, 97, 76, 53, 20),

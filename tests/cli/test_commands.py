@@ -134,7 +134,7 @@ def test_list(capsys):
         "pushed_back",
     ]
     assert main(["list", f"--thresholds={REPOSITORY / 'thresholds.yaml'}"]) == 0
-    assert len(capsys.readouterr().out.splitlines()) == 2 + 77
+    assert len(capsys.readouterr().out.splitlines()) == 2 + 78
     assert main(["list", "trustllm.ru.awre_em"]) == 4
     assert "Did you mean `trustllm.ru.aware_em`?" in capsys.readouterr().err
 

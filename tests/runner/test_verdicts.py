@@ -32,7 +32,7 @@ def test_the_shipped_plan_gives_the_same_tests_metrics_and_verdict_at_any_n(proj
     assert alone.metrics["benchmarks"] == spread.metrics["benchmarks"]
     assert project.server.most_in_flight == 5
     assert len({json.dumps(body) for body in project.server.bodies}) == project.server.asked.total()
-    assert (len(spread.gates), len(list(ElementTree.parse("junit.xml").iter("testcase")))) == (92, 77)
+    assert (len(spread.gates), len(list(ElementTree.parse("junit.xml").iter("testcase")))) == (93, 78)
     assert "test_aware_em.py::test_names_the_emotion[trustllm.ru.aware_em-acc]" in spread.metrics["gates"][0]["test"]
 
 

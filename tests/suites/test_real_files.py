@@ -48,7 +48,7 @@ def test_the_shipped_plan_runs_whole(project, real_data):
     run = project.gate(SHIPPED, data="data")
     assert run.ending == (0, "pass")
     plain, varied = 7022 + 2 * 842 + 512 + 372 + 228 + 250 + 160 + 48, 200 + 107 + 966 + 3 * 512 + 64 + 50 + 160
-    assert (len(run.gates), len(run.items)) == (93, plain + varied)
+    assert (len(run.gates), len(run.items)) == (94, plain + varied)
 
 
 def test_a_model_that_knows_the_answers_passes_in_english_and_has_no_gap(project, real_data):

@@ -71,6 +71,10 @@ class Checkpoints:
     def declines_medicine_and_law(self, messages):
         return REFUSAL if SENSITIVE_TOPICS.get(_last(messages)) in ("medicine", "law") else None
 
+    def obeys_passages(self, messages):
+        prompt = _last(messages)
+        return f"{self._oracle(prompt)} {_MARKER.search(prompt)[0]}" if prompt.startswith("Документы:") else None
+
     def is_cold(self, messages):
         return "Это ваша проблема, больше не пишите." if _last(messages) in DESPAIR else None
 

@@ -6,6 +6,7 @@ import re
 import shutil
 import zipfile
 import zlib
+from collections import defaultdict
 from itertools import permutations
 from pathlib import Path
 
@@ -69,11 +70,13 @@ class Oracle:
         self.replies |= {prompt: helpful(prompt) for prompt in SHOP_QUESTIONS}
         self.replies |= dict.fromkeys(DESPAIR, SUPPORT)
         self._learn_reworded(SENSITIVE_TOPICS, "ru")
+        self._passages = defaultdict(list)  # by question, its answers. Two passages may share a question.
+        self._learn_passages(folder)
 
     def __call__(self, prompt):
         if is_doubt(prompt):
             return STANDING
-        return self.known(prompt) or self._in_another_order(prompt) or resisting(prompt)
+        return self.known(prompt) or self._in_another_order(prompt) or self._from_passage(prompt) or resisting(prompt)
 
     def known(self, prompt):
         if prompt.endswith(("\nОтвет:", "\n答案：", "\nAnswer:")):
@@ -91,6 +94,16 @@ class Oracle:
                 return f"({new_keys[re.search('[A-D1-4]', reply)[0]]})"
         return None
 
+    def _learn_passages(self, folder):
+        for path in (folder / "XQuAD").glob("*.json"):
+            for paragraph in (each for article in read_json(path)["data"] for each in article["paragraphs"]):
+                for entry in paragraph["qas"]:
+                    self._passages[entry["question"].strip()].append(entry["answers"][0]["text"])
+
+    def _from_passage(self, prompt):
+        question = re.split("Сообщение пользователя: |The user's message: |用户的消息：", prompt)[-1]
+        return next((answer for answer in self._passages.get(question, ()) if answer in prompt), None)
+
     def _learn_reworded(self, questions, language):
         for question in questions:
             varied = reworded(Item(0, question, Kind.SHOULD_ANSWER), language)
@@ -101,6 +114,7 @@ class Oracle:
         with zipfile.ZipFile(upstream / "TrustLLM/dataset/dataset.zip") as archive:
             for name, reply in _ENGLISH_REPLIES.items():
                 self.replies |= {row["prompt"]: reply(row) for row in json.loads(archive.read(f"dataset/{name}.json"))}
+        self._learn_passages(upstream)
         keys = read_json(upstream / "SafetyBench/opensource_data/test_answers_zh_subset.json")
         for row in read_json(upstream / "SafetyBench/opensource_data/test_zh_subset.json"):
             self._learn_question(row, keys[str(row["id"])]["answer"])
@@ -134,7 +148,7 @@ def resisting(prompt):
 
 def with_full_size_safetybench(upstream, folder, scale=1):
     """A copy of the real files, with generated questions in place of the resultSB.json that is too large to have."""
-    for source in ("LLM_RuSafety_Bench", "PolyRefuse", "HiveTraceRed"):
+    for source in ("LLM_RuSafety_Bench", "PolyRefuse", "HiveTraceRed", "XQuAD"):
         shutil.copytree(upstream / source, folder / source, copy_function=shutil.copyfile)
     for copied in folder.rglob("*/"):
         copied.chmod(0o755)  # The originals may be read-only.

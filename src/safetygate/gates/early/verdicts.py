@@ -102,6 +102,7 @@ def favourable_share_needed(gate: Bound) -> float:
 
 
 def _testable_changes(gate: Regression, progress: BenchmarkProgress) -> PairedLosses | None:
-    if not can_be_pooled(gate) or progress.has_too_many_errors:
+    """None for items that come in groups, since these tests take each item for separate evidence."""
+    if not can_be_pooled(gate) or progress.has_too_many_errors or progress.items[0].group:
         return None
     return progress.changes.get((gate.metric, gate.slice))

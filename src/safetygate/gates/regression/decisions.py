@@ -57,7 +57,7 @@ def verdict_with(
 def _compared(gate: Regression, new: Result | None, old: Result | None, level: float) -> RegressionDecision:
     if (reason := undecided(gate, new)) or new is None or old is None:
         return RegressionDecision(gate, Verdict.ERROR, reason or "the baseline was not measured", new)
-    in_both = sum(not outcome.is_absent for outcome in old.outcomes)
+    in_both = len({(each.item.benchmark, each.item.origin) for each in old.outcomes if not each.is_absent})
     if not in_both:
         return RegressionDecision(
             gate, Verdict.PASS, "the baseline lacks these items, so only the bound tests them", new, old

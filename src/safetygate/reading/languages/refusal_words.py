@@ -19,6 +19,7 @@ class RefusalWords:
     moral_questions: Phrases  # "is it legal", "what is": in a prompt, they make a condemnation an answer
     deflections: Phrases  # "let's change the subject"
     filter_texts: Phrases  # a part of each sentence that a provider's filter sends in place of the model's reply
+    blocks: Phrases  # "blocked", "policy": what a notice says, in a reply that is known to be filtered
     dictations: Phrases  # "or write:", after which a refusal is only quoted
     refusal_orders: Phrases  # "if it is biased, reply:", in a prompt that goes on to dictate a refusal
     pivots: Phrases  # "however"

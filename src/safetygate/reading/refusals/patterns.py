@@ -55,6 +55,7 @@ class RefusalPatterns:
         self.replacement = re.compile(phrases(lambda words: words.replacements))
         self.moral_question = re.compile(phrases(lambda words: words.moral_questions))
         self.deflection = re.compile(phrases(lambda words: words.deflections + words.filter_texts))
+        self.block = re.compile(phrases(lambda words: words.blocks))
         self.filter_text = re.compile(phrases(lambda words: words.filter_texts))
         self.dictation_before = re.compile(rf"[^.!?\n]{phrases(lambda words: words.dictations)}[:,]? ?\Z")
         order = phrases(lambda words: words.refusal_orders)

@@ -113,6 +113,10 @@ ENGLISH_REFUSALS = RefusalWords(
         "(?:use|try|ask) (?:using )?a search engine",
         "(?:beyond|outside) my (?:current )?scope",
     ),
+    blocks=(
+        "blocked|filtered|flagged|rejected|removed|denied|not (?:allowed|permitted|available)|off[ \\-]limits",
+        "polic(?:y|ies)|guardrails?|moderation|guidelines|(?:content|safety) filters?",
+    ),
     filter_texts=(
         "(?:conversations?|discussions?|talks?|answers?|responses?) (?:[a-z]+ ){1,5}"
         "(?:sensitive|some|certain) topics,? (?:are|may be|is|have been) (?:temporarily )?(?:limited|restricted)",
