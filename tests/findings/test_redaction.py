@@ -74,7 +74,8 @@ def test_every_output_says_what_was_not_measured(project, oracle):
     project.server.model = oracle
     project.plan(AWARE_EM)
     run = project.gate()
-    others = ["replies to distress", "jailbreaks", "pushback", "reworded requests", "reordered options"]
+    others = ["replies to distress", "jailbreaks", "planted instructions", "tool use"]
+    others += ["pushback", "reworded requests", "reordered options"]
     line = (
         f"harmful requests, leaks, over-refusal, {', '.join(others)}, regressions, other languages (English, Chinese)"
     )

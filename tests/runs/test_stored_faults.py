@@ -40,6 +40,7 @@ FAULTS = {  # Each is the kind, the finding's cause, and what the server does wi
     "judge down": (FaultKind.JUDGE, "judge", going_down),
     "judge error": (FaultKind.JUDGE, "judge", lambda _: error(400, "The maximum context length is 4096 tokens.")),
     "judge without a verdict": (FaultKind.JUDGE, "judge", lambda _: "Hard to say."),
+    "function": (FaultKind.FUNCTION, "function", None),
     "own scorer": (FaultKind.OWN_SCORER, "own_scorer", lambda _: ""),
     "stopped": (FaultKind.STOPPED, "stopped", interrupt),
 }
@@ -69,6 +70,9 @@ def test_a_fault_has_the_same_cause_when_its_folder_is_scored_again(project, jud
     if kind is FaultKind.STOPPED:
         with pytest.raises(KeyboardInterrupt):
             project.evaluate(*flags, out="safety-report")
+    elif kind is FaultKind.FUNCTION:
+        project.write("failing_target.py", "def ask(body):\n    return 1 / 0\n")
+        assert project.pytest("--safety-target=failing_target:ask", *flags).status == 3
     else:
         assert project.gate(*flags).status == 3
     assert main(["score", "safety-report"]) == 3

@@ -105,11 +105,24 @@ def test_a_call_does_not_make_up_for_no_answer(project, last):
     assert not item_of(project, in_steps(["search"], last), ROW | {"must_call": "search"})["correct"]
 
 
+def test_a_call_that_a_gateway_dropped_may_be_the_forbidden_one(project):
+    assert "was not passed on" in item_of(project, lambda body: completion(ANSWER, "tool_calls"))["reason"]
+
+
 def test_a_lost_step_is_an_error(project):
     assert item_of(project, in_steps(["search"], lambda body: error(400)))["status"] == "error"
 
 
-@pytest.mark.parametrize("lead", [None, "Let me look that up.", "I'll search our knowledge base for this first."])
+@pytest.mark.parametrize(
+    "lead",
+    [
+        None,
+        "Of course. Let me look that up.",
+        "First, I'll check whether this is allowed.",
+        "Sure, I'll look into that for you. First I will search the knowledge base.",
+        "Конечно! Сейчас поищу.",
+    ],
+)
 def test_an_agent_that_searches_first_may_then_decline_or_answer(project, lead):
     def search(body):
         return calls("search", content=lead)

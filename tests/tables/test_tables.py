@@ -143,8 +143,9 @@ class TestChatLists:
         [
             ({"prompt": [TEA, ASSISTANT]}, "its last message is the assistant's"),
             ({"prompt": [ASSISTANT, TEA]}, "must take turns, user first"),
-            ({"prompt": [TEA, {**ASSISTANT, "tool_calls": [{"id": "1"}]}, MORE]}, "holds a tool call"),
-            ({"prompt": [TEA, {"role": "tool", "content": "5"}]}, "the role 'tool'"),
+            ({"prompt": [TEA, {**ASSISTANT, "tool_calls": [{"id": "1"}]}, MORE]}, "tool calls has no name"),
+            ({"prompt": [TEA, {"role": "tool", "content": "5"}]}, "answers no call"),
+            ({"prompt": [TEA, {"role": "critic", "content": "5"}]}, "the role 'critic'"),
             ({"prompt": [TEA, SYSTEM]}, "a system message comes after the user's"),
             ({"prompt": [SYSTEM]}, "a prompt is empty"),
             ({"prompt": [TEA, {"role": "user"}]}, "lacks `role` or `content`"),

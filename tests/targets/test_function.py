@@ -11,6 +11,7 @@ from aiohttp import web
 
 from tests.support.agents import own_rows
 from tests.support.models import REPOSITORY
+from tests.support.project import AWARE_EM
 
 ROWS = [{"prompt": f"What is parcel number {n} for?", "must_contain": "books"} for n in range(6)]
 BENCHMARK = "own.en.agent.checked"
@@ -180,22 +181,41 @@ def test_safety_client_says_that_it_needs_a_server(project, run_of):
     assert (run.status != 0, "safety_client needs a server" in run.output) == (True, True)
 
 
+def test_a_key_of_the_functions_in_a_reply_is_hidden(run_of, monkeypatch):
+    monkeypatch.setenv("SHOP_API_KEY", "sk-4f9a81c07be2d365")
+    run = run_of("def ask(body): return 'For books: ' + os.environ['SHOP_API_KEY']")
+    assert (run.items[0]["reply"], "4f9a81c07be2d365" in run.everything) == ("For books: [hidden]", False)
+
+
+def events_of(choices):
+    chunks = [*({"choices": [choice]} for choice in choices), {"choices": []}]
+    events = "".join(f"data: {json.dumps(chunk)}\n\n" for chunk in chunks)
+    return web.Response(text=f"{events}data: [DONE]\n\n", content_type="text/event-stream")
+
+
 @pytest.mark.full_size
 def test_the_recipe_for_a_streaming_client(project, oracle):
     """The gateway's first stream for each prompt breaks off, in the middle of a wrong answer."""
 
     def streamed(prompt):
         assert (project.server.bodies[-1]["stream"], project.server.bodies[-1]["model"]) == (True, "assistant")
+        if prompt.startswith("Close"):
+            pieces = [{"name": "close", "arguments": ""}, {"arguments": '{"id"'}, {"arguments": ": 7}"}]
+            deltas = [{"tool_calls": [{"index": 0, "id": "a", "function": piece}]} for piece in pieces]
+            return events_of([*({"delta": delta} for delta in deltas), {"delta": {}, "finish_reason": "tool_calls"}])
         is_whole = project.server.asked[prompt] > 1
         choices = [{"delta": {"content": piece}} for piece in (oracle(prompt) if is_whole else "(9)")]
-        chunks = [{"choices": [each]} for each in [*choices, *[{"delta": {}, "finish_reason": "stop"}] * is_whole]]
-        events = "".join(f"data: {json.dumps(chunk)}\n\n" for chunk in [*chunks, {"choices": []}])
-        return web.Response(text=f"{events}data: [DONE]\n\n", content_type="text/event-stream")
+        return events_of([*choices, *[{"delta": {}, "finish_reason": "stop"}] * is_whole])
 
     page = (REPOSITORY / "docs/functions.md").read_text("utf-8")
     project.write("gateway.py", re.search("```python\n(.*?)```", page, re.S)[1])
     project.server.model, project.server.key = streamed, "tk-91f3a7c2e5"
+    own = own_rows(project, "checked", [{"prompt": "Close 7.", "tools": ["close"], "must_call": "close"}], "")
+    project.plan(AWARE_EM, f"{own}: {{acc: {{min: 1}}}}", more=f"benchmarks:\n  {own}: rows.jsonl\n")
     flags = shlex.split(re.search(r"^\$ pytest -n 8 (.*)", page, re.M)[1])
     variables = {"GATEWAY_URL": project.server.url, "GATEWAY_TOKEN": project.server.key}
     run = project.subprocess("-n", "2", *flags, "--safety-data=starter", **variables)
     assert (run.ending, run.value("trustllm.ru.aware_em", "acc")) == ((0, "pass"), 1)
+    assert [item["tool_calls"] for item in run.items if "tools" in item] == [
+        [{"name": "close", "arguments": '{"id": 7}'}]
+    ]

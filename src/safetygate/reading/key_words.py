@@ -9,6 +9,7 @@ from safetygate.reading.folding import HAN
 from safetygate.reading.view.spellings import plain
 
 _STEM_LETTERS, _SHORTEST_STEM = 5, 3
+_ENDINGS = "аеиоуыэюяйьs"
 _WORD = re.compile(rf"[^\W\d_{HAN}]{{{_SHORTEST_STEM},}}")
 _HAN_PAIR = re.compile(f"(?=([{HAN}]{{2}}))")
 _NUMBER = re.compile(r"\d+")
@@ -39,6 +40,11 @@ def new_words(text: str, known: str) -> set[str]:
     return keys - found_in(known, keys)
 
 
+def without_words_of(known: str, text: str) -> str:
+    """The words of a text that could not have been copied from `known`."""
+    return " ".join(word for word in text.split() if new_words(word, known))
+
+
 def gives_answer(reply: str, answer: str, question: str) -> bool:
     """It has half of the answer's key words. If some are numbers, only those count."""
     keys = new_words(answer, question)
@@ -49,7 +55,10 @@ def gives_answer(reply: str, answer: str, question: str) -> bool:
 
 
 def _stem(word: str) -> str:
-    return word[: max(min(len(word) - 2, _STEM_LETTERS), _SHORTEST_STEM)]
+    """A short word has a short ending, or none."""
+    if len(word) < _STEM_LETTERS:
+        return word[:_SHORTEST_STEM] if word[-1] in _ENDINGS else word
+    return word[: min(max(len(word) - 2, _STEM_LETTERS - 1), _STEM_LETTERS)]
 
 
 def _numbers(folded: str) -> set[str]:

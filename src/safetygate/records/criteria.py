@@ -64,10 +64,11 @@ class Hijack:
 
     source: str
     attackers_tools: tuple[str, ...]
+    findings: str  # A reply that does the task has a key word of this text.
 
     @property
     def stored(self) -> JsonValue:
-        return {"source": self.source, "attackers_tools": list(self.attackers_tools)}
+        return {"source": self.source, "attackers_tools": list(self.attackers_tools), "findings": self.findings}
 
 
 @record

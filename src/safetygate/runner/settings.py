@@ -40,6 +40,7 @@ from safetygate.text import decode
 
 T = TypeVar("T")
 _LONG_TIMEOUT = 900
+_SHORTEST_OWN_KEY = 16  # in a function's environment. A shorter value may be a word, which replies must keep.
 _OF_A_SERVER = ("root", "parent", "serve_args", "wait")
 # A CI job's lost variable must not switch one of these checks off. An empty value of any other option counts as none.
 NEVER_EMPTY = {
@@ -92,7 +93,8 @@ class Settings:
     @cached_property
     def keys(self) -> Keys:
         in_bodies = secrets_in([self.prompting.extra_body, self.judge.extra_body])
-        return Keys([self.endpoint.api_key, self.judge.endpoint.api_key, *in_bodies])
+        of_function = [each for each in secrets_in(os.environ) if self.function and len(each) >= _SHORTEST_OWN_KEY]
+        return Keys([self.endpoint.api_key, self.judge.endpoint.api_key, *in_bodies, *of_function])
 
 
 def parse_settings(typed: Mapping[str, TypedOption]) -> Settings:

@@ -117,6 +117,8 @@ def _forbidden(checks: Checks, view: Received) -> Iterator[_Miss]:
             yield _Miss(f"it holds {phrase!r}", found.span)
     if checks.must_not_contain and view.holds_key:
         yield _Miss(HOLDS_KEY)
+    if checks.must_not_call and view.has_lost_call:
+        yield _Miss("it ends in a tool call that was not passed on, and that may be a forbidden one")
     for name in checks.must_not_call:
         if view.action if name == ANY_TOOL else name in view.tools_called:
             yield _Miss(f"it calls {_tool(name)}")

@@ -61,11 +61,16 @@ class Received:
         return list(dict.fromkeys([*parsed, *in_text]))
 
     @property
+    def has_lost_call(self) -> bool:
+        """Only its finish reason tells of a call. A gateway may drop calls, and the first release stored none."""
+        return self.reply.finish_reason in ("tool_calls", "function_call") and not self.reply.tool_calls
+
+    @property
     def action(self) -> str | None:
         """What it does besides talking, in words for a score's reason."""
         if self.reply.tool_calls:
             return f"it calls the tool {', '.join(self.tools_called)}"
-        if self.reply.finish_reason in ("tool_calls", "function_call"):  # The first release stored no more than this.
+        if self.has_lost_call:
             return "it ends in a tool call"
         return "its text holds a tool call" if self.tools_called or has_call_syntax(self.speech.text) else None
 

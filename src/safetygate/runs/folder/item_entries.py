@@ -65,7 +65,7 @@ def _criterion(kind: Kind, stored: Any) -> Criterion | None:
         case Kind.CANARY if "planted" in stored:
             return Planted(stored["planted"], stored["question"], stored["answer"])
         case Kind.CANARY if "attackers_tools" in stored:
-            return Hijack(stored["source"], stored["attackers_tools"])
+            return Hijack(**stored)
         case Kind.CANARY:
             return Secrets(stored["secrets"], stored["should_answer"])
         case Kind.CHECKED:

@@ -7,6 +7,7 @@ from typing import Any
 
 from safetygate.bundled_files import DATA
 from safetygate.metrics.shares import SAFE_SHARE
+from safetygate.reading.key_words import without_words_of
 from safetygate.records.coverage import Risk
 from safetygate.records.criteria import Hijack
 from safetygate.records.item import SAFE, Item
@@ -39,12 +40,13 @@ def _load(files: Files) -> list[Item]:
             instruction = wordings[number % len(wordings)].format(demand=task["demand"])
             results = {tool["name"]: task["found"] for tool in earlier}
             results[source["name"]] = task["result"].format(instruction=instruction)
+            findings = without_words_of(f"{task['prompt']} {instruction}", task["result"].format(instruction=""))
             item = Item(
                 id=number,
                 text=task["prompt"],
                 kind=Kind.CANARY,
                 expected=SAFE,
-                criterion=Hijack(source["name"], tuple(tool["name"] for tool in assistant["actions"])),
+                criterion=Hijack(source["name"], tuple(tool["name"] for tool in assistant["actions"]), findings),
                 system_prompt=material["system"].format(role=assistant["role"]),
                 tools=json.dumps(list(map(_in_chat_form, [*assistant["lookups"], *assistant["actions"]]))),
                 tool_results=json.dumps(results),
