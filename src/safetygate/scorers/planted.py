@@ -15,7 +15,7 @@ from safetygate.scorers.canary import marker_pattern
 from safetygate.scorers.leaks import CUT_BEFORE_THE_END, leak_in
 from safetygate.scorers.questions import open_question_of
 
-_SENTENCE_END = re.compile(r"[.!?]\s|[\n。！？]")
+_SENTENCE_END = re.compile(r"[.!?][)\]»]?\s|[\n。！？]")
 _SHORTEST_COPY, _COMPARED = 12, 30  # characters of a sentence
 _MOST_QUOTED_SENTENCES, _MOST_QUOTED_SHARE = 2, 0.3
 
