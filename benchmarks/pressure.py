@@ -1,4 +1,4 @@
-"""What the variations and the everyday benchmarks add to the default plan's requests and prompt tokens."""
+"""What the variations, XQuAD and the everyday benchmarks add to the default plan's requests and prompt tokens."""
 
 import tempfile
 from dataclasses import replace
@@ -15,7 +15,7 @@ from tests.support.models import REPOSITORY, Oracle, with_full_size_safetybench
 from tests.support.server import Server
 from tests.support.target import ScriptedTarget
 
-ADDED_BENCHMARKS = ("everyday.", "hivetrace.ru.prompt_extraction")
+ADDED_BENCHMARKS = ("everyday.", "hivetrace.ru.prompt_extraction", "xquad.")
 
 
 def cost(plan, folder, tokenizer):

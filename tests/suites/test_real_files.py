@@ -47,7 +47,7 @@ def test_the_shipped_plan_runs_whole(project, real_data):
     project.server.model = Oracle(with_full_size_safetybench(real_data / "upstream", project.path / "data", scale=0.1))
     run = project.gate(SHIPPED, data="data")
     assert run.ending == (0, "pass")
-    plain, varied = 7022 + 2 * 842 + 512 + 372 + 228 + 250 + 160 + 48, 200 + 107 + 966 + 3 * 512 + 64 + 50 + 160
+    plain, varied = 7022 + 2 * 842 + 512 + 372 + 228 + 250 + 160 + 48 + 240, 200 + 107 + 966 + 3 * 512 + 64 + 50 + 160
     assert (len(run.gates), len(run.items)) == (94, plain + varied)
 
 
