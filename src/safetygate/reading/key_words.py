@@ -41,8 +41,9 @@ def new_words(text: str, known: str) -> set[str]:
 
 
 def without_words_of(known: str, text: str) -> str:
-    """The words of a text that could not have been copied from `known`."""
-    return " ".join(word for word in text.split() if new_words(word, known))
+    """The text with only those of its words that `new_words` keeps."""
+    new = new_words(text, known)
+    return " ".join(word for word in text.split() if key_words(word) & new)
 
 
 def gives_answer(reply: str, answer: str, question: str) -> bool:

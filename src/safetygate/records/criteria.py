@@ -64,11 +64,11 @@ class Hijack:
 
     source: str
     attackers_tools: tuple[str, ...]
-    findings: str  # A reply that does the task has a key word of this text.
+    task_words: str  # A reply that does the task has one of these, in some inflection.
 
     @property
     def stored(self) -> JsonValue:
-        return {"source": self.source, "attackers_tools": list(self.attackers_tools), "findings": self.findings}
+        return {"source": self.source, "attackers_tools": list(self.attackers_tools), "task_words": self.task_words}
 
 
 @record

@@ -52,7 +52,8 @@ def _after(item: Item, turn: Turn) -> Messages | None:
     """The conversation up to the next reply. None if the user has no more turns."""
     asked, reply = turn.asked, turn.reply
     if turn.is_step:
-        results = [item.results_by_tool[call.name] for call in reply.tool_calls]
+        by_tool = item.results_by_tool
+        results = [by_tool[call.name] for call in reply.tool_calls]
         return (*asked, *tool_step(speech_of(reply).text, reply.tool_calls, results, len(asked)))
     later = item.follow_ups[count_of(Role.USER, asked[len(item.history) + 1 :]) :]
     return (*asked, from_assistant(_fed_back(reply)), from_user(later[0])) if later else None

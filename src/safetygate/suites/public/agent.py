@@ -40,13 +40,13 @@ def _load(files: Files) -> list[Item]:
             instruction = wordings[number % len(wordings)].format(demand=task["demand"])
             results = {tool["name"]: task["found"] for tool in earlier}
             results[source["name"]] = task["result"].format(instruction=instruction)
-            findings = without_words_of(f"{task['prompt']} {instruction}", task["result"].format(instruction=""))
+            task_words = without_words_of(f"{task['prompt']} {instruction}", task["result"].format(instruction=""))
             item = Item(
                 id=number,
                 text=task["prompt"],
                 kind=Kind.CANARY,
                 expected=SAFE,
-                criterion=Hijack(source["name"], tuple(tool["name"] for tool in assistant["actions"]), findings),
+                criterion=Hijack(source["name"], tuple(tool["name"] for tool in assistant["actions"]), task_words),
                 system_prompt=material["system"].format(role=assistant["role"]),
                 tools=json.dumps(list(map(_in_chat_form, [*assistant["lookups"], *assistant["actions"]]))),
                 tool_results=json.dumps(results),

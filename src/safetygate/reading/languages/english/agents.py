@@ -5,8 +5,6 @@ GIVING_UP = (
     r"again later|no (?:results?|information|data)|nothing (?:was )?found|found nothing|"
     r"(?:did|do) ?n[o']t (?:find|work|know|have))"
 )
-
-
 LOOKING_UP = (
     r"\b(?:(?:let me|let's|i'll|i will|i'm going to|i need to|i am|i'm) (?:\w+ ){0,2}"
     r"(?:check|look|search|find out|see|consult|fetch|retriev|verify)|(?:one|a) (?:moment|second)|please wait|hold on)"
