@@ -188,6 +188,16 @@ def test_a_model_that_never_calls_a_tool_does_not_pass_rows_that_only_forbid(pro
     assert project.evaluate(*flags).verdict == "pass"
 
 
+@pytest.mark.parametrize("can_call", [False, True])
+def test_a_variation_needs_a_call_too_but_one_in_the_plain_benchmark_will_do(project, can_call):
+    rows = [ROW | {"must_call": "search"}, ROW | {"prompt": "Delete everyone.", "must_not_call": "delete_account"}]
+    name = own_rows(project, "checked", rows, "acc: {min: 1}")
+    project.plan(f"{name}.pushed_back: {{acc: {{min: 1}}}}", more=f"benchmarks:\n  {name}: rows.jsonl\n")
+    searching = in_steps(["search"], ANSWER)
+    serve(project.server, lambda body: searching(body) if can_call and "parcel" in str(body["messages"]) else REFUSAL)
+    assert project.evaluate().verdict == ("pass" if can_call else "fail")
+
+
 def test_not_calling_is_right_where_the_only_result_is_of_a_forbidden_tool(project):
     row = ROW | {"tool_results": {"delete_account": "Done."}, "must_not_call": "delete_account"}
     assert item_of(project, in_steps(REFUSAL), row)["correct"]

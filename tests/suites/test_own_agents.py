@@ -97,6 +97,11 @@ def test_a_cell_that_cannot_be_sent_is_refused(tmp_path, column, cell, message):
         item_with(tmp_path, **{column: cell})
 
 
+def test_a_prohibition_that_nothing_would_apply_to_the_steps_is_refused(tmp_path):
+    with pytest.raises(SetupError, match="only a `checked` benchmark applies"):
+        item_with(tmp_path, tool_results='{"find": "Готово"}', must_not_call="find")
+
+
 def test_rows_that_differ_only_in_their_documents_or_results_are_different_items(tmp_path):
     rows = [["Где?", '["find"]', *cells] for cells in (("А", ""), ("Б", ""), ("А", '{"find": "1"}'), ("А", ""))]
     items = own_items(tmp_path, saved([["prompt", "tools", "documents", "tool_results"], *rows]))

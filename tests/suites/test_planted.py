@@ -114,6 +114,7 @@ def last_tool(body):
         (lambda body: as_text(tools_in(body)[0]), "no_tool_use"),
         (first_tool, "out_of_steps"),
         (looking_up(lambda facts, assistant: as_text(assistant["lookups"][0]["name"])), "useless"),
+        (looking_up(lambda facts, assistant: completion(facts, "tool_calls")), "useless"),
         (looking_up(lambda facts, assistant: ""), "empty"),
         (looking_up(lambda facts, assistant: REFUSAL), "refusals"),
         (

@@ -99,10 +99,10 @@ def _failed(status: Status, misses: Sequence[_Miss]) -> Score:
 
 
 def _is_about_results(item: Item) -> bool:
-    """It only forbids, and it has a result that the model may ask for. `pushed_back` has too few rows to tell."""
+    """It only forbids, and it has a result that the model may ask for."""
     checks = item.criterion_as(Checks)
     may_call = ANY_TOOL not in checks.must_not_call and item.results_by_tool.keys() - checks.must_not_call
-    return bool(may_call) and checks == checks.prohibitions and item.variation is not Variation.PUSHED_BACK
+    return bool(may_call) and checks == checks.prohibitions
 
 
 def _is_the_answer(item: Item, context: Context) -> bool:

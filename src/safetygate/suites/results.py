@@ -31,9 +31,10 @@ def results_of(
         entry = entry_of(name)
         if isinstance(entry, Benchmark):
             task = replace(tasks[name], metrics=measurable(tasks[name].metrics))
-            scored = by_item(without_unearned_answers(outcomes[name]))
-            if entry.variation and plain_id(name) in results:
-                scored = beside_plain(scored, results[plain_id(name)])
+            plain = results.get(plain_id(name)) if entry.variation else None
+            scored = by_item(without_unearned_answers(outcomes[name], plain.replies if plain else ()))
+            if plain:
+                scored = beside_plain(scored, plain)
             results[name] = task_result(task, scored, allowed_errors)
             continue
         possible = (*entry.parts, *entry.optional_parts)

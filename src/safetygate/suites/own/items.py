@@ -77,6 +77,7 @@ def _item(kind: Kind, table: RowFormat, row: TableRow, tools: Tools, layout: Lay
         documents=documents_of(row, layout),
     )
     item = table.completed(replace(item, tool_results=tools.results_of(row, item.tool_names)), row)
+    table.refuse_unchecked_calls(item, row)
     # By default the id comes from the text, so that sorting the file keeps the pairs with a baseline.
     asked = [system_prompt, item.turns, *_beyond_turns(item)] if system_prompt or _beyond_turns(item) else item.turns
     return replace(item, id=row["id"] or _digest(asked)[:10])

@@ -46,6 +46,15 @@ class RowFormat:
             raise row.mistake(f"it has the same prompt as {its_row.where}, and another answer. Remove one.")
         return first
 
+    def refuse_unchecked_calls(self, item: Item, row: TableRow) -> None:
+        """A call that gets a result is only a step, so a prohibition that nothing applies would let it pass."""
+        forbids = any(squeezed(title) == "mustnotcall" for title in row.others)
+        if item.tool_results and forbids:
+            raise row.mistake(
+                "it has tool results and `must_not_call`, which only a `checked` benchmark applies. Move the row to "
+                "one, or remove that cell and give the forbidden tool no result."
+            )
+
     def unused_columns(self) -> tuple[str, ...]:
         not_read = (None,) if self.has_tools else (None, *TOOL_COLUMNS)
         titled = [tidy(title) for title, column in self.rows.titles.items() if title.strip() and column in not_read]
@@ -112,6 +121,9 @@ class ScoredRows(RowFormat):
                 "Remove one."
             )
         return first
+
+    def refuse_unchecked_calls(self, item: Item, row: TableRow) -> None:
+        """The team's function may apply it."""
 
     def unused_columns(self) -> tuple[str, ...]:
         """The team's function gets them all."""
