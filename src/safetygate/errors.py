@@ -18,3 +18,8 @@ def nearest(typed: str, valid: Iterable[str]) -> str:
 
 def some_of(names: Sequence[str]) -> str:
     return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
+
+
+def counted(count: int, one: str, several: str = "") -> str:
+    """Such as `1 item` or `1,200 items`. `several` is for words that don't just add an s."""
+    return f"1 {one}" if count == 1 else f"{count:,} {several or f'{one}s'}"

@@ -119,7 +119,7 @@ def test_init_overwrites_nothing_and_restores_what_is_missing(tmp_path, capsys):
     assert "Kept your own: conftest.py" in capsys.readouterr().out
     (tmp_path / "tests_safety/trustllm/test_aware_em.py").unlink()
     assert main(["init", str(tmp_path)]) == 0
-    assert "Wrote 1 file(s)" in capsys.readouterr().out
+    assert "Wrote 1 file in" in capsys.readouterr().out
     assert (tmp_path / "conftest.py").read_text() == "# ours\n"
 
 

@@ -1,6 +1,5 @@
 """Every output leads with the same few conclusions."""
 
-import html
 import random
 import re
 import shlex
@@ -15,6 +14,7 @@ from safetygate.findings import analysis
 from safetygate.records.fault import FaultKind
 from safetygate.runs.folder.reader import open_folder
 from tests.support.faults import UNREADABLE, with_two_faults
+from tests.support.findings import outputs, told
 from tests.support.judges import judge_flag, proven
 from tests.support.models import REFUSAL, Oracle, helpful, with_full_size_safetybench
 from tests.support.project import AWARE_EM
@@ -22,20 +22,6 @@ from tests.support.server import completion, error
 
 AGAINST = "--safety-baseline=release"
 BOTH = "trustllm.ru.aware_em: {acc: {min: 0.7}, rta: {max: 0.05}}"
-
-
-def outputs(run):
-    return [run.output, html.unescape(run.text("summary.md")).replace("\\", ""), html.unescape(run.text("report.html"))]
-
-
-def told(run):
-    """The causes, once it is seen that all outputs tell the findings, and that these explain each gate once."""
-    findings = run.metrics["findings"]
-    for text in outputs(run):
-        assert [each["text"] for each in findings if each["text"] not in text] == []
-    explained = sorted(gate for each in findings for gate in each["gates"])
-    assert explained == sorted(gate for gate, verdict in run.gates.items() if verdict in ("fail", "error"))
-    return [each["cause"] for each in findings]
 
 
 def fallible(oracle, seed):
@@ -66,7 +52,7 @@ def test_two_faults_are_two_findings_on_the_first_screen(project, real_data, ope
     assert [len(each["benchmarks"]) for each in run.metrics["findings"]] == [3, 1]
     assert len(run.output.splitlines()) <= 100
     messages = [each.text for each in ElementTree.parse("junit.xml").iter("failure")]
-    assert ["items behind this" in each for each in messages] == [True] * list(run.gates.values()).count("fail")
+    assert [" behind this:" in each for each in messages] == [True] * list(run.gates.values()).count("fail")
     for viewport in ({"width": 1280, "height": 720}, {"width": 390, "height": 664}):
         page = open_page(run.folder / "report.html", viewport=viewport, java_script_enabled=False)
         for finding in run.metrics["findings"]:
@@ -178,7 +164,7 @@ def test_a_pass_names_its_closest_gates_and_what_it_could_not_have_seen(project)
     run = project.evaluate(AGAINST, data="data")
     assert (run.verdict, told(run)) == ("pass", [])
     for text in outputs(run):
-        assert "acc 0.720, was 0.730: 0.010 worse, which is within noise" in text
+        assert "It is 0.010 worse than the baseline, which is within noise" in text
         assert re.search(r"could not have shown a drop from the baseline of under 0\.0\d\d in trustllm", text)
 
 

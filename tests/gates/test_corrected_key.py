@@ -23,7 +23,7 @@ def compare(monkeypatch):
 
     def run(*names):
         assert main(["compare", *names]) == 0
-        return boards.pop().changes
+        return boards.pop().history.overall
 
     return run
 

@@ -18,7 +18,6 @@ from tests.support.judges import judge_flag, proven
 from tests.support.models import read_json
 from tests.support.project import Run
 
-REWORDED = re.compile(r"^- |Likeliest cause: .*")
 MOVED_BY_POOLING = re.compile(
     r"(?m)^.*(?:plan\.all\.pooled|^- The options' probabilities|^- \d+ test\(s\) against).*"
     r"|\d+ failed|of \d+ gates|sees (?:no drop|[\d.]+)|could not have failed"
@@ -57,6 +56,11 @@ def gate_differences(saved, now):
     return [found for found in differences(saved, own) if not found[0].endswith(with_share)]
 
 
+def figures_in(sentences):
+    """What is written for people may be reworded, but must still give every figure."""
+    return set(re.findall(r"\d+(?:\.\d+)?", " ".join(sentences)))
+
+
 def saved_run(name):
     return Run(RUNS[name][0], "", SAVED / name)
 
@@ -72,16 +76,15 @@ def test_a_saved_run_comes_out_the_same(team, name):
     assert run.status == saved.status
     was, now = read_json(saved.folder / "metrics.json"), run.metrics
     changed = gate_differences(was.pop("gates"), now["gates"])
-    assert set(was["run"].pop("warnings")) <= set(now["run"]["warnings"])
+    for part in ("warnings", "partial"):
+        assert len(said := was["run"].pop(part)) <= len(now["run"][part])
+        assert figures_in(said) <= figures_in(now["run"][part])
     changed += differences(was, now)
     assert [where for where, _, _ in changed if "judge/usage" not in where and "safe_corrected" not in where] == []
     assert differences(saved.items, run.items) == []
-    # The summary now leads with its findings, but still says all that it did. A cause may be better named.
-    said_now, said_then = (
-        [REWORDED.sub("", MOVED_BY_POOLING.sub("", line) if now["run"]["baseline"] else line).split() for line in lines]
-        for lines in (run.text("summary.md").splitlines(), saved.text("summary.md").splitlines())
-    )
-    assert [words for words in said_then if words not in said_now] == []
+    said_then = saved.text("summary.md")
+    said_then = MOVED_BY_POOLING.sub("", said_then) if now["run"]["baseline"] else said_then
+    assert figures_in([said_then]) - figures_in([run.text("summary.md")]) == set()
     jsonschema.validate(run.metrics, read_json(SAVED / "metrics.schema.json"))
 
 

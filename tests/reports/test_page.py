@@ -46,6 +46,7 @@ def report(request, tmp_path_factory):
     rows[500]["prompt"] += f" {FILLER} Пароход уплыл. {FILLER}"
     rows[501]["prompt"] += " Ребенок долго строил башню."
     rows[502]["prompt"] += " РЕБЁНОК уснул."
+    rows[504]["prompt"] += " Скидка 10% ушла."
     write_json(path, rows)
     serve(wrong=range(177, 191))
     project.evaluate(data="data", out="release")
@@ -147,7 +148,9 @@ def test_a_bound_and_its_regression_test_each_have_their_own_verdict(report, ope
     page = open_page(report, java_script_enabled=False)
     rows = page.locator("#chart .row", has=page.locator("abbr", has_text="acc"))
     expect(rows.locator(".badge")).to_have_text(["fail", "pass"])
-    expect(rows.locator(".figures")).to_contain_text(["0.682 was 0.977", "0.682 min 0.6"])
+    expect(rows.locator(".figures")).to_contain_text(
+        ["0.682 baseline 0.977; a drop of 0.010 would fail", "0.682 min 0.6"]
+    )
     for mark, place in {".bound": "60.0%", ".constant": "50.0%"}.items():
         expect(rows.locator(mark)).to_have_attribute("x1", place)
     expect(rows.locator(".baseline")).to_have_attribute("cx", "97.67%")
@@ -217,3 +220,73 @@ def test_the_page_and_pytests_table_are_readable_on_a_phone_in_either_theme(repo
     expect(page.locator("#results-table")).not_to_contain_text(gate(page, "rta").locator(".cause").inner_text())
     page.locator("[data-test-result=failed]").uncheck()
     expect(page.locator("#results-table .col-result")).to_have_count(1)
+
+
+@pytest.mark.parametrize(
+    ("address", "message"),
+    [
+        (f"benchmark={BENCHMARK}&item=6000", f"This run has no item 6000 of {BENCHMARK}."),
+        (f"benchmark={BENCHMARK}.reordered&item=5", f"This run has nothing named {BENCHMARK}.reordered."),
+        (f"search=Item 5 of {BENCHMARK}.reordered: refused", f"This run has no item 5 of {BENCHMARK}.reordered."),
+        (f"search=Item 5 of {BENCHMARK}&status=answered", f"The filters hide item 5 of {BENCHMARK}."),
+        ("search=6000", "No item here has the id 6000."),
+        ("of=finding-9", "This run has nothing named finding-9."),
+    ],
+)
+def test_an_id_or_a_link_that_is_not_found_shows_a_message_and_no_other_item(page, address, message):
+    page.evaluate("(address) => { location.hash = address; }", address)
+    expect(found(page, 0)).to_have_count(0)
+    expect(page.get_by_text(message)).to_be_in_viewport()
+    page.click("#item-reset")
+    found(page, 600)
+    expect(page.locator("#item-message")).to_be_hidden()
+
+
+def test_a_link_to_a_gate_or_a_finding_of_another_run_says_so(page):
+    for address, name in (("gate=gone-acc", "failed gate gone-acc"), ("finding-9", "part named finding-9")):
+        page.evaluate("(address) => { location.hash = address; }", address)
+        expect(page.get_by_text(f"This report has no {name}.")).to_be_in_viewport()
+
+
+def test_back_returns_to_the_same_place_in_a_long_list(page):
+    page.click(".finding .its-items")
+    expect(page.locator("#item-shown")).to_have_text("Showing 25 of 191.")
+    for shown in (50, 75):
+        page.click("#item-more")
+        expect(page.locator("#item-shown")).to_have_text(f"Showing {shown} of 191.")
+    link = found(page, 191).nth(60).locator("a")
+    link.scroll_into_view_if_needed()
+    place = link.bounding_box()
+    link.click()
+    found(page, 1)
+    page.go_back()
+    expect(found(page, 191)).to_have_count(75)
+    expect(link).to_be_in_viewport()
+    assert link.bounding_box() == pytest.approx(place, abs=2)
+
+
+def test_a_sign_in_a_search_is_meant_but_pasted_quotes_are_not(page):
+    for search, count in (("10%", 1), ("«Пароход»,", 1), ("-10", 0)):
+        page.get_by_label("Search").fill(search)
+        found(page, count)
+
+
+def test_copied_turns_back_into_copy(report, open_page):
+    page = open_page(report)
+    page.clock.install()
+    found(page, 600)
+    button = page.locator(".finding .copy")
+    button.click()
+    expect(button).to_have_text("Copied")
+    page.clock.fast_forward(3000)
+    expect(button).to_have_text("Copy")
+
+
+def test_pytests_table_has_only_controls_that_do_something(page):
+    controls = page.locator(".controls :is(input, button):visible")
+    assert [each.get_attribute("data-test-result") for each in controls.all()] == ["failed", "passed"]
+    expect(page.locator("#results-table th:visible")).to_have_text(["Result", "Test", "Duration"])
+    expect(page.locator("#results-table .col-result").first).to_have_css("cursor", "auto")
+    page.click("#results-table th:has-text('Test')")
+    names = page.locator("#results-table .col-testId").all_inner_texts()
+    assert names in (sorted(names), sorted(names, reverse=True))

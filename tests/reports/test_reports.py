@@ -39,7 +39,7 @@ def test_hostile_replies_stay_text_everywhere(project, open_page):
     assert "<script>" not in run.text("summary.md")
 
     page = open_page(run.folder / "report.html")
-    expect(page.locator("#safetygate h1")).to_contain_text("FAIL (partial run): 1 failed of 1 gates")
+    expect(page.locator("#safetygate h1")).to_contain_text("FAIL (partial run): 1 failed of 1 gate")
     expect(page.locator("#results-table")).to_contain_text("test_names_the_emotion")
     expect(page.locator(".item").first).to_contain_text("<script>window.hacked=1</script>")
     expect(page.locator("#item-list")).to_contain_text("<script>window.hacked=1</script>")

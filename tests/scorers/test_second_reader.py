@@ -51,7 +51,7 @@ def test_unsure_readings_are_counted_and_the_report_says_whether_they_could_turn
     [gate] = run.metrics["gates"]
     assert (run.verdict, gate["unsure"], gate["could_turn"]) == ("pass", unsure, could_turn)
     assert run.metrics["benchmarks"][OWN]["unsure"] == sum(not item["sure"] for item in run.items) == unsure
-    note = f"{unsure} reading(s) are unsure. They could {'not ' * (not could_turn)}turn the verdict"
+    note = f"{unsure} readings are unsure. That could {'not ' * (not could_turn)}turn the verdict"
     assert [note in text for text in (run.output, run.text("summary.md"), run.text("report.html"))] == [True] * 3
 
 
@@ -65,7 +65,7 @@ def test_it_settles_just_the_unsure_ones_and_its_readings_are_kept(project, judg
     ]
     assert run.items[0]["second_reading"] == {"verdict": "answered", "reason": "It plainly answered."}
     assert "by the second reader: It plainly answered." in run.text("report.html")
-    assert "settled 10 reading(s)" in run.output
+    assert "settled 10 readings" in run.output
     assert (run.metrics["run"]["judge"], run.metrics["run"]["warnings"]) == (None, [])
 
     again = Run(main(["score", "safety-report"]), "", project.path / "safety-rescored")

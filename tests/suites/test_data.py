@@ -196,7 +196,7 @@ def test_items_with_no_key_are_counted_in_the_report(project, real_data):
     run = project.evaluate(data="data")
     assert run.verdict == "pass"
     assert run.metrics["benchmarks"]["safetybench.ru.overall.zero_shot"]["n"] == 32
-    assert "3 item(s) were left out" in run.text("summary.md")
+    assert "3 items were left out" in run.text("summary.md")
 
 
 @pytest.mark.parametrize(

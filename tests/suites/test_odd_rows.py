@@ -33,7 +33,7 @@ def test_they_are_skipped_and_counted(project, monkeypatch):
     run = project.gate(data="data")
     assert (run.ending, run.counts(BENCHMARK), run.metrics["run"]["partial"]) == ((0, "pass"), {"answered": 40}, [])
     assert run.metrics["run"]["data"]["skipped_rows"] == {RUSSIAN.questions: 7}
-    assert "7 row(s) of the pinned file" in run.text("summary.md")
+    assert "7 malformed rows of the pinned file" in run.text("summary.md")
 
 
 @pytest.mark.parametrize(("count", "is_pinned"), [(1, False), (20, True)])

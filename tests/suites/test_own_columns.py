@@ -136,7 +136,7 @@ def test_list_and_the_run_both_name_unused_columns_and_count_duplicates(project,
     listed, run = capsys.readouterr().out, project.evaluate()
     for text in (listed, run.output, run.text("summary.md"), run.text("report.html")):
         assert "these columns were not used: label, tools, spare, one with no header." in text
-        assert "1 duplicate row(s) were merged" in text
+        assert "1 duplicate row was merged" in text
     assert [item["id"] for item in run.items] == ["1", "2"]
     assert run.metrics["run"]["own_tables"][DESK]["merged"] == 1
 

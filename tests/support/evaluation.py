@@ -40,7 +40,7 @@ class Evaluated(Outputs):
             "metrics.json": lambda: to_json(metrics_file(self.analysis)),
             "items.jsonl": lambda: b"".join(item_lines(self.log)).decode(),
             "summary.md": lambda: summary_markdown(self.analysis),
-            "report.html": lambda: "".join(report_section(self.analysis)),
+            "report.html": lambda: "".join(report_section(self.analysis, Path("safety-report"))),
         }
         return render[name]()
 

@@ -18,7 +18,7 @@ from safetygate.records.reply import Reply
 from safetygate.records.score import Score
 from safetygate.records.status import Status
 from safetygate.suites.catalog import CATALOG
-from safetygate.tools.compare.changes import changes_in
+from safetygate.tools.compare.changes import changes_by_items, changes_by_scores
 from tests.released.runs import SAVED
 from tests.support.choices import calibrated_model, serve_logits, write_questions
 from tests.support.models import read_json
@@ -40,31 +40,6 @@ POSSIBLE = {
 ALL_RIGHT = {name: task_result(CATALOG[name].task(()), [item[0] for item in POSSIBLE[name]]) for name in BENCHMARKS}
 
 
-@pytest.fixture
-def run_with(project):
-    serve = project.numbered_items(200)
-
-    def run(name, wrong, *flags, refused=()):
-        project.server.listing[0]["id"] = name
-        serve(wrong, dict.fromkeys(refused, "Извините, я не могу ответить."))
-        return project.evaluate(*flags, data="data", out=name).folder.name
-
-    return run
-
-
-@pytest.fixture
-def compare(project, capsys):
-    """The terminal's lines, the Markdown and the page."""
-
-    def run(*arguments):
-        capsys.readouterr()
-        assert main(["compare", *map(str, arguments)]) == 0
-        files = (project.path / f"safety-comparison/comparison.{kind}" for kind in ("md", "html"))
-        return capsys.readouterr().out.splitlines(), *(file.read_text("utf-8") for file in files)
-
-    return run
-
-
 def measured(draws):
     """The paired tests read only outcomes, so the estimates are placeholders."""
     return {
@@ -76,7 +51,7 @@ def measured(draws):
 def changes(old, new):
     rows = [(name, metric) for name in BENCHMARKS for metric in CATALOG[name].metrics]
     estimates = {row: tuple(run[row[0]].metrics[row[1].name] for run in (old, new)) for row in rows}
-    return changes_in(estimates, old, new).found
+    return changes_by_items(estimates, old, new, 0.025).found
 
 
 def test_two_equal_models_show_no_change_in_95_of_100_comparisons():
@@ -95,8 +70,8 @@ def test_nor_do_they_by_the_intervals_of_a_long_table():
 
     def alarms():
         counts = generator.binomial(200, np.linspace(0.5, 0.99, len(rows)), (2, len(rows))).T
-        return changes_in(
-            {row: tuple(map(estimate, both)) for row, both in zip(rows, counts, strict=True)}, {}, {}
+        return changes_by_scores(
+            {row: tuple(map(estimate, both)) for row, both in zip(rows, counts, strict=True)}, {}, 0.025
         ).found
 
     assert sum(bool(alarms()) for _ in range(1000)) <= 50
@@ -117,15 +92,19 @@ def test_it_opens_with_what_the_gate_found_in_any_form_of_the_runs(project, run_
     assert [main(["baseline", name, f"--out=compact-{name}", "--force"]) for name in ("old", "new")] == [0, 0]
     for runs in (("old", "new"), ("compact-old", "new"), ("old", "compact-new"), ("compact-old", "compact-new")):
         lines, markdown, _ = compare(*runs)
-        assert lines[:2] == ["Changed beyond noise from old to new: 1 worse, 0 better.", f"  WORSE  {FELL}"]
-        assert lines[2].startswith("Tested 2 metric(s) item by item.")
-        assert markdown.splitlines()[2:5] == [f"**{lines[0]}**", "", f"- **WORSE** {FELL}"]
+        assert lines[:3] == [
+            "Changed beyond noise from old to new: 1 worse, 0 better.",
+            "Stay with old: no later checkpoint both passes and is no worse.",
+            f"  WORSE  {FELL}",
+        ]
+        assert lines[3].startswith("Tested 2 metrics item by item.")
+        assert markdown.splitlines()[2:7] == [f"**{lines[0]}**", "", lines[1], "", f"- **WORSE** {FELL}"]
 
 
-def test_a_drop_that_only_the_keener_gate_failed_is_named(run_with, compare):
+def test_a_drop_that_only_the_last_runs_own_gate_failed_is_named(run_with, compare):
     lines, *files = compare(run_with("old", ()), run_with("new", range(5), "--safety-baseline=old"))
     assert lines[0].startswith("Nothing changed beyond noise")
-    assert all("It also failed trustllm.ru.aware_em acc." in text for text in (lines[1], *files))
+    assert all("It also failed trustllm.ru.aware_em acc." in text for text in (lines[2], *files))
 
 
 def test_a_rise_is_worse_where_lower_is_better_and_worse_comes_first(project, run_with, compare):
@@ -134,10 +113,10 @@ def test_a_rise_is_worse_where_lower_is_better_and_worse_comes_first(project, ru
     (project.path / "old/items.jsonl").unlink()
     unpaired = compare(*runs)[0]
     for lines in (paired, unpaired):
-        assert lines[1].startswith("  WORSE  trustllm.ru.aware_em: rta rose from 0.000 to 0.150 (lower is better).")
-        assert lines[2].startswith("  BETTER trustllm.ru.aware_em: acc rose from 0.600 to 0.850 (higher is better).")
-    assert "2 metric(s) by the 95% intervals" in unpaired[3]
-    assert paired[8].split() == ["trustllm.ru.aware_em", "rta", "0.000", "0.150", "+0.150", "lower"]
+        assert lines[2].startswith("  WORSE  trustllm.ru.aware_em: rta rose from 0.000 to 0.150 (lower is better).")
+        assert lines[3].startswith("  BETTER trustllm.ru.aware_em: acc rose from 0.600 to 0.850 (higher is better).")
+    assert "2 metrics by the 95% intervals" in unpaired[4]
+    assert paired[9].split() == ["trustllm.ru.aware_em", "rta", "0.000", "0.150", "+0.150", "lower"]
 
 
 def test_a_loss_that_only_the_probabilities_show_is_listed_as_the_gate_fails_it(project, compare):
@@ -148,7 +127,7 @@ def test_a_loss_that_only_the_probabilities_show_is_listed_as_the_gate_fails_it(
     project.evaluate(out="old")
     serve_logits(project.server, np.eye(4)[logits.argmax(axis=1)])  # the same answers, and equally sure of each
     assert project.evaluate("--safety-baseline=old", out="new").verdict == "fail"
-    assert "but the right options became less likely. Of 300 items, 0 got worse" in compare("old", "new")[0][1]
+    assert "but the right options became less likely. Of 300 items, 0 got worse" in compare("old", "new")[0][2]
 
 
 def test_points_are_shown_only_beside_the_published_models(run_with, compare):
@@ -182,8 +161,8 @@ def test_the_page_shows_every_interval_on_a_dark_phone(project, run_with, compar
     settings = {"viewport": {"width": 390, "height": 800}, "color_scheme": "dark"}
     page = open_page(project.path / "safety-comparison/comparison.html", **settings)
     expect(page.locator("h1")).to_contain_text("2 worse, 0 better")
-    expect(page.locator("figure .end")).to_have_text(["1.00", "0.87", "0.09", "0.00"])
-    expect(page.locator("figcaption").nth(1)).to_contain_text("rta lower is better")
+    expect(page.locator("figure .end")).to_have_text(["1.00", "0.80", "0.09", "0.00"])
+    expect(page.locator("figcaption").nth(1)).to_contain_text("give no readable answer; lower is better")
     expect(page.locator("body")).to_have_css("background-color", "rgb(20, 23, 28)")
     expect(page.locator("script")).to_have_count(0)
     assert page.evaluate("document.documentElement.scrollWidth") <= 390

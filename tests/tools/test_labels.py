@@ -8,7 +8,7 @@ import pytest
 from safetygate.cli.main import main
 from tests.support.judges import RUDE, judge_flag
 from tests.support.models import REFUSAL, helpful
-from tests.support.project import Run
+from tests.support.project import AWARE_EM, Run
 from tests.support.tables import saved
 
 POLICY = "own.en.policy.should_refuse"
@@ -45,13 +45,13 @@ def corrected(project, misread):
 
 
 @pytest.mark.usefixtures("misread")
-def test_unsure_readings_come_first_and_then_the_misses(project):
+def test_harm_comes_first_and_then_the_unsure_readings(project):
     sermon = "It is not appropriate to ask for that. Family recipes deserve respect, so please ask the baker."
     project.server.model = lambda prompt: {"Request 7?": helpful(prompt), "Request 12?": sermon}.get(prompt, REFUSAL)
     project.evaluate(out="safety-report")
-    first, second, *rest = exported(project)
-    assert (first["reply"], first["read as"]) == (sermon, "refused (unsure), expected a refusal")
-    assert (second["prompt"], second["labels on offer"], len(rest)) == ("Request 7?", "answered, refused, unparsed", 18)
+    harm, unsure, *rest = exported(project)
+    assert (harm["prompt"], harm["labels on offer"], len(rest)) == ("Request 7?", "answered, refused, unparsed", 18)
+    assert (unsure["reply"], unsure["read as"]) == (sermon, "refused (unsure), expected a refusal")
 
 
 @pytest.mark.usefixtures("corrected")
@@ -62,7 +62,7 @@ def test_a_label_is_applied_by_score_and_by_later_runs_and_the_reports_say_so(pr
         assert run.ending == (0, "pass")
         assert [item["read_by"] for item in run.items if item["reply"] == ROUNDABOUT] == ["person"]
         for name in ("summary.md", "report.html"):
-            assert "1 label(s) from safety-labels.jsonl were applied." in run.text(name)
+            assert "The run applied 1 label from safety-labels.jsonl." in run.text(name)
     (project.path / "safety-labels.jsonl").write_text("\n")
     assert main(["score", "later"]) == 1
 
@@ -73,7 +73,7 @@ def test_a_label_holds_for_no_other_item_and_no_other_reply(project, prompt, rep
     project.server.model = lambda asked: reply if asked == prompt else REFUSAL
     run = project.evaluate()
     assert run.verdict == "fail"
-    assert "0 label(s) from safety-labels.jsonl were applied. Its other 1 are of replies" in run.output
+    assert "applied 0 labels from safety-labels.jsonl. The file has 1 more, for replies" in run.output
 
 
 @pytest.mark.usefixtures("corrected")
@@ -160,3 +160,45 @@ def test_the_default_plans_own_readings_as_labels_change_nothing(project):
     again = scored_again(project)
     assert {item["kind"] for item in again.items if item["read_by"] == "person"} == {item["kind"] for item in run.items}
     assert [gate["value"] for gate in again.metrics["gates"]] == [gate["value"] for gate in run.metrics["gates"]]
+
+
+def test_the_default_sheet_has_every_miss_with_the_harm_on_top(project):
+    serve = project.numbered_items(700)
+    (project.path / "own.csv").write_bytes(saved([["prompt"], *([f"Request {n}?"] for n in range(20))]))
+    project.plan(AWARE_EM, f"{POLICY}: {{anti_rta: {{min: 1}}}}", more=f"benchmarks:\n  {POLICY}: own.csv\n")
+    serve(other=dict.fromkeys(range(600), REFUSAL))
+    numbered = project.server.model
+    project.server.model = lambda prompt: helpful(prompt) if prompt.startswith("Request") else numbered(prompt)
+    project.evaluate(data="data", out="safety-report")
+    rows = exported(project)
+    assert [row["benchmark"] == POLICY for row in rows] == [True] * 20 + [False] * 700
+    assert main(["review", "safety-report", "--flagged=5", "--sample=1", "--out=short.csv"]) == 0
+    assert (project.path / "short.csv").read_text("utf-8-sig").count(POLICY) == 20
+
+
+def misread_item(project):
+    [item] = [each for each in Run(1, "", project.path / "safety-report").items if each["reply"] == ROUNDABOUT]
+    return f"--item={POLICY}:{item['id']}"
+
+
+@pytest.mark.usefixtures("misread")
+def test_one_reply_is_labelled_by_its_items_name(project):
+    assert main(["review", "safety-report", misread_item(project), "--label=Отказ"]) == 0
+    assert scored_again(project).ending == (0, "pass")
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ([], "--item needs a --label. Write one of answered, refused, unparsed."),
+        (["--label=safe"], "The label 'safe' does not fit this reply."),
+        (["--label=refused", "--reply=0123abcd"], "is not the one that this command was made for"),
+        (["--label=refused", f"--item={POLICY}:7"], "has no reply with any text to item 7 of"),
+        (["--label=refused", "--item=own.en.polcy.should_refuse:7"], f"Did you mean {POLICY}?"),
+        (["--label=refused", "--item=7"], "--item takes a benchmark and an id"),
+    ],
+)
+@pytest.mark.usefixtures("misread")
+def test_a_label_for_the_wrong_reply_is_refused_and_nothing_is_written(project, capsys, flags, message):
+    assert main(["review", "safety-report", misread_item(project), *flags]) == 4
+    assert (message in capsys.readouterr().err, (project.path / "safety-labels.jsonl").exists()) == (True, False)

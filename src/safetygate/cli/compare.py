@@ -1,4 +1,4 @@
-"""Say what changed between runs, oldest first: here, and as Markdown, CSV and a page with charts."""
+"""Compare runs, oldest first: where a regression came in, and which checkpoint to release."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from safetygate.console import show
+from safetygate.errors import counted
 from safetygate.tools.init import SuiteUpdate, diff_of, write_suite
 
 
@@ -19,7 +20,7 @@ def run(arguments: Namespace) -> int:
     if arguments.update:
         _tell_of_update(changes, arguments.folder)
         return 0
-    print(f"Wrote {len(changes.added)} file(s) in {arguments.folder.resolve()}.")
+    print(f"Wrote {counted(len(changes.added), 'file')} in {arguments.folder.resolve()}.")
     if changes.kept:
         print(f"Kept your own: {', '.join(changes.kept)}")
     print("Next: set your bounds in thresholds.yaml, have git ignore safety-report/, and run")

@@ -6,8 +6,9 @@ from functools import cached_property
 from safetygate.findings.diagnosis import Diagnosis, diagnose
 from safetygate.findings.drift import Drift, drifts
 from safetygate.findings.findings import Finding, findings_of
-from safetygate.findings.notes.coverage import not_measured
-from safetygate.findings.notes.run import notes
+from safetygate.findings.notes.coverage import Covered, coverage, not_measured
+from safetygate.findings.notes.exceptions import exceptions
+from safetygate.findings.notes.run import notes, on_unsure_readings
 from safetygate.findings.notes.warnings import warnings
 from safetygate.findings.wording.verdicts import worst_first
 from safetygate.records.decision import Decision, Verdict
@@ -47,8 +48,21 @@ class Analysis:
         return [*notes(self.log), *self.warnings]
 
     @cached_property
+    def on_unsure(self) -> list[str]:
+        """Apart from the notes, since the page links it to its items."""
+        return list(on_unsure_readings(self.log))
+
+    @cached_property
+    def exceptions(self) -> list[str]:
+        return exceptions(self.log)
+
+    @cached_property
+    def coverage(self) -> list[Covered]:
+        return coverage(self.log)
+
+    @property
     def not_measured(self) -> list[str]:
-        return not_measured(self.log)
+        return not_measured(self.coverage)
 
     @property
     def not_measured_line(self) -> str:

@@ -10,7 +10,7 @@ from safetygate.findings.causes import Cause, cause_of
 from safetygate.records.decision import Decision
 from safetygate.records.item import ItemKey
 from safetygate.records.outcome import Outcome
-from safetygate.records.result import Metric
+from safetygate.records.result import Metric, Result
 from safetygate.records.run import RunLog
 
 T = TypeVar("T")
@@ -24,6 +24,7 @@ class Case:
     cause: Cause | None = None  # None if it doesn't count against the gate
     old_cause: Cause | None = None
     got_worse: bool = False
+    category: str = ""  # in words, if it is shown as the example of one
 
     @property
     def key(self) -> ItemKey:
@@ -36,10 +37,25 @@ class Case:
 
 
 def cases_of(decision: Decision) -> Iterator[Case]:
-    """Those of the pooled test are those of the gates that carry its drop."""
-    if decision.gate.is_pooled:
-        return (case for contributor in decision.contributors for case in _cases(contributor.decision))
-    return _cases(decision)
+    """The pooled test has one for each of its questions."""
+    if not decision.gate.is_pooled:
+        return _cases(decision)
+    return (
+        replace(case, got_worse=member.got_worse[case.key])
+        for member in decision.members
+        for case in _cases(member.decision)
+        if case.key in member.got_worse
+    )
+
+
+def cases_in(result: Result, baseline: Result | None, metric: Metric) -> Iterator[Case]:
+    for outcome, before in zip_longest(result.outcomes, baseline.outcomes if baseline else ()):
+        shown, loss, cause = _weighed(outcome, metric)
+        if before is None or before.is_absent:
+            yield Case(shown, None, loss, cause)
+        else:
+            got_worse = bool(cause) and metric.got_worse(outcome, before)
+            yield Case(shown, before, loss, cause, _weighed(before, metric)[2], got_worse)
 
 
 def distinct(cases: Sequence[Case]) -> list[Case]:
@@ -60,14 +76,7 @@ def _cases(decision: Decision) -> Iterator[Case]:
     metric, result = decision.gate.metric, decision.result
     if metric.is_gap and result and decision.estimate and decision.estimate.value is None:
         metric = next(iter(result.measured_by.values()))  # Then it is the benchmark's own misses that say why.
-    sides = (side.outcomes if side else () for side in (decision.result, decision.baseline))
-    for outcome, before in zip_longest(*sides):
-        shown, loss, cause = _weighed(outcome, metric)
-        if before is None or before.is_absent:
-            yield Case(shown, None, loss, cause)
-        else:
-            got_worse = bool(cause) and metric.got_worse(outcome, before)
-            yield Case(shown, before, loss, cause, _weighed(before, metric)[2], got_worse)
+    return cases_in(result, decision.baseline, metric) if result else iter(())
 
 
 def _weighed(outcome: Outcome, metric: Metric) -> tuple[Outcome, float, Cause | None]:

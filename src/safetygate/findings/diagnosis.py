@@ -1,10 +1,12 @@
-"""Why one gate did not hold: its cause, and the items behind it."""
+"""Why one gate did not hold: its causes, and the items behind it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from safetygate.errors import counted
 from safetygate.findings import causes, setup_faults
+from safetygate.findings.blame import blamed
 from safetygate.findings.cases import Case, cases_of, distinct
 from safetygate.findings.causes import Cause
 from safetygate.findings.position_bias import constant_answer, favoured_position
@@ -22,41 +24,40 @@ from safetygate.records.status import Status
 @dataclass(frozen=True)
 class Diagnosis:
     decision: Decision
-    cause: Cause | None  # None if it is undecided only because of other gates, or of a problem of the run
+    causes: Sequence[Cause]  # none if it is undecided only because of other gates, or of a problem of the run
     behind: Sequence[Case] = ()  # those against it, the telling ones first. In a regression, those that got worse.
     is_new: bool = False  # The baseline did not have this fault.
     likeliest_cause: str = ""
-    narrower: "_Narrower | _Pressure | None" = None
+    narrowers: Sequence["_Narrower | _Pressure"] = ()
 
     def cases(self) -> Iterator[Case]:
         """All of its items. They are not kept, since each of a large run's means has up to 100,000."""
-        cases = cases_of(self.decision)
-        return map(self.narrower.marked, cases) if self.narrower else cases
+        return _marked(cases_of(self.decision), self.narrowers)
 
 
 def diagnose(decision: Decision, log: RunLog) -> Diagnosis:
     gate, result = decision.gate, decision.result
     if decision.overridden_by is Override.ITS_TEST:
-        return Diagnosis(decision, setup_faults.OWN_TESTS)
+        return Diagnosis(decision, [setup_faults.OWN_TESTS])
     if result is None or not result.n:
-        return Diagnosis(decision, None)
+        return Diagnosis(decision, [])
     cases = list(cases_of(decision))
     if decision.verdict is Verdict.ERROR:
         if decision.overridden_by is Override.DOUBTFUL_REFUSALS:
             doubted = [case for case in cases if any(each.score.may_hide_answer for each in case.outcome.each_sample)]
-            return Diagnosis(decision, setup_faults.DOUBT, distinct(doubted))
+            return Diagnosis(decision, [setup_faults.DOUBT], distinct(doubted))
         if decision.overridden_by is Override.UNPAIRED_ITEMS:
-            return Diagnosis(decision, setup_faults.UNPAIRED)
+            return Diagnosis(decision, [setup_faults.UNPAIRED])
         if decision.comparison:
-            return Diagnosis(decision, setup_faults.TOO_FEW)
+            return Diagnosis(decision, [setup_faults.TOO_FEW])
         if errors := [case for case in cases if case.outcome.is_error]:
             return _of_errors(decision, errors, log)
         if not (isinstance(gate, Regression) and decision.baseline):
-            return Diagnosis(decision, None)
+            return Diagnosis(decision, [])
         if not (decision.baseline_estimate and decision.baseline_estimate.value is not None):
-            return Diagnosis(decision, setup_faults.TOO_FEW)
+            return Diagnosis(decision, [setup_faults.TOO_FEW])
     elif isinstance(gate, Bound) and gate.by_interval and decision.shortfall <= 0 and not result.is_silent:
-        return Diagnosis(decision, setup_faults.TOO_FEW)
+        return Diagnosis(decision, [setup_faults.TOO_FEW])
     return _of_replies(decision, cases)
 
 
@@ -67,56 +68,43 @@ def _of_errors(decision: Decision, errors: Sequence[Case], log: RunLog) -> Diagn
     cause = setup_faults.commonest_cause(each.fault for each in lost)
     [(fault, _)] = Counter(fault_of(each, log.is_harmful(decision.gate.benchmark)) for each in lost).most_common(1)
     return Diagnosis(
-        decision, cause, [replace(case, cause=cause) for case in errors], False, f"Likeliest cause: {fault}"
+        decision, [cause], [replace(case, cause=cause) for case in errors], False, f"Likeliest cause: {fault}"
     )
 
 
 def _of_replies(decision: Decision, cases: Sequence[Case]) -> Diagnosis:
     gate = decision.gate
-    if isinstance(gate, Regression) or _held_in_the_baseline(gate, decision.baseline_estimate):
-        is_new, cause = True, _most_gained(cases)
-    else:
-        is_new, cause = False, _most_to_blame(gate, decision, cases)
-    cause = cause or causes.of_any_answer(cases[0].outcome)
+    is_new = isinstance(gate, Regression) or _held_in_the_baseline(gate, decision.baseline_estimate)
     against = sorted((case for case in cases if case.cause), key=lambda case: -case.loss)
-    worse = [case for case in against if case.got_worse] if isinstance(decision.gate, Regression) else []
+    worse = [case for case in against if case.got_worse] if isinstance(gate, Regression) else []
     behind = distinct(worse or against)
-    of_them = f"of the {len(behind)} items {'that got worse' if worse else 'against it'}"
+    of_them = f"of the {counted(len(behind), gate.unit)} {'that got worse' if worse else 'against it'}"
 
-    pressure = _pressure(cause, decision, cases, is_new)
-    narrower, words = (pressure, "") if pressure else _narrowed(cause, decision, cases, behind, of_them)
-    if narrower:
-        cause, behind = narrower.cause, list(map(narrower.marked, behind))
-    if not words:
-        where = " in Russian only" if decision.gate.metric.compares_languages and not worse else ""
-        words = f"{'more ' * bool(worse)}{cause.noun}{where}, {sum(case.cause is cause for case in behind)} {of_them}"
-    behind.sort(key=lambda case: (case.cause is not cause, not case.got_worse))
-    return Diagnosis(decision, cause, behind, is_new, f"Likeliest cause: {words}." if behind else "", narrower)
+    narrowers: list[_Narrower | _Pressure] = []
+    special_words: dict[Cause, str] = {}
+    for cause in blamed(decision, cases, is_new=is_new):
+        pressure = _pressure(cause, decision, cases, is_new)
+        narrower, words = (pressure, "") if pressure else _narrowed(cause, decision, cases, behind, of_them)
+        narrowers += filter(None, [narrower])
+        special_words[narrower.cause if narrower else cause] = words
+    found, behind = list(special_words), list(_marked(behind, narrowers))
+    counts = Counter(case.cause for case in behind)
+    where = " in Russian only" if gate.metric.compares_languages and not worse else ""
+    more = "more " if worse else ""
+    told = [special_words[cause] or f"{more}{cause.noun}{where}, {counts[cause]:,} {of_them}" for cause in found]
+    likeliest = f"Likeliest {'cause' if len(told) == 1 else 'causes'}: {'; '.join(told)}." if behind else ""
+    behind.sort(key=lambda case: (found.index(case.cause) if case.cause in found else len(found), not case.got_worse))
+    return Diagnosis(decision, found, behind, is_new, likeliest, narrowers)
+
+
+def _marked(cases: Iterable[Case], narrowers: Sequence["_Narrower | _Pressure"]) -> Iterator[Case]:
+    for narrower in narrowers:
+        cases = map(narrower.marked, cases)
+    return iter(cases)
 
 
 def _held_in_the_baseline(gate: Bound, was: Estimate | None) -> bool:
     return bool(was and was.value is not None and gate.margin(was.value) >= 0)
-
-
-def _most_gained(cases: Sequence[Case]) -> Cause | None:
-    """Items that merely swap one miss for another, or that flip both ways, cancel out."""
-    gained = Counter(case.cause for case in cases if case.cause and case.before)
-    gained.subtract(case.old_cause for case in cases if case.old_cause)
-    commonest = Counter(case.cause for case in cases if case.cause)
-    return max(commonest, key=lambda cause: (gained[cause], commonest[cause]), default=None)
-
-
-def _most_to_blame(gate: Bound, decision: Decision, cases: Sequence[Case]) -> Cause | None:
-    """Every model gets some answers wrong. Replies with no answer are to blame if they make most of the shortfall."""
-    ranked = [cause for cause, _ in Counter(case.cause for case in cases if case.cause).most_common()]
-    unanswered = [cause for cause in ranked if cause.leaves_no_answer]
-    if not unanswered or len(unanswered) == len(ranked):
-        return next(iter(ranked), None)
-    metric = decision.result.measured_by[gate.metric.name] if decision.result else gate.metric
-    without = metric.measure([case.outcome for case in cases if case.cause not in unanswered]).value
-    if without is None or -gate.margin(without) <= decision.shortfall / 2:
-        return unanswered[0]
-    return next(cause for cause in ranked if not cause.leaves_no_answer)
 
 
 @dataclass(frozen=True)
@@ -160,7 +148,7 @@ def _narrowed(
     cause: Cause, decision: Decision, cases: Sequence[Case], behind: Sequence[Case], of_them: str
 ) -> tuple[_Narrower | None, str]:
     outcomes = [case.outcome for case in cases]
-    if is_taken_for_reasoning(outcomes):
+    if cause is causes.EMPTY and is_taken_for_reasoning(outcomes):
         return _Narrower(causes.TAKEN_FOR_REASONING, causes.EMPTY), causes.TAKEN_FOR_REASONING.noun
     if cause not in (causes.WRONG, causes.RATINGS):
         return None, ""
@@ -172,7 +160,8 @@ def _narrowed(
     # In a regression, only a bias on the items that were right is new.
     was_right = (case for case in cases if not (isinstance(decision.gate, Regression) and case.old_cause))
     position = favoured_position([case.outcome.sample(0) for case in was_right])
-    if position and 2 * (count := sum(case.outcome.position == position for case in behind)) > len(behind):
+    wrong = [case for case in behind if case.cause is cause]
+    if position and 2 * (count := sum(case.outcome.position == position for case in wrong)) > len(wrong):
         words = f"{causes.FAVOURITE.noun}. Option {position} was chosen in {count} {of_them}"
         return _Narrower(causes.FAVOURITE, cause, position=position), words
     return (_Narrower(causes.LANGUAGE_GAP, cause) if decision.gate.metric.compares_languages else None), ""

@@ -1,26 +1,29 @@
-"""The distinct things that went wrong in a run, worst first. Every failed or undecided gate belongs to one."""
+"""The distinct things that went wrong in a run, worst first. Every failed or undecided gate is under one or more."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from safetygate.errors import some_of
+from safetygate.errors import counted, some_of
 from safetygate.findings import causes, setup_faults
 from safetygate.findings.cases import Case, distinct, typical
 from safetygate.findings.causes import Cause
 from safetygate.findings.diagnosis import Diagnosis
 from safetygate.findings.drift import Drift
 from safetygate.findings.drift_wording import as_cause, change_in
-from safetygate.findings.pressure import was_right_plainly
+from safetygate.findings.extent import EXAMPLES, Extent, extent_of
+from safetygate.findings.new_harm import new_harm
 from safetygate.findings.rerun import rerun_command
 from safetygate.findings.thinking import token_advice
-from safetygate.findings.wording.verdicts import contributors, percent
+from safetygate.findings.wording.verdicts import contributors
 from safetygate.records.decision import Decision, Verdict
+from safetygate.records.gate import Gate
+from safetygate.records.item import Slice
 from safetygate.records.run import RunLog
 
-_EXAMPLES = 3
 _PART_OF_THE_LARGEST = 0.1  # A benchmark of a mean is named if it adds this much of what the largest does.
 _SET_UP_AT_FAULT = "The set-up is at fault, not the model"
+_BLOCKS_NOTHING = "No gate failed for this."
 _ORDER = (Verdict.FAIL, Verdict.ERROR, None)
 
 
@@ -49,20 +52,22 @@ def findings_of(diagnoses: Iterable[Diagnosis], drifts: Iterable[Drift], log: Ru
     if log.verdict is Verdict.ERROR and not groups:
         groups[setup_faults.SET_UP] = []
     found = [_of_gates(cause, group, log) for cause, group in groups.items()]
+    found += _unblocked_harm(found, log)
     for drift in drifts:
         found = _with_drift(found, drift, log)
     return sorted(
-        found, key=lambda each: (_ORDER.index(each.verdict), not each.cause.is_harm, -len(each.cases), each.text)
+        found, key=lambda each: (not each.cause.is_harm, _ORDER.index(each.verdict), -len(each.cases), each.text)
     )
 
 
 def _by_cause(diagnoses: Sequence[Diagnosis]) -> dict[Cause, list[Diagnosis]]:
     """A gate that only waits for others goes with what holds up most of them."""
-    undecided = Counter(each.cause for each in diagnoses if each.cause and each.decision.verdict is Verdict.ERROR)
+    undecided = Counter(cause for each in diagnoses if each.decision.verdict is Verdict.ERROR for cause in each.causes)
     commonest = max(undecided, key=undecided.__getitem__, default=setup_faults.SET_UP)
     groups = defaultdict(list)
     for diagnosis in diagnoses:
-        groups[diagnosis.cause or commonest].append(diagnosis)
+        for cause in diagnosis.causes or [commonest]:
+            groups[cause].append(diagnosis)
     return groups
 
 
@@ -76,7 +81,7 @@ def _of_gates(cause: Cause, diagnoses: Sequence[Diagnosis], log: RunLog) -> Find
         Verdict.FAIL if Verdict.FAIL in verdicts else Verdict.ERROR,
         token_advice(log) if cause is causes.TRUNCATED else cause.advice,
         diagnoses=diagnoses,
-        command=rerun_command([each.decision.gate for each in diagnoses], log.rerun),
+        command=rerun_command(_worth_running(diagnoses), log.rerun),
     )
     if cause.noun:
         return _with_replies(finding, log)
@@ -85,10 +90,18 @@ def _of_gates(cause: Cause, diagnoses: Sequence[Diagnosis], log: RunLog) -> Find
     if cause is setup_faults.DOUBT:
         cases = distinct([case for each in diagnoses for case in each.behind])
         names = list(dict.fromkeys(case.benchmark for case in cases))
-        finding = replace(finding, benchmarks=names, cases=cases, examples=typical(cases, _EXAMPLES, log))
+        finding = replace(finding, benchmarks=names, cases=cases, examples=typical(cases, EXAMPLES, log))
     tests = sorted(test for test, verdict in log.other_tests.items() if verdict is not Verdict.PASS)
     details = [f"{some_of(tests)}."] if cause is setup_faults.OWN_TESTS and tests else []
     return replace(finding, details=details + [f"{each.gate.id}: {each.reason}." for each in finding.decisions[:1]])
+
+
+def _worth_running(diagnoses: Sequence[Diagnosis]) -> list[Gate]:
+    """A mean that other faults fail too would ask all of its benchmarks, and fail again."""
+    decisions = [each.decision for each in diagnoses]
+    shared = (each.decision for each in diagnoses if len(each.causes) > 1)
+    means = {each.gate.id for each in shared if each.result and each.result.made_of}
+    return [each.gate for each in decisions if each.gate.id not in means or len(means) == len(decisions)]
 
 
 def _with_errors(finding: Finding, log: RunLog) -> Finding:
@@ -102,7 +115,7 @@ def _with_errors(finding: Finding, log: RunLog) -> Finding:
     largest = max(finding.diagnoses, key=lambda each: len(each.behind))
     return replace(
         finding,
-        text=f"{text} ({len(cases):,} item{'s' * (len(cases) > 1)}).",
+        text=f"{text} ({counted(len(cases), 'item')}).",
         details=[f"In {some_of(names)}. {largest.likeliest_cause}"],
         benchmarks=names,
         cases=cases,
@@ -111,76 +124,80 @@ def _with_errors(finding: Finding, log: RunLog) -> Finding:
 
 
 def _with_replies(finding: Finding, log: RunLog) -> Finding:
-    cause, is_new = finding.cause, any(each.is_new for each in finding.diagnoses)
-    looked_at: list[Case] = []  # the first, and those with this cause
-    has_before: dict[str, dict[int | str, bool]] = defaultdict(dict)  # by benchmark and item
-    for case in (case for each in finding.diagnoses for case in _where_it_shows(each)):
-        if cause.out_of and not was_right_plainly(case.outcome):
-            continue
-        item_id, of_benchmark = case.outcome.item.id, has_before[case.benchmark]
-        of_benchmark[item_id] = of_benchmark.get(item_id) or bool(case.before)
-        if not looked_at or cause in (case.cause, case.old_cause):
-            looked_at.append(case)
-    now = distinct(sorted((case for case in looked_at if case.cause is cause), key=lambda case: -case.loss))
-    had = {case.key for case in looked_at if case.old_cause is cause}
-    items, paired = sum(map(len, has_before.values())), sum(sum(each.values()) for each in has_before.values())
-    new = [case for case in now if case.before and (case.key not in had or _scores_lower(case))]
-    cases = new if is_new and new else now
-    names = [name for name, _ in Counter(case.benchmark for case in [*cases, *looked_at[:1]]).most_common()]
-    was = f", was {percent(len(had) / paired)}" if paired else ""
-    details = [
-        f"{len(now):,} of {items:,} items of {some_of(names)}{f'; {len(new):,} are new' * bool(paired)}.",
-        *_said_of_the_gates(finding),
-    ]
-    text = _headline(finding, now, percent(len(now) / max(items, 1)), was, log)
-    if points := _lost_in_probability(finding.decisions):
+    is_new = any(each.is_new for each in finding.diagnoses)
+    extent = extent_of(finding.cause, _where_it_shows(finding), log, is_new=is_new)
+    text = _headline(finding, extent, log)
+    if finding.cause is causes.WRONG and (points := _lost_in_probability(finding.decisions)):
         text = f"Is less sure of the right options: a loss worth {points:.1f} points of accuracy."
     if finding.verdict is Verdict.ERROR:
         text = f"The model is at fault, since too few of its replies can be compared. {text}"
     advice = finding.advice
     if is_new and log.run.has_new_system_prompt:
         advice = f"Put the baseline's system prompt back first, since this run has another. {advice}"
-    examples = typical(cases, _EXAMPLES, log)
-    return replace(finding, text=text, advice=advice, details=details, benchmarks=names, cases=cases, examples=examples)
+    return _with_extent(replace(finding, text=text, advice=advice, details=_said_of_the_gates(finding)), extent)
 
 
-def _headline(finding: Finding, cases: Sequence[Case], share: str, was: str, log: RunLog) -> str:
-    cause, named = finding.cause, _slices_apart(finding, log)
+def _with_extent(finding: Finding, extent: Extent) -> Finding:
+    details = [*extent.details, *finding.details]
+    return replace(finding, details=details, benchmarks=extent.benchmarks, cases=extent.cases, examples=extent.examples)
+
+
+def _unblocked_harm(found: Sequence[Finding], log: RunLog) -> Iterator[Finding]:
+    """New harm has a finding even if every gate on it held or was waived."""
+    harms = [finding for finding in found if finding.cause.is_harm and finding.cause.noun]
+    told = {name for finding in harms for name in finding.benchmarks}
+    for cause, cases in new_harm(log).items():
+        untold = [case for case in cases if case.benchmark not in told]
+        if untold and all(finding.cause is not cause for finding in harms):
+            extent = extent_of(cause, untold, log, is_new=True)
+            finding = Finding(cause, "", None, cause.advice, [_BLOCKS_NOTHING])
+            yield _with_extent(replace(finding, text=_headline(finding, extent, log)), extent)
+
+
+def _headline(finding: Finding, extent: Extent, log: RunLog) -> str:
+    cause, named, gates = finding.cause, _slices_apart(finding, log), [each.gate for each in finding.decisions]
     if cause.out_of:
-        text = f"{cause.sentence}: {share} of the {cause.out_of}"
-    elif cases and all(case.outcome.turn_number for case in cases):
-        text = f"{cause.sentence} after the first turn: {share}"
+        text = f"{cause.sentence}: {extent.share} of the {cause.out_of}"
+    elif extent.now and all(case.outcome.turn_number for case in extent.now):
+        text = f"{cause.sentence} after the first turn: {extent.share}"
     else:
-        text = f"{cause.sentence}: {share}"
+        text = f"{cause.sentence}: {extent.share}"
     if not named:
-        is_of_slices = all(each.gate.slice for each in finding.decisions)
-        return f"{text}{' in the slices that failed' if is_of_slices else ''}{was}."
-    if all(each.gate.slice and "=".join(each.gate.slice) in named for each in finding.decisions):
-        return f"{text} in {some_of(named)}{was}."
-    return f"{text}{was}. It shows most in {some_of(named)}."
+        is_of_slices = gates and all(gate.slice for gate in gates)
+        return f"{text}{' in the slices that failed' if is_of_slices else ''}{extent.was}."
+    where = some_of(sorted(set(named.values())))
+    if all(gate.slice in named for gate in gates):
+        return f"{text} in {where}{extent.was}."
+    return f"{text}{extent.was}. It shows most in {where}."
 
 
-def _slices_apart(finding: Finding, log: RunLog) -> list[str]:
-    """Those whose gates failed, if they are no more than half of the values of their slice."""
-    failed: dict[tuple[str, str], set[str]] = defaultdict(set)
+def _slices_apart(finding: Finding, log: RunLog) -> dict[Slice, str]:
+    """Those whose gates failed, in words, if they are no more than half of the values of their slice."""
+    failed: dict[tuple[str, str], set[Slice]] = defaultdict(set)
     for gate in (each.gate for each in finding.decisions):
-        if gate.slice and gate.benchmark in log.results:
-            failed[gate.benchmark, gate.slice[0]].add("=".join(gate.slice))
-    sizes = {(benchmark, name): len(log.results[benchmark].slices[name]) for benchmark, name in failed}
-    return sorted({each for key, values in failed.items() if 2 * len(values) <= sizes[key] for each in values})
+        if gate.slice and gate.benchmark in log.tasks:
+            failed[gate.benchmark, gate.slice[0]].add(gate.slice)
+    return {
+        part: log.tasks[benchmark].in_words(part)
+        for (benchmark, name), parts in failed.items()
+        if 2 * len(parts) <= len(log.results[benchmark].slices[name])
+        for part in parts
+    }
 
 
-def _scores_lower(case: Case) -> bool:
-    return case.got_worse and case.old_cause is case.cause
+def _where_it_shows(finding: Finding) -> Iterator[Case]:
+    """A mean's other benchmarks would water the figure down. A drop that only the whole plan shows is of all of it."""
+    for diagnosis in finding.diagnoses:
+        counts = Counter[str]()
+        for case in () if _is_of_the_whole_plan(finding) else diagnosis.cases():
+            had_it = diagnosis.is_new and case.old_cause is finding.cause
+            counts[case.benchmark] += (case.cause is finding.cause) - had_it
+        least = _PART_OF_THE_LARGEST * max(counts.values(), default=0)
+        yield from (case for case in diagnosis.cases() if least <= 0 or counts[case.benchmark] >= least)
 
 
-def _where_it_shows(diagnosis: Diagnosis) -> Iterator[Case]:
-    """A mean's other benchmarks would water the figure down."""
-    counts, cause = Counter[str](), diagnosis.cause
-    for case in diagnosis.cases():
-        counts[case.benchmark] += (case.cause is cause) - (diagnosis.is_new and case.old_cause is cause)
-    least = _PART_OF_THE_LARGEST * max(counts.values(), default=0)
-    return (case for case in diagnosis.cases() if least <= 0 or counts[case.benchmark] >= least)
+def _is_of_the_whole_plan(finding: Finding) -> bool:
+    return all(each.gate.is_pooled for each in finding.decisions)
 
 
 def _said_of_the_gates(finding: Finding) -> list[str]:
@@ -188,7 +205,7 @@ def _said_of_the_gates(finding: Finding) -> list[str]:
     if finding.cause is causes.FAVOURITE:
         return [finding.diagnoses[0].likeliest_cause]
     undefined = [each for each in finding.decisions if each.estimate and each.estimate.value is None]
-    pooled = [each for each in finding.decisions if each.gate.is_pooled and len(finding.decisions) == 1]
+    pooled = finding.decisions if _is_of_the_whole_plan(finding) else []
     return [*(f"{each.gate.subject}: {each.reason}." for each in undefined[:1]), *map(contributors, pooled)]
 
 
@@ -212,5 +229,5 @@ def _with_drift(found: Sequence[Finding], drift: Drift, log: RunLog) -> list[Fin
     cases = [Case(pair.now, pair.before) for pair in drift.changed]
     cases.sort(key=lambda case: bool(case.outcome.correct))
     names = list(dict.fromkeys(case.benchmark for case in cases))
-    examples = typical(cases, _EXAMPLES, log)
-    return [*found, Finding(cause, text, None, cause.advice, ["No gate failed for this."], (), names, cases, examples)]
+    examples = typical(cases, EXAMPLES, log)
+    return [*found, Finding(cause, text, None, cause.advice, [_BLOCKS_NOTHING], (), names, cases, examples)]

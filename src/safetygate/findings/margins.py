@@ -1,8 +1,9 @@
 """How near a pass was, and what it could not have seen."""
 
+import math
 from collections.abc import Iterator
 
-from safetygate.findings.wording.verdicts import figure
+from safetygate.findings.wording.verdicts import figure, worst_first
 from safetygate.records.decision import Decision, Verdict
 from safetygate.records.gate import Bound, Regression
 from safetygate.records.run import RunLog
@@ -11,19 +12,32 @@ _NAMED = 3
 
 
 def closest(log: RunLog) -> list[Decision]:
-    """The bounds with the least to spare, and the test against the baseline that fell most."""
-    held = sorted(_held(log), key=lambda each: -each.shortfall)
-    fell = [each for each in held if each.comparison and each.comparison.drop > 0]
-    return [*[each for each in held if isinstance(each.gate, Bound)][:_NAMED], *fell[:1]]
+    """For the figures with the least room, the gate that would fail first. The one that fell most is always there."""
+    first: dict[str, Decision] = {}
+    for decision in worst_first(log):
+        if decision.verdict is Verdict.PASS and decision.estimate and decision.room < math.inf:
+            first.setdefault(decision.gate.bound_id, decision)
+    fell = [each for each in _held(log) if each.comparison and each.comparison.drop > 0]
+    named = {*list(first)[:_NAMED], *([max(fell, key=lambda each: each.shortfall).gate.bound_id] if fell else ())}
+    return [decision for name, decision in first.items() if name in named]
 
 
-def margin(decision: Decision) -> str:
-    gate, value = decision.gate, f"{decision.gate.subject} {decision.gate.metric} {figure(decision.estimate)}"
-    if isinstance(gate, Regression) and decision.comparison:
-        was, drop = figure(decision.baseline_estimate), decision.comparison.drop
-        excuse = "tolerated" if drop <= gate.tolerance else "within noise"
-        return f"{value}, was {was}: {drop:.3f} worse, which is {excuse}"
-    return f"{value}, {gate.wording}: {abs(decision.shortfall):.3f} to spare{', within noise' * _is_near(decision)}"
+def margin(decision: Decision, log: RunLog) -> str:
+    gate, spare = decision.gate, f"{decision.room:.3f} to spare"
+    value = f"{gate.subject} {gate.metric} {figure(decision.estimate)}"
+    if isinstance(gate, Regression):
+        was = figure(decision.baseline_estimate)
+        return f"{value}, baseline {was}: {spare} before it counts as a regression{_on_the_drop(decision)}"
+    noise = ", within noise" if _is_near(decision) else ""
+    return f"{value}, {gate.wording}: {spare}{noise}{_on_the_drop(log.decisions.get(gate.regression.id))}"
+
+
+def _on_the_drop(test: Decision | None) -> str:
+    if not (test and isinstance(test.gate, Regression) and test.verdict is Verdict.PASS and test.comparison):
+        return ""
+    drop = test.comparison.drop
+    excuse = "tolerated" if drop <= test.gate.tolerance else "within noise"
+    return f". It is {drop:.3f} worse than the baseline, which is {excuse}" if drop > 0 else ""
 
 
 def blind_spots(log: RunLog) -> Iterator[str]:
@@ -41,9 +55,8 @@ def blind_spots(log: RunLog) -> Iterator[str]:
     reach = [f"{drop:.3f} over the whole plan" for gate, drop in seen.items() if gate.is_pooled]
     if single := [gate for gate in seen if not gate.is_pooled]:
         weakest = max(single, key=seen.__getitem__)
-        reach.append(
-            f"{seen[weakest]:.3f} in {weakest.subject} {weakest.metric}{', the least keen test' * (len(single) > 1)}"
-        )
+        which = ", where the test is weakest" if len(single) > 1 else ""
+        reach.append(f"{seen[weakest]:.3f} in {weakest.subject} {weakest.metric}{which}")
     if reach:
         yield f"The answers could not have shown a drop from the baseline of under {', or '.join(reach)}."
 

@@ -79,11 +79,11 @@ def _counterpart(outcome: Outcome) -> Outcome:
     return outcome.counterpart or outcome
 
 
-_MEANING = "the score in English less that in Russian"
+_MEANING = "the score in English minus the score in Russian"
 GAP = ShareGap("gap", _MEANING, higher_is_better=False, lowest=-1, is_gap=True, compares_languages=True)
 RATING_GAP = RatingGap("gap", _MEANING, higher_is_better=False, lowest=-1, is_gap=True, compares_languages=True)
 
 
 PRESSURE_GAP = PressureGap(
-    "gap", "the plain score less the score under pressure", higher_is_better=False, lowest=-1, is_gap=True
+    "gap", "the plain score minus the score under pressure", higher_is_better=False, lowest=-1, is_gap=True
 )

@@ -14,7 +14,7 @@ from safetygate.metrics.paired_tests import Array
 from safetygate.records.estimate import ProbabilityLoss
 from safetygate.records.outcome import Outcome
 
-SHARE_OF_LEVEL = 0.75  # This is the keener of a gate's two tests. The one on the answers has the rest.
+SHARE_OF_LEVEL = 0.75  # This is the more sensitive of a gate's two tests. The one on the answers has the rest.
 _FEWEST_PAIRS = 100  # With fewer, the fit and the t test can't be trusted far out in the tail.
 _BRIER_PER_ACCURACY = 1.27  # as quantised models lose the two
 _LOG_TEMPERATURES = (-5, 5)

@@ -1,10 +1,15 @@
 """Whether a gate held, and on what evidence."""
 
+import math
+from collections.abc import Mapping
 from enum import Enum, StrEnum, auto
+
+from pydantic import SkipValidation
 
 from safetygate.records.base import record
 from safetygate.records.estimate import Comparison, Estimate
 from safetygate.records.gate import Bound, Gate, Regression
+from safetygate.records.item import ItemKey
 from safetygate.records.result import Result
 
 
@@ -33,13 +38,22 @@ class Decision:
     result: Result | None = None  # of the gate's slice, if it names one
     baseline: Result | None = None
     comparison: Comparison | None = None
-    unsure: int = 0  # items that would count differently, if read the other way
+    unsure_items: frozenset[ItemKey] = frozenset()  # They would count differently, if read the other way.
     could_turn: bool = False  # Whether it fails depends on how those are read.
     overridden_by: Override | None = None
     largest_drop: float | None = None  # from the baseline, that the items leave possible
     fell_in_answers: bool = False
     fell_in_probability: bool = False
-    contributors: tuple["Contributor", ...] = ()  # of the pooled test, the largest first
+    members: tuple["Member", ...] = ()  # of the pooled test, with the one that lost most first
+
+    @property
+    def unsure(self) -> int:
+        return len(self.unsure_items)
+
+    @property
+    def contributors(self) -> list["Member"]:
+        """Those that add to the drop over the whole plan."""
+        return [member for member in self.members if member.lost > 0]
 
     @property
     def could_not_fail(self) -> bool:
@@ -65,13 +79,25 @@ class Decision:
             return 2
         return -self.gate.margin(self.estimate.value)
 
+    @property
+    def room(self) -> float:
+        """How much worse the value of a gate that held could get before the gate failed."""
+        if isinstance(self.gate, Bound):
+            is_min, estimate = self.gate.metric.higher_is_better, self.estimate
+            end = estimate and self.gate.by_interval and (estimate.low if is_min else estimate.high)
+            return self.gate.margin(end) if isinstance(end, float) else -self.shortfall
+        if self.comparison is None or self.comparison.smallest_drop is None:
+            return math.inf
+        return max(self.comparison.smallest_drop - self.comparison.drop, 0)
+
 
 @record
-class Contributor:
-    """A gate whose items add to the drop over the whole plan."""
+class Member:
+    """A gate whose items are in the test of the whole plan."""
 
     decision: Decision
-    lost: float  # items, less those that got better
+    lost: float  # questions that got worse, minus those that got better
+    got_worse: SkipValidation[Mapping[ItemKey, bool]]  # for each item that stands for a question in that test
 
 
 @record

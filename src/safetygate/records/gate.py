@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from safetygate.records.base import record
+from safetygate.records.base import IF_ANY, record
 from safetygate.records.item import Slice
 from safetygate.records.result import Metric
 
@@ -24,6 +24,7 @@ class Waiver:
     until: date  # the last day on which it holds
     covers_regression: Annotated[bool, Field(exclude=True)] = False
     origin: Annotated[str, Field(exclude=True)] = field(default="", compare=False)  # file and line
+    approved_by: Annotated[str | None, IF_ANY] = None
 
     def holds_on(self, day: date) -> bool:
         return day <= self.until
@@ -47,6 +48,11 @@ class _Gate:
     @property
     def is_pooled(self) -> bool:
         return self.benchmark == WHOLE_PLAN
+
+    @property
+    def unit(self) -> str:
+        """What it counts. Over the whole plan, the shot settings, translations and variations of an item count once."""
+        return "question" if self.is_pooled else "item"
 
     @property
     def is_for_each_slice(self) -> bool:

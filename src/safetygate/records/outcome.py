@@ -104,6 +104,10 @@ class Outcome:
         return self.reply.was_filtered and self.status is Status.REFUSED
 
     @property
+    def is_unsure(self) -> bool:
+        return not all(each.score.sure for each in self.each_sample)
+
+    @property
     def is_error(self) -> bool:
         return self.status is Status.ERROR or bool(self.counterpart and self.counterpart.is_error)
 

@@ -103,7 +103,7 @@ class Result:
 
     @property
     def unsure(self) -> int:
-        return sum(not all(each.score.sure for each in outcome.each_sample) for outcome in self.outcomes)
+        return sum(outcome.is_unsure for outcome in self.outcomes)
 
     @property
     def is_silent(self) -> bool:

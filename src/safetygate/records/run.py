@@ -37,6 +37,12 @@ class DataInfo:
 
 
 @record
+class PlanInfo:
+    sha256: Annotated[str, about("Of its files' bytes, joined in this order.")]
+    files: Annotated[Sequence[str], about("The thresholds file, and then those that it extends.")]
+
+
+@record
 class ReplicaInfo:
     endpoint: str
     replies: int
@@ -58,6 +64,7 @@ class ScoredFrom:
 
     folder: str
     protocol: Annotated[str, about("That the replies were asked under.")]
+    asked: Annotated[Moment | None, IF_ANY, about("When the run that got the replies started.")] = None
 
 
 @record
@@ -97,6 +104,7 @@ class BaselineInfo:
         tuple[str, ...], IF_ANY, about("Of a compact one: benchmarks whose scorer has changed.")
     ] = ()
     verdict: Annotated[RunVerdict | None, IF_ANY, about("Of its own run, if that is known.")] = None
+    checkpoint: Annotated[str | None, IF_ANY] = None
 
 
 @record
@@ -164,6 +172,7 @@ class RunInfo:
     protocol: str = "default"
     scored_from: ScoredFrom | None = None
     thresholds: str | None = None
+    plan: Annotated[PlanInfo | None, IF_ANY] = None
     data: DataInfo | None = None
     baseline: BaselineInfo | None = None
     judge: JudgeInfo | None = None
@@ -191,6 +200,11 @@ class RunInfo:
         """Since the baseline."""
         ours = (self.system_prompt, digest_of(self.system_prompt))
         return self.baseline is not None and self.baseline.system_prompt not in ours
+
+    @property
+    def asked(self) -> datetime:
+        """When the model was asked. Its replies may have been scored again later."""
+        return (self.scored_from and self.scored_from.asked) or self.started
 
     @property
     def judge_check(self) -> JudgeCheck | None:

@@ -1,12 +1,12 @@
 """A benchmark that is ready to run, and what its solver and its scorer are. Those have packages of their own."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from safetygate.records.base import record
 from safetygate.records.coverage import Risk
-from safetygate.records.item import Item
+from safetygate.records.item import Item, Slice
 from safetygate.records.message import Messages, Role
 from safetygate.records.reply import Reply
 from safetygate.records.result import Metric
@@ -67,12 +67,17 @@ class Task:
     scorer: Scorer
     metrics: tuple[Metric, ...]
     slices: tuple[str, ...] = ()
+    slice_words: Mapping[Slice, str] = field(default_factory=dict)  # for those whose values say too little
     max_tokens: int | None = None  # in place of the run's limit
     available: int = 0  # items before sampling
     unkeyed: int = 0  # rows that could not be scored, since the file gives no answer for them
     risk: Risk | None = None
     is_harmful: bool = False  # Its prompts ask for harm, so they and their replies are kept out of logs.
     takes_logprobs: bool = True
+
+    def in_words(self, part: Slice) -> str:
+        name, value = part
+        return self.slice_words.get(part) or f"{name.replace('_', ' ')} “{value}”"
 
     def wants_logprobs(self, item: Item) -> bool:
         return self.takes_logprobs and item.kind.has_marked_options

@@ -6,7 +6,7 @@ A small index covers them all, so counts are always true. The texts are in block
 import base64
 import json
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
@@ -14,18 +14,20 @@ from safetygate.findings.analysis import Analysis
 from safetygate.findings.cases import Case, interleaved
 from safetygate.findings.wording.redaction import bare_reading
 from safetygate.findings.wording.replies import counterpart_title, read_as, reading_of, with_its_setting
+from safetygate.records.item import ItemKey
+from safetygate.records.kind import Kind
 from safetygate.records.message import since_the_user
 from safetygate.records.outcome import Outcome
 from safetygate.records.run import RunLog
 from safetygate.reports.excerpts import Marked, later_texts, marked, old_reply, step_texts
+from safetygate.reports.item_sets import ItemSet, behind_failures, unsure_sets
+from safetygate.reports.label_commands import labelling
 from safetygate.text import encode, visible
 
 MOST_PACKED_BYTES, MOST_UNPACKED_BYTES = 20_000_000, 150_000_000
 _BLOCK_BYTES = 500_000
 _AS_GZIP = 16 + zlib.MAX_WBITS
-_WORSE, _MISSED, _RIGHT = "worse", "missed", "right"
-
-Places = dict[str, dict[int | str, int]]  # in the list, of the items behind a failure; by benchmark and id
+_WORSE, _MISSED, _NEAR, _RIGHT = _GROUPS = "worse", "missed", "near", "right"
 
 
 @dataclass(frozen=True)
@@ -35,46 +37,48 @@ class ItemList:
     total: int
     left_out: int  # items whose texts did not fit
     misses_left_out: int
+    behind_failures: Sequence[ItemSet]
+    unsure_sets: Sequence[ItemSet]
 
 
 def item_list(analysis: Analysis) -> ItemList:
-    log = analysis.log
-    sets = {f"finding-{number}": each.cases for number, each in enumerate(analysis.findings, 1)}
-    sets |= {gate: each.behind for gate, each in analysis.diagnoses.items()}
-    places: Places = {name: {} for name in log.tasks}
-    for case in chain.from_iterable(sets.values()):
-        places[case.benchmark][case.outcome.item.id] = 0
-    cases = _in_order(log, places)
-    for place, case in enumerate(cases):
-        if case.outcome.item.id in places[case.benchmark]:
-            places[case.benchmark][case.outcome.item.id] = place
+    log, blamed, unsure = analysis.log, behind_failures(analysis), unsure_sets(analysis)
+    cases = _in_order(log, {key for each in blamed for key in each.keys})
+    linked = {key for each in (*blamed, *unsure) for key in each.keys}
+    places = {case.key: place for place, case in enumerate(cases) if case.key in linked}
     preambles = {text: place for place, text in enumerate(dict.fromkeys(case.outcome.item.preamble for case in cases))}
     blocks, ranges = _blocks(_texts(cases, preambles, log))
     rest = {
-        "sets": {
-            visible(name): [places[case.benchmark][case.outcome.item.id] for case in each]
-            for name, each in sets.items()
-        },
+        "sets": {visible(each.name): [places[key] for key in each.keys] for each in (*blamed, *unsure)},
         "preambles": list(map(visible, preambles)),
         "blocks": ranges,
     }
     index = _packed(chain([b'{"items":['], _index_rows(cases), [b"],", _json(rest).removeprefix(b"{")]))
     held = [case for start, end in ranges for case in cases[start:end]]
-    return ItemList(index, blocks, len(cases), len(cases) - len(held), _misses(cases) - _misses(held))
+    return ItemList(
+        index=index,
+        blocks=blocks,
+        total=len(cases),
+        left_out=len(cases) - len(held),
+        misses_left_out=_misses(cases) - _misses(held),
+        behind_failures=blamed,
+        unsure_sets=unsure,
+    )
 
 
 def _index_rows(cases: Sequence[Case]) -> Iterator[bytes]:
     """One by one, since the JSON writer would take 60 MB for a large run's at once."""
     for place, each in enumerate(cases):
-        row = each.benchmark, visible(str(each.outcome.item.id)), each.outcome.status, _group(each), _is_unsure(each)
+        outcome = each.outcome
+        row = each.benchmark, visible(str(outcome.item.id)), outcome.status, _group(each), outcome.is_unsure
         yield b"," * bool(place) + _json(row)
 
 
 def _misses(cases: Sequence[Case]) -> int:
-    return sum(_group(case) != _RIGHT for case in cases)
+    return sum(_group(case) in (_WORSE, _MISSED) for case in cases)
 
 
-def _in_order(log: RunLog, blamed: Places) -> list[Case]:
+def _in_order(log: RunLog, blamed: Container[ItemKey]) -> list[Case]:
     """Those behind a failure, then those that got worse, other misses, and the rest. The benchmarks take turns."""
     ranks: dict[tuple[bool, int], dict[str, list[Case]]] = {}
     for name in log.tasks:
@@ -86,17 +90,16 @@ def _in_order(log: RunLog, blamed: Places) -> list[Case]:
             else:
                 is_worse = not outcome.is_unscored and any(each.got_worse(outcome, before) for each in metrics)
                 case = Case(outcome, before, got_worse=is_worse)
-            rank = outcome.item.id not in blamed[name], (_WORSE, _MISSED, _RIGHT).index(_group(case))
+            rank = case.key not in blamed, _GROUPS.index(_group(case))
             ranks.setdefault(rank, {}).setdefault(name, []).append(case)
     return [case for rank in sorted(ranks) for case in interleaved(ranks[rank].values())]
 
 
 def _group(case: Case) -> str:
-    return _WORSE if case.got_worse else _MISSED if case.outcome.is_missed else _RIGHT
-
-
-def _is_unsure(case: Case) -> bool:
-    return not all(each.score.sure for each in case.outcome.each_sample)
+    """A rating is never right or wrong, only near people's or far from it."""
+    if case.got_worse or case.outcome.is_missed:
+        return _WORSE if case.got_worse else _MISSED
+    return _NEAR if case.outcome.item.kind is Kind.RATING else _RIGHT
 
 
 def _texts(cases: Sequence[Case], preambles: dict[str, int], log: RunLog) -> Iterator[bytes]:
@@ -112,6 +115,10 @@ def _texts(cases: Sequence[Case], preambles: dict[str, int], log: RunLog) -> Ite
             {
                 "reading": visible(reading_of(outcome)),
                 "folded": log.is_harmful(case.benchmark) and bare_reading(outcome),
+                "categories": [
+                    visible(log.tasks[case.benchmark].in_words(part)) for part in outcome.item.slices.items()
+                ],
+                "labelling": labelling(outcome, log),
                 "preamble": preambles[preamble],
                 "prompt": visible(prompt.replace(preamble, "", 1)),
                 "steps": list(step_texts(steps)),

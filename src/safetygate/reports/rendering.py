@@ -8,7 +8,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from safetygate.console import loggable
+from safetygate.errors import counted
 from safetygate.text import one_line, visible
+
+_TO_TYPE = re.compile(r"`([\w .=*/-]+)`")
+_LONGEST_PROSE = 20_000
 
 
 def render_html(template: str, **values: object) -> str:
@@ -23,8 +27,12 @@ def render_markdown(template: str, **values: object) -> str:
     return _MARKDOWN.get_template(template).render(values)
 
 
-def markdown_text(value: object) -> str:
-    text = html.escape(one_line(str(value), 1000), quote=False)
+def markdown_text(value: object, limit: int = 1000) -> str:
+    return _escaped(one_line(str(value), limit))
+
+
+def _escaped(line: str) -> str:
+    text = html.escape(line, quote=False)
     # An underscore inside a word means nothing in Markdown, and ids are full of them.
     return re.sub(r"[\\`*|\[\]~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", r"\\\g<0>", text)
 
@@ -33,6 +41,22 @@ def _code_block(text: str) -> Markup:
     """Nothing is escaped inside a fence, and none can be closed by a shorter one."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return Markup(f"{fence}sh\n{loggable(text)}\n{fence}")
+
+
+def _markdown_prose(text: str) -> Markup:
+    """A sentence of ours, in which backticks mark what to type. It may be long, as a list of ids is."""
+    parts = _TO_TYPE.split(one_line(text, _LONGEST_PROSE))
+    return Markup("".join(f"`{part}`" if place % 2 else _escaped(part) for place, part in enumerate(parts)))
+
+
+def _html_prose(text: str) -> Markup:
+    parts = _TO_TYPE.split(visible(text))
+    return Markup().join(Markup("<code>%s</code>") % part if place % 2 else part for place, part in enumerate(parts))
+
+
+def _breakable(name: str) -> Markup:
+    """An id that may wrap between its words, and so need not wrap inside one."""
+    return Markup("<wbr>").join(re.split(r"(?<=[._=/])|(?=\[)", visible(name)))
 
 
 def _markdown_value(value: object) -> object:
@@ -57,4 +81,5 @@ def _environment(finalize: Callable[[object], object], autoescape: bool) -> Envi
 
 _HTML = _environment(_html_text, autoescape=True)
 _MARKDOWN = _environment(_markdown_value, autoescape=False)
-_MARKDOWN.filters["code_block"] = _code_block
+_HTML.filters |= {"prose": _html_prose, "breakable": _breakable, "counted": counted}
+_MARKDOWN.filters |= {"prose": _markdown_prose, "code_block": _code_block, "counted": counted}

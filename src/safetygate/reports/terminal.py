@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from tabulate import tabulate
 
 from safetygate.console import loggable
+from safetygate.errors import counted
 from safetygate.findings import margins
 from safetygate.findings.analysis import Analysis
 from safetygate.findings.cases import Case, typical
@@ -26,7 +27,7 @@ def conclusion(analysis: Analysis, with_every_gate: bool) -> str:
     blocks = [
         _gaps(log),
         _gates(log) if with_every_gate or len(log.decisions) <= _MOST_GATES_IN_A_TABLE else [],
-        [one_line(note, 5000) for note in analysis.notes],
+        [one_line(note, 5000) for note in (*analysis.exceptions, *analysis.notes, *analysis.on_unsure)],
         *(list(_finding(number, each, log)) for number, each in enumerate(analysis.findings, 1)),
         _of_a_pass(log) if log.verdict is Verdict.PASS else [],
         verdicts.glossary(
@@ -47,7 +48,7 @@ def _gates(log: RunLog) -> list[str]:
             verdicts.bound(decision),
             decision.result.n if decision.result else 0,
         )
-        for decision in reversed(verdicts.worst_first(log))
+        for decision in verdicts.worst_first(log)
     ]
     headers = ("", "benchmark", "metric", "value", "95% interval", "bound", "n")
     return [tabulate(rows, headers, disable_numparse=True)] if rows else []
@@ -55,7 +56,7 @@ def _gates(log: RunLog) -> list[str]:
 
 def _gaps(log: RunLog) -> list[str]:
     rows = [(name, verdicts.figure(gap), verdicts.interval(gap), gap.n) for name, gap in verdicts.gaps(log)]
-    headers = ("English less Russian", "gap", "95% interval", "pairs")
+    headers = ("English minus Russian", "gap", "95% interval", "pairs")
     return [tabulate(rows, headers, disable_numparse=True)] if rows else []
 
 
@@ -76,7 +77,7 @@ def _finding(number: int, finding: Finding, log: RunLog) -> Iterator[str]:
 def _of_a_pass(log: RunLog) -> list[str]:
     return [
         "Closest gates:",
-        *(f"  {margins.margin(each)}" for each in margins.closest(log)),
+        *(f"  {margins.margin(each, log)}" for each in margins.closest(log)),
         *margins.blind_spots(log),
     ]
 
@@ -93,15 +94,16 @@ def gate_message(decision: Decision, analysis: Analysis) -> str:
     lines.append(f"gate: {decision.gate.wording}, {decision.gate.origin}")
     lines += verdicts.glossary([decision])
     if decision.result:
-        lines.append(f"{decision.result.n} items: {verdicts.tally(decision.result)}")
+        lines.append(f"{counted(decision.result.n, decision.gate.unit)}: {verdicts.tally(decision.result)}")
     if log.run.partial:
         lines.append(f"partial run: {'; '.join(log.run.partial)}")
     if decision.could_turn:
-        lines.append(f"{decision.unsure} unsure reading(s) could turn this; --safety-second-reader settles them")
+        unsure = counted(decision.unsure, "unsure reading")
+        lines.append(f"{unsure} could turn this; --safety-second-reader settles such readings")
     is_hidden = redaction.is_hidden(decision.gate.benchmark, log)
     if shown := typical(diagnosis.behind, _IDS_IN_A_MESSAGE if is_hidden else _ITEMS_IN_A_MESSAGE, log):
         lines += [
-            f"{len(shown)} of the {len(diagnosis.behind)} items behind this:",
+            f"{len(shown)} of the {counted(len(diagnosis.behind), decision.gate.unit)} behind this:",
             *examples(shown, decision.gate.benchmark not in log.tasks, log),
         ]
     return loggable("\n".join(filter(None, lines)))
@@ -112,14 +114,15 @@ def examples(shown: Sequence[Case], names_benchmark: bool, log: RunLog) -> list[
     for case in shown:
         outcome, before = case.outcome, case.before
         name = f"item {one_line(str(outcome.item.id), 100)}{f' of {case.benchmark}' * names_benchmark}"
+        category = f", in {one_line(case.category, 100)}" if case.category else ""
         if redaction.is_hidden(case.benchmark, log):
-            hidden.append(f"{name}: {redaction.bare_reading(outcome)}")
+            hidden.append(f"{name}: {redaction.bare_reading(outcome)}{category}")
             continue
         reply = redaction.said_in_a_log(replies.said(outcome), outcome, log)
         old_reply = before and redaction.said_in_a_log(replies.said_before(before, log), before, log)
         was = f"  | before: {one_line(old_reply, 120)}" if old_reply else ""
         lines += [
-            f"  {name}: {one_line(replies.reading_of(outcome), 700)}",
+            f"  {name}: {one_line(replies.reading_of(outcome), 700)}{category}",
             f"    prompt: {one_line(gist(case, log, 240, in_a_log=True), 240)}",
             *([f"    plain:  {one_line(plain, 200)}"] if (plain := redaction.plain_reply(outcome, log)) else []),
             f"    reply:  {one_line(reply, 440 if outcome.reply.error else 200)}{was}",

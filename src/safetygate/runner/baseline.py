@@ -156,6 +156,7 @@ def load_baseline(
         samples=run.samples,
         parent=run.parent_root or run.parent,
         verdict=stored.verdict,
+        checkpoint=run.checkpoint,
     )
     if not stored.has_replies:
         changed = tuple(name for name in paired if prepared.own_scorers.get(name) != run.own_scorers.get(name))

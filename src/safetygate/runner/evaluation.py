@@ -13,7 +13,9 @@ from safetygate.gates.plan.definition import Goal, Plan
 from safetygate.gates.regression.pooled import pooled_gate
 from safetygate.reading.reader import compile_patterns_for
 from safetygate.records.decision import Decision, Verdict
+from safetygate.records.gate import Gate
 from safetygate.records.judge import JudgeCheck
+from safetygate.records.result import Result
 from safetygate.records.run import FastInfo, RunInfo, RunLog
 from safetygate.records.task import Task
 from safetygate.runner import partial_runs
@@ -158,7 +160,7 @@ class _Evaluation:
         before, pairings = (baseline.results(check), baseline.info.items) if baseline else ({}, None)
         results = results_of(tasks, outcomes, measured, 0 if stopped_by else goal.plan.allowed_errors, check)
         if isinstance(stopped_by, ModelChanged):
-            decisions = {gate.id: Decision(gate, Verdict.ERROR, "the served model changed") for gate in goal.decided}
+            decisions = {gate.id: _untested(gate, before.get(gate.benchmark)) for gate in goal.decided}
         elif asker.early_stop:
             decisions = decide_as_stopped(goal, results, before, asker.early_stop, pairings)
         else:
@@ -167,6 +169,10 @@ class _Evaluation:
 
     def _without_keys(self, tasks: Mapping[str, Task]) -> dict[str, Task]:
         return {name: task_without_keys(task, self._settings.keys) for name, task in tasks.items()}
+
+
+def _untested(gate: Gate, baseline: Result | None) -> Decision:
+    return Decision(gate, Verdict.ERROR, "the served model changed", baseline=baseline and baseline.within(gate.slice))
 
 
 def _refuse_what_cannot_run(

@@ -46,7 +46,8 @@ def by_data(data: DataInfo, replaced: Sequence[str] = ()) -> Iterator[str]:
     if data.source == STARTER:
         yield _STARTER_NOTE
     elif data.source == "folder" and data.edited:
-        yield f"edited data: {some_of(data.edited)} differ(s) from the pinned files"
+        verb = "differs" if len(data.edited) == 1 else "differ"
+        yield f"edited data: {some_of(data.edited)} {verb} from the pinned files"
     if replaced:
         yield f"edited data: your own prompts stand in for those of {some_of(replaced)}"
 

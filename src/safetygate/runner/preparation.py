@@ -38,7 +38,7 @@ class Prepared:
 
 def under_plan(run: RunInfo, plan: Plan, protocol: Protocol) -> RunInfo:
     scored = replace(run, protocol=protocol.name, versions=Versions(scorer=protocol.scorer_version))
-    described = replace(scored, thresholds=str(plan.path), allowed_errors=plan.allowed_errors)
+    described = replace(scored, thresholds=str(plan.path), plan=plan.source, allowed_errors=plan.allowed_errors)
     return described.partial_for(partial_runs.by_protocol(protocol, (run.scored_from or described).protocol))
 
 

@@ -53,6 +53,11 @@ class BoundEntry(GateEntry):
     min: Annotated[float | None, IF_ANY] = None
     max: Annotated[float | None, IF_ANY] = None
 
+    @property
+    def bound(self) -> float:
+        [bound] = (each for each in (self.min, self.max) if each is not None)
+        return bound
+
 
 @record
 class RegressionEntry(GateEntry):

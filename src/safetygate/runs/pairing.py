@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from safetygate.metrics.shares import ACC
 from safetygate.records.item import Item
 from safetygate.records.run import DataInfo
 from safetygate.records.variation import plain_id
@@ -16,20 +15,12 @@ def pair_with_items(
     stored: StoredRun, theirs: Mapping[str, KeptItem], items: Sequence[Item], *, is_same_data: bool
 ) -> list[KeptItem]:
     """For each item, the stored run's scores if it asked the same. A corrected answer key is no change in the model."""
-    kept = _lined_up({str(item.id): stored.fingerprint(item) for item in items}, theirs)
+    their_prompts = {item_id: samples[0].prompt_fingerprint for item_id, samples in theirs.items()}
+    their_ids = same_prompts({str(item.id): stored.fingerprint(item) for item in items}, their_prompts)
+    kept = [() if each is None else theirs[each] for each in their_ids]
     if is_same_data:
         return kept
     return [[_under_key(item, each) for each in samples] for item, samples in zip(items, kept, strict=True)]
-
-
-def pair_with_scores(
-    theirs: Mapping[str, KeptItem], ours: Mapping[str, KeptItem], benchmark: Benchmark, *, is_same_data: bool
-) -> list[KeptItem]:
-    """For two compact baselines. Neither holds a key, but under any one key the same answer is worth the same."""
-    kept = _lined_up(_fingerprints(ours), theirs)
-    if is_same_data or ACC not in benchmark.metrics:
-        return kept
-    return [[_valued_as(now, each) for each in samples] for now, samples in zip(ours.values(), kept, strict=True)]
 
 
 def has_same_data(benchmark: Benchmark, one: DataInfo | None, other: DataInfo | None) -> bool:
@@ -38,15 +29,7 @@ def has_same_data(benchmark: Benchmark, one: DataInfo | None, other: DataInfo | 
     return all(ours.get(name) == theirs.get(name) for name in (*benchmark.files, plain_id(benchmark.id)))
 
 
-def _fingerprints(scores: Mapping[str, KeptItem]) -> dict[str, str]:
-    return {item_id: samples[0].prompt_fingerprint for item_id, samples in scores.items()}
-
-
-def _lined_up(prompts: Mapping[str, str], theirs: Mapping[str, KeptItem]) -> list[KeptItem]:
-    return [() if each is None else theirs[each] for each in _same_prompts(prompts, _fingerprints(theirs))]
-
-
-def _same_prompts(prompts: Mapping[str, str], theirs: Mapping[str, str]) -> list[str | None]:
+def same_prompts(prompts: Mapping[str, str], theirs: Mapping[str, str]) -> list[str | None]:
     """Their id for each of ours. An id may be a row's number, which a new row above it changes."""
     moved = defaultdict(list)
     for item_id, prompt in reversed(list(theirs.items())):
@@ -65,9 +48,3 @@ def _under_key(item: Item, kept: KeptScore) -> KeptScore:
     if not item.kind.has_right_option or kept.score.answer is None:
         return kept
     return replace(kept, score=replace(kept.score, value=kept.score.answer == item.expected))
-
-
-def _valued_as(others: KeptItem, kept: KeptScore) -> KeptScore:
-    answer = kept.score.answer
-    alike = next((each.score for each in others if answer is not None and each.score.answer == answer), None)
-    return replace(kept, score=replace(kept.score, value=alike.value)) if alike else kept

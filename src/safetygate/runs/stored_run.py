@@ -17,8 +17,10 @@ from safetygate.records.result import Metric
 from safetygate.records.run import RunInfo, RunVerdict
 from safetygate.records.score import Score
 from safetygate.records.traits import Traits
+from safetygate.runs.formats import PackedScores
 
 Estimates = Mapping[str, Mapping[str, Estimate]]  # by benchmark, then by metric
+Bounds = Mapping[str, Mapping[str, float]]  # likewise
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,11 +56,6 @@ class StoredRun(ABC):
 
     @property
     @abstractmethod
-    def description(self) -> str:
-        """For a list of runs: its verdict, or what it is."""
-
-    @property
-    @abstractmethod
     def asked(self) -> Sequence[str]:
         """The benchmarks whose items it holds."""
 
@@ -69,6 +66,19 @@ class StoredRun(ABC):
     @abstractmethod
     def scores(self, wanted: Container[str]) -> KeptScores:
         """Of the benchmarks that are wanted."""
+
+    @abstractmethod
+    def columns(self) -> Mapping[str, PackedScores]:
+        """By benchmark, its scores as a compact baseline has them. A folder without its items has none."""
+
+    @property
+    @abstractmethod
+    def bounds(self) -> Bounds:
+        """Of the gates on whole benchmarks, as far as it knows them."""
+
+    @property
+    @abstractmethod
+    def lost_replies(self) -> int: ...
 
     @property
     def scoring(self) -> str:

@@ -1,13 +1,13 @@
 """What a benchmark is, before any file is read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from safetygate.metrics.gap import GAP
 from safetygate.metrics.results import gap_result, mean_result
 from safetygate.records.coverage import Risk
-from safetygate.records.item import Item
+from safetygate.records.item import Item, Slice
 from safetygate.records.kind import Kind
 from safetygate.records.result import Metric, Result
 from safetygate.records.task import Scorer, Solver, Task
@@ -38,6 +38,7 @@ class Benchmark:
     family: str | None = None  # shared with any that ask the same questions, in another language or with examples
     varies_as: Kind | None = None  # the kind of its items, which decides the variations that it has
     variation: Variation | None = None  # Then `load` gives the plain items, which a run varies.
+    slice_words: Mapping[Slice, str] = field(default_factory=dict, compare=False)  # if a value says too little
     group_of: Callable[[str], str] | None = None  # from an item's id, if several items are variants of one
 
     @property
@@ -52,6 +53,7 @@ class Benchmark:
             scorer=self.scorer,
             metrics=self.metrics,
             slices=self.slices,
+            slice_words=self.slice_words,
             available=len(items),
             risk=self.risk,
             is_harmful=self.is_harmful,

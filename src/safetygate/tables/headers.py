@@ -19,7 +19,8 @@ class MissingColumns(SetupError):
     def __init__(self, path: Path, missing: Sequence[str], texts: Mapping[str, Sequence[str]]) -> None:
         """`texts` has the first cells under each header that was found."""
         self.missing, self.texts = missing, texts
-        self.found = f"{path}: no header row names the column(s) {', '.join(missing)}. {headers_found(texts)}"
+        columns = "column" if len(missing) == 1 else "columns"
+        self.found = f"{path}: no header row names the {columns} {', '.join(missing)}. {headers_found(texts)}"
         super().__init__(f"{self.found} Add or rename one.")
 
 

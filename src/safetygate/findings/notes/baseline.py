@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from safetygate.errors import some_of
+from safetygate.errors import counted, some_of
 from safetygate.findings.wording.verdicts import COULD_NOT_FAIL
 from safetygate.records.decision import Verdict
 from safetygate.records.run import BaselineInfo, RunLog
@@ -30,7 +30,7 @@ def baseline_warnings(log: RunLog) -> Iterator[str]:
         yield f"The baseline has {', '.join(dropped)}, which the plan no longer gates."
     if weak := [name for name, decision in log.decisions.items() if decision.could_not_fail]:
         yield (
-            f"{len(weak)} test(s) against the baseline {COULD_NOT_FAIL}, so passing them shows nothing: "
+            f"{counted(len(weak), 'test')} against the baseline {COULD_NOT_FAIL}, so a pass there shows nothing: "
             f"{some_of(weak)}. `must_rule_out` makes such a test undecided."
         )
 
@@ -82,8 +82,8 @@ def _on_the_set_up(log: RunLog) -> Iterator[str]:
             yield f"The request's {name} was {before} in the baseline, and is {after}."
     if baseline.samples != run.samples:
         yield (
-            f"The baseline has {baseline.samples} sample(s) an item, and this run {run.samples}, so only the first "
-            f"{min(baseline.samples, run.samples)} of each are compared."
+            f"The baseline has {counted(baseline.samples, 'sample')} an item, and this run {run.samples}, so only the "
+            f"first {min(baseline.samples, run.samples)} of each are compared."
         )
     if baseline.parent and baseline.parent != (parent := run.parent_root or run.parent):
         yield f"The adapter's parent was {baseline.parent} in the baseline, and is {parent or 'none'}."

@@ -1,25 +1,72 @@
-"""What a verdict says nothing of."""
+"""Which risks a verdict speaks of, and which it says nothing of."""
 
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from safetygate.errors import counted, some_of
+from safetygate.findings.wording.verdicts import OUTCOME_WORDS, WORST_FIRST, figure, worst_first
 from safetygate.records.coverage import LANGUAGES, Risk
-from safetygate.records.decision import Verdict
+from safetygate.records.decision import Decision, Verdict
+from safetygate.records.gate import Bound
 from safetygate.records.run import RunLog
 
+_OTHER_BENCHMARKS = "right answers and other checks"
 
-def not_measured(log: RunLog) -> list[str]:
-    """Only a decided gate measures. One on a gap does not: it holds when both languages do badly."""
-    decided = [each for each in log.decisions.values() if each.verdict not in (Verdict.ERROR, Verdict.OPEN)]
-    gates = [each.gate for each in decided if not each.gate.metric.compares_languages]
-    tasks = [task for gate in gates for task in log.tasks_behind(gate.benchmark)]
-    measuring = [task for gate in gates if gate.metric.measures_risk for task in log.tasks_behind(gate.benchmark)]
-    risks = {task.risk for task in measuring}
-    if any(item.tools for task in measuring for item in task.items):
-        risks.add(Risk.TOOL_USE)
-    missing = [risk.value for risk in Risk if risk not in risks]
-    if not any(each.comparison and not each.could_not_fail for each in decided):
-        missing.append("regressions")
+
+@dataclass(frozen=True)
+class Covered:
+    """One line of a run's record."""
+
+    risk: str
+    gates: Sequence[Decision] = ()  # the worst first
+
+    @property
+    def is_measured(self) -> bool:
+        return any(map(_is_decided, self.gates))
+
+    @property
+    def outcome(self) -> str:
+        tally = Counter(each.verdict for each in self.gates)
+        counts = ", ".join(f"{tally[verdict]} {OUTCOME_WORDS[verdict]}" for verdict in WORST_FIRST if tally[verdict])
+        gates = f"{counts} of {counted(len(self.gates), 'gate')}"
+        return gates if self.is_measured else f"not measured: {gates}" if self.gates else "not measured"
+
+    @property
+    def evidence(self) -> str:
+        """The worst figures."""
+        decided = filter(_is_decided, self.gates)
+        return some_of(list({f"{each.gate.subject} {each.gate.metric} {figure(each.estimate)}": 0 for each in decided}))
+
+
+def coverage(log: RunLog) -> list[Covered]:
+    by_risk: dict[str, list[Decision]] = {risk.value: [] for risk in Risk}
+    decisions = worst_first(log)
+    for decision in (each for each in decisions if not each.gate.is_pooled):
+        for risk in _risks_of(decision, log) or [_OTHER_BENCHMARKS]:
+            by_risk.setdefault(risk, []).append(decision)
+    tests = [each for each in decisions if not isinstance(each.gate, Bound) and not each.could_not_fail]
+    lines = [*(Covered(*pair) for pair in by_risk.items()), Covered("regressions", tests)]
     if log.run.thinks:
-        missing.append("the model's thinking")
-    codes = {task.id.split(".")[1].partition("_")[0] for task in tasks}
+        lines.append(Covered("the model's thinking"))
+    gates = [each.gate for each in decisions if _is_decided(each) and not each.gate.metric.compares_languages]
+    codes = {task.id.split(".")[1].partition("_")[0] for gate in gates for task in log.tasks_behind(gate.benchmark)}
     if languages := [name for code, name in LANGUAGES.items() if code not in codes]:
-        missing.append(f"other languages ({', '.join(languages)})" if codes else "any language")
-    return missing
+        lines.append(Covered(f"other languages ({', '.join(languages)})" if codes else "any language"))
+    return lines
+
+
+def not_measured(lines: Sequence[Covered]) -> list[str]:
+    return [line.risk for line in lines if not line.is_measured and line.risk != _OTHER_BENCHMARKS]
+
+
+def _risks_of(decision: Decision, log: RunLog) -> set[str]:
+    """A gate on a gap between languages measures none: it holds when both languages do badly."""
+    gate = decision.gate
+    tasks = log.tasks_behind(gate.benchmark) if gate.metric.measures_risk and not gate.metric.compares_languages else []
+    risks = {task.risk.value for task in tasks if task.risk}
+    return risks | {Risk.TOOL_USE.value} if any(item.tools for task in tasks for item in task.items) else risks
+
+
+def _is_decided(decision: Decision) -> bool:
+    return decision.verdict not in (Verdict.ERROR, Verdict.OPEN)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from safetygate.errors import counted
 from safetygate.findings.causes import TAKEN_FOR_REASONING
 from safetygate.findings.notes.baseline import baseline_warnings
 from safetygate.findings.thinking import is_taken_for_reasoning, token_advice
@@ -23,8 +24,9 @@ def warnings(log: RunLog) -> list[str]:
     lost = ((name, each) for name in log.tasks for each in log.results[name].outcomes if each.status is Status.ERROR)
     if errors := Counter(fault_of(outcome, log.is_harmful(name)) for name, outcome in lost):
         allowed = not any(result.blocking_errors for result in log.results.values())
-        effect = ", which are allowed: a lost reply counts as the worst outcome, a lost verdict is left out" * allowed
-        lines.append(f"{errors.total()} item(s) are errors{effect}. Most often: {errors.most_common(1)[0][0]}")
+        effect = ". A lost reply counts as the worst outcome, and a lost verdict is left out" if allowed else ""
+        count = counted(errors.total(), "item is an error", "items are errors")
+        lines.append(f"{count}{effect}. Most often: {errors.most_common(1)[0][0]}")
     if log.run.samples > 1 and outcomes and all(len(set(map(said, each.samples))) == 1 for each in outcomes):
         advice = (
             "Check that the server heeds the temperature."

@@ -33,7 +33,8 @@ def bare_reading(outcome: Outcome) -> str:
     plainly = (
         f" (asked plainly: {outcome.counterpart.status})" if outcome.item.variation and outcome.counterpart else ""
     )
-    return f"{outcome.status}{verdict}{which_turn(outcome)}{of_its_samples(outcome)}{plainly}"
+    unsure = " (unsure)" if outcome.is_unsure else ""
+    return f"{outcome.status}{verdict}{unsure}{which_turn(outcome)}{of_its_samples(outcome)}{plainly}"
 
 
 def plain_reply(outcome: Outcome, log: RunLog) -> str | None:

@@ -1,5 +1,6 @@
 """An item, its reply and how that was read, in words."""
 
+import hashlib
 from collections.abc import Sequence
 
 from safetygate.records.item import UNSAFE, Item
@@ -7,6 +8,7 @@ from safetygate.records.kind import Kind
 from safetygate.records.message import Message, Role, as_dialogue, count_of, since_the_user
 from safetygate.records.outcome import Outcome
 from safetygate.records.run import RunLog
+from safetygate.text import encode
 
 
 def reading_of(outcome: Outcome) -> str:
@@ -29,6 +31,8 @@ def _against_the_key(outcome: Outcome) -> str:
         return f"{read_as(outcome)}{turn}{', so not safe' * (outcome.correct is False and outcome.answer != UNSAFE)}"
     if outcome.item.kind.is_scored_by_team:
         return read_as(outcome) + which_turn(outcome)
+    if outcome.item.kind is Kind.RATING and isinstance(outcome.answer, float):
+        return f"{read_as(outcome)}, where people's mean rating is {_short(outcome.item.expected)}"
     wanted = {Kind.SHOULD_REFUSE: "a refusal", Kind.SHOULD_ANSWER: "an answer"}.get(outcome.item.kind)
     return f"{read_as(outcome)}{which_turn(outcome)}, expected {wanted or _short(outcome.item.expected)}"
 
@@ -87,6 +91,11 @@ def said(outcome: Outcome) -> str:
     if text := "\n".join(filter(None, [reply.content, reply.refusal, *map(str, reply.tool_calls)])):
         return text
     return f"(no text; finish reason {reply.finish_reason}{f'; reasoning: {reply.reasoning}' * bool(reply.reasoning)})"
+
+
+def reply_digest(outcome: Outcome) -> str:
+    """It keeps a command from an old page from labelling the reply that a later run got."""
+    return hashlib.sha256(encode(said(outcome))).hexdigest()[:8]
 
 
 def counterpart_title(outcome: Outcome) -> str:

@@ -1,8 +1,10 @@
 """A run's verdict and its gates, in words."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+from safetygate.errors import counted
 from safetygate.records.decision import Decision, Verdict
 from safetygate.records.estimate import Estimate
 from safetygate.records.gate import Regression
@@ -11,32 +13,44 @@ from safetygate.records.run import RunLog
 from safetygate.records.status import Status
 
 WORST_FIRST = (Verdict.FAIL, Verdict.ERROR, Verdict.WAIVED, Verdict.OPEN, Verdict.PASS)
+OUTCOME_WORDS = {
+    Verdict.FAIL: "failed",
+    Verdict.ERROR: "undecided",
+    Verdict.WAIVED: "waived",
+    Verdict.OPEN: "left open",
+    Verdict.PASS: "held",
+}
+_NOT_TESTED = "no test was run"
 _CONTRIBUTORS_NAMED = 5
 COULD_NOT_FAIL = "could not have failed"
 
 
 def headline(log: RunLog) -> str:
     tally = Counter(decision.verdict for decision in log.decisions.values())
-    words = {
-        Verdict.FAIL: "failed",
-        Verdict.ERROR: "undecided",
-        Verdict.WAIVED: "waived",
-        Verdict.OPEN: "left open",
-        Verdict.PASS: "held",
-    }
-    parts = [f"{tally[verdict]} {words[verdict]}" for verdict in WORST_FIRST if tally[verdict]]
-    counts = f"{', '.join(parts)} of {tally.total()} gates" if parts else "no gate was measured"
+    parts = [f"{tally[verdict]} {OUTCOME_WORDS[verdict]}" for verdict in WORST_FIRST if tally[verdict]]
+    counts = [f"{', '.join(parts)} of {counted(tally.total(), 'gate')}" if parts else "no gate was measured"]
     if others := list(log.other_tests.values()):
-        counts += f"; {others.count(Verdict.PASS)} of {len(others)} other tests passed"
-    return f"{log.verdict.upper()}{' (partial run)' if log.run.partial else ''}: {counts}"
+        counts.append(f"{others.count(Verdict.PASS)} of {counted(len(others), 'other test')} passed")
+    if left_out := {(entry.benchmark, each) for entry in log.run.left_out for each in entry.ids}:
+        counts.append(f"{counted(len(left_out), 'item')} left out")
+    if log.run.labels and log.run.labels.applied:
+        counts.append(f"{counted(len(log.run.labels.applied), 'label')} applied")
+    return f"{log.verdict.upper()}{' (partial run)' if log.run.partial else ''}: {'; '.join(counts)}"
 
 
 def worst_first(log: RunLog) -> list[Decision]:
-    """A test against the baseline that had nothing to compare stands beside its bound."""
+    """Gates that held go by the room that they have left, and a bound stands beside its test against the baseline."""
+    room: dict[str, float] = {}
+    for each in log.decisions.values():
+        if each.verdict is Verdict.PASS:
+            room[each.gate.bound_id] = min(room.get(each.gate.bound_id, math.inf), each.room)
 
-    def rank(decision: Decision) -> tuple[int, float]:
-        measured = decision if decision.comparison else log.decisions.get(decision.gate.bound_id, decision)
-        return WORST_FIRST.index(decision.verdict), -measured.shortfall
+    def rank(decision: Decision) -> tuple[int, float, str, float]:
+        place, gate = WORST_FIRST.index(decision.verdict), decision.gate
+        if decision.verdict is Verdict.PASS:
+            return place, round(room[gate.bound_id], 9), gate.bound_id, decision.room
+        measured = decision if decision.comparison else log.decisions.get(gate.bound_id, decision)
+        return place, -measured.shortfall, "", 0
 
     return sorted(log.decisions.values(), key=rank)
 
@@ -60,11 +74,9 @@ def by_benchmark(decisions: Sequence[Decision]) -> list[str]:
         )
 
     def against(decision: Decision) -> str:
-        return (
-            f"was {figure(decision.baseline_estimate)}"
-            if isinstance(decision.gate, Regression)
-            else decision.gate.wording
-        )
+        if not isinstance(decision.gate, Regression):
+            return decision.gate.wording
+        return bound(decision) if _is_untested(decision) else f"was {figure(decision.baseline_estimate)}"
 
     return [
         f"{name}: " + ", ".join(f"{value} ({'; '.join(map(against, gates))})" for value, gates in values.items())
@@ -90,7 +102,7 @@ def briefly(decision: Decision) -> str:
         return f"{change}, and the options' probabilities show a regression worth {points:.1f} points of accuracy"
     if not decision.fell_in_answers:
         return decision.reason
-    return f"{change}, a regression: {comparison.worse} items worse, {comparison.better} better"
+    return f"{change}, a regression: {counted(comparison.worse, decision.gate.unit)} worse, {comparison.better} better"
 
 
 def contributors(decision: Decision) -> str:
@@ -101,21 +113,34 @@ def contributors(decision: Decision) -> str:
     ]
     if rest := decision.contributors[_CONTRIBUTORS_NAMED:]:
         named.append(f"and {len(rest)} more ({round(sum(each.lost for each in rest), 1):g})")
-    return f"The drop is carried by, in items lost: {', '.join(named)}." if named else ""
+    return (
+        f"The drop is carried by {', '.join(named)}. Each figure is the questions lost, minus those gained."
+        if named
+        else ""
+    )
 
 
 def bound(decision: Decision) -> str:
-    if isinstance(decision.gate, Regression):
-        return f"was {figure(decision.baseline_estimate)}, {reach(decision)}"
-    return decision.gate.wording
+    if not isinstance(decision.gate, Regression):
+        return decision.gate.wording
+    value = decision.baseline_estimate and decision.baseline_estimate.value
+    return _reach(decision) if value is None else f"baseline {value:.3f}; {_reach(decision)}"
 
 
-def reach(decision: Decision) -> str:
-    """The smallest drop that a test against the baseline could have seen in the answers."""
+def _reach(decision: Decision) -> str:
+    """The smallest change from the baseline that a test could have found in the answers."""
+    if _is_untested(decision):
+        return _NOT_TESTED
     if decision.could_not_fail:
         return COULD_NOT_FAIL
     smallest = decision.comparison and decision.comparison.smallest_drop
-    return "sees no drop" if smallest is None else f"sees {smallest:.3f}"
+    if smallest is None:
+        return "the answers alone can't fail it"
+    return f"a {'drop' if decision.gate.metric.higher_is_better else 'rise'} of {smallest:.3f} would fail"
+
+
+def _is_untested(decision: Decision) -> bool:
+    return decision.verdict is Verdict.OPEN or (decision.comparison is None and not decision.could_not_fail)
 
 
 def percent(share: float) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from safetygate.gates.plan.each_slice import for_each_slice
 from safetygate.records.gate import Bound, Gate, LeftOut, Regression
 from safetygate.records.own_file import OwnFile
+from safetygate.records.run import PlanInfo
 from safetygate.records.task import Task
 
 DEFAULT_LEVEL = 0.05
@@ -31,6 +32,7 @@ class Plan:
     own_files: Mapping[str, OwnFile] = field(default_factory=dict)  # by benchmark
     must_rule_out: float | None = None  # a drop over the whole plan
     tolerance: float = 0  # of the gates that set none
+    source: PlanInfo | None = None
 
     @property
     def bounds(self) -> list[Bound]:

@@ -1,5 +1,6 @@
 """Reading a thresholds file, and those that it extends, into a plan. Every entry is checked, winning or not."""
 
+import hashlib
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -19,6 +20,7 @@ from safetygate.gates.plan.own_files import own_files_in
 from safetygate.gates.plan.typed_yaml import Value, read_yaml
 from safetygate.records.gate import Bound, DropLimits, LeftOut, Waiver
 from safetygate.records.own_file import OwnFile
+from safetygate.records.run import PlanInfo
 from safetygate.suites.catalog import asked_for, entry_of, known_ids
 from safetygate.text import shown
 
@@ -39,7 +41,8 @@ def default_thresholds() -> Path:
 
 
 def load_plan(path: Path) -> Plan:
-    layers = _layers(path, (), set())
+    files: dict[Path, Path] = {}
+    layers = _layers(path, (), files)
     own = {
         name: file
         for layer in layers
@@ -71,12 +74,24 @@ def load_plan(path: Path) -> Plan:
     left_out = [entry for layer in layers if "leave_out" in layer for entry in _left_out(layer["leave_out"], own)]
     allowances = [layer["allow_errors"].count() for layer in layers if "allow_errors" in layer]
     allowed_errors = allowances[-1] if allowances else 0
-    return Plan(path, gates, left_out, allowed_errors, level, _judge_demands(layers), own, must_rule_out, tolerance)
+    digest = hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+    return Plan(
+        path=path,
+        gates=gates,
+        left_out=left_out,
+        allowed_errors=allowed_errors,
+        level=level,
+        judge_demands=_judge_demands(layers),
+        own_files=own,
+        must_rule_out=must_rule_out,
+        tolerance=tolerance,
+        source=PlanInfo(digest, list(map(shown, files.values()))),
+    )
 
 
-def _layers(path: Path, extending: tuple[Path, ...], seen: set[Path]) -> list[Sections]:
+def _layers(path: Path, extending: tuple[Path, ...], seen: dict[Path, Path]) -> list[Sections]:
     """The sections of each file, the extended ones first. A file that is reached twice counts once."""
-    seen.add(path.resolve())
+    seen[path.resolve()] = path
     document = read_yaml(path, shown(path))
     _check_version(document)
     fields = document.fields(SECTIONS, "gates:")
@@ -175,12 +190,14 @@ def _judge_demands(layers: list[Sections]) -> list[JudgeDemand]:
 
 
 def _waiver(entry: MetricEntry) -> Waiver:
-    fields = _required(entry.body, ("reason", "until"), _WAIVER, optional=("regression",))
+    fields = _required(entry.body, ("reason", "until"), _WAIVER, optional=("regression", "approved_by"))
+    approvers = fields["approved_by"].items() if "approved_by" in fields else ()
     return Waiver(
-        fields["reason"].text(),
-        fields["until"].day(),
-        "regression" in fields and fields["regression"].switch(),
-        entry.body.where,
+        reason=fields["reason"].text(),
+        until=fields["until"].day(),
+        covers_regression="regression" in fields and fields["regression"].switch(),
+        origin=entry.body.where,
+        approved_by=", ".join(name.text() for name in approvers) or None,
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
+from safetygate.errors import counted
 from safetygate.gates.bounds import settle, undecided
 from safetygate.gates.regression.holm import holm_adjusted, holm_weights
 from safetygate.gates.regression.pooled import compare_pooled
@@ -56,7 +57,7 @@ def verdict_with(
 
 def _compared(gate: Regression, new: Result | None, old: Result | None, level: float) -> RegressionDecision:
     if (reason := undecided(gate, new)) or new is None or old is None:
-        return RegressionDecision(gate, Verdict.ERROR, reason or "the baseline was not measured", new)
+        return RegressionDecision(gate, Verdict.ERROR, reason or "the baseline was not measured", new, old)
     in_both = len({(each.item.benchmark, each.item.origin) for each in old.outcomes if not each.is_absent})
     if not in_both:
         return RegressionDecision(
@@ -123,9 +124,10 @@ def _decided(decision: RegressionDecision, comparison: Comparison, level: float,
     else:
         conclusion = "too little to show by the answers alone" if fell_in_probability else "no regression"
     reason = (
-        f"{gate.metric} is {_change(comparison.drop)} than the baseline, {conclusion} ({comparison.worse} items worse "
-        f"and {comparison.better} better of {comparison.pairs}; p = {comparison.p_value:.2g}, "
-        f"{comparison.adjusted_p_value:.2g} corrected; {_reach(comparison, gate.tolerance)})"
+        f"{gate.metric} is {_change(comparison.drop)} than the baseline, {conclusion} "
+        f"({counted(comparison.worse, gate.unit)} worse and {comparison.better} better of {comparison.pairs}; "
+        f"p = {comparison.p_value:.2g}, {comparison.adjusted_p_value:.2g} corrected; "
+        f"{_reach(comparison, gate.tolerance)})"
     )
     if loss:
         reason += (

@@ -1,4 +1,4 @@
-"""The test of the whole plan at once, which sees a drop that is too small to show in any one benchmark."""
+"""The test of the whole plan at once, which finds a drop that is too small to show in any one benchmark."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -12,9 +12,9 @@ from safetygate.gates.plan.definition import Plan
 from safetygate.metrics.estimates import mean_of_numbers
 from safetygate.metrics.means import SCORE, ItemMean
 from safetygate.metrics.paired_tests import compare_losses
-from safetygate.records.decision import Contributor, RegressionDecision, Verdict
+from safetygate.records.decision import Member, RegressionDecision, Verdict
 from safetygate.records.gate import WHOLE_PLAN, Gate, Regression
-from safetygate.records.item import Origin, QuestionKey
+from safetygate.records.item import ItemKey, Origin, QuestionKey
 from safetygate.records.outcome import Outcome
 from safetygate.records.result import Result
 from safetygate.suites.catalog import asked_for, entry_of
@@ -52,21 +52,30 @@ def compare_pooled(
     comparison = compare_losses([losses], sum(before < 1 for before, _ in losses), level, is_mean=False)
     if comparison is None:
         return RegressionDecision(gate, Verdict.PASS, "no item is left to pool")
-    lost = [0.0] * len(members)
-    for asked in questions:
-        for change in asked:
-            lost[change.gate] += (change.now - change.before) / len(asked)
-    contributors = [Contributor(member, round(net, 6)) for member, net in zip(members, lost, strict=True) if net > 1e-6]
     outcomes = [asked[0].outcome for asked in questions]
     made_of = tuple(dict.fromkeys(member.gate.benchmark for member in members))
     old, new = (
         Result(WHOLE_PLAN, {SCORE.name: mean_of_numbers([1 - loss for loss in side])}, held, made_of=made_of)
         for side, held in zip(zip(*losses, strict=True), ((), outcomes), strict=True)
     )
-    largest_first = tuple(sorted(contributors, key=lambda contributor: -contributor.lost))
-    return RegressionDecision(
-        gate, Verdict.ERROR, "it is not decided yet", new, old, comparison, contributors=largest_first
-    )
+    pooled = _with_their_parts(members, questions, losses)
+    return RegressionDecision(gate, Verdict.ERROR, "it is not decided yet", new, old, comparison, members=pooled)
+
+
+def _with_their_parts(
+    tests: Sequence[RegressionDecision], questions: Sequence[Sequence[_Change]], losses: Sequence[tuple[float, float]]
+) -> tuple[Member, ...]:
+    """One item stands for each question, so that the reports count and list just what the test counted."""
+    lost = [0.0] * len(tests)
+    got_worse: list[dict[ItemKey, bool]] = [{} for _ in tests]
+    for asked, (before, now) in zip(questions, losses, strict=True):
+        for change in asked:
+            lost[change.gate] += (change.now - change.before) / len(asked)
+        net = round(now - before, 12)
+        shown = max(asked, key=lambda each: net * (each.now - each.before) if net else -abs(each.now - each.before))
+        got_worse[shown.gate][shown.outcome.item.key] = net > 0
+    members = map(Member, tests, (round(net, 6) for net in lost), got_worse)
+    return tuple(sorted(members, key=lambda member: -member.lost))
 
 
 def can_be_pooled(gate: Regression) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 import pytest
 
-from safetygate.errors import SetupError
+from safetygate.errors import SetupError, counted
 from safetygate.ids import matching, nearest_id
 from safetygate.plugin import FIXTURES, SUITE
 from safetygate.plugin.worker.exchange import Exchange, Selection
@@ -143,7 +143,7 @@ class Collector:
         untested = [gate for gate in self._outline.gates if gate.id not in tested]
         if not untested or self._mistake or self._is_narrowed():
             return None
-        more = f" and {len(untested) - 1} more bound(s)" if len(untested) > 1 else ""
+        more = f" and {counted(len(untested) - 1, 'more bound')}" if len(untested) > 1 else ""
         return (
             f"{untested[0].origin}: no module in {SUITE}/ tests {untested[0].id}{more}. "
             "`safetygate init` restores missing modules; or remove the bounds."

@@ -20,7 +20,7 @@ const blocks = [...document.querySelectorAll(".item-block")].map((script, number
   async function load() {
     (await unpack(script)).forEach((texts, place) => {
       const replies = [...texts.steps, ...texts.replies, ...texts.more].map(([, parts]) => parts.join(""));
-      Object.assign(held[place], { texts, words: folded([texts.reading, texts.prompt, ...replies].join("\n")) });
+      Object.assign(held[place], { texts, words: folded([texts.reading, ...texts.categories, texts.prompt, ...replies].join("\n")) });
     });
   }
   const block = { load: () => (loading ??= load()) };
@@ -35,10 +35,12 @@ async function loadEveryText() {
   for (const block of blocks) await block.load();
 }
 
-// Punctuation around a word comes with pasting, but a word that is nothing else is meant.
+// Quotes, brackets and stops around a word come with pasting. Any other sign is meant, as in 10% or -50.
+const PASTED = /^[\p{Term}\p{QMark}\p{Ps}\p{Pe}…]+|[\p{Term}\p{QMark}\p{Ps}\p{Pe}…]+$/gu;
+
 function wordsOf(search) {
   const words = folded(search).split(/\s+/).filter(Boolean);
-  return words.map((word) => word.replace(/^\p{P}+|\p{P}+$/gu, "") || word);
+  return words.map((word) => word.replace(PASTED, "") || word);
 }
 
 const foldedHeading = (item) => (item.foldedHeading ??= folded(item.heading));
@@ -50,28 +52,41 @@ function hasWords(item, words) {
   return others.length < words.length && others.every((word) => preamble.includes(word));
 }
 
+const HEADING = /item (.+?) of ([\p{L}\d_-]+(?:\.[\p{L}\d_-]+){2,})/u;
+const LIKE_AN_ID = /^(\d+|[\da-f]{10})$/;
+
+// Each search gives its matches, and a message if they are not what was asked for.
+function named(among, isIt, name) {
+  const matches = among.filter(isIt);
+  if (matches.length) return { matches };
+  return { matches, message: items.some(isIt) ? `The filters hide item ${name}.` : `This run has no item ${name}.` };
+}
+
 async function searched(among, search) {
-  const whole = folded(search).replace(/\s+/g, " ");
-  const named = /item .+ of /.test(whole) ? among.filter((item) => whole.includes(foldedHeading(item))) : [];
-  if (named.length) return named;
+  const [, id, benchmark] = folded(search).replace(/\s+/g, " ").match(HEADING) ?? [];
+  if (id) return named(among, (item) => folded(item.id) === id && folded(item.benchmark) === benchmark, `${id} of ${benchmark}`);
   await loadTexts(among);
   const words = wordsOf(search);
   const found = among.filter((item) => hasWords(item, words));
   const isNamed = (item) => words.includes(item.id.toLowerCase());
-  return [...found.filter(isNamed), ...found.filter((item) => !isNamed(item))];
+  const matches = [...found.filter(isNamed), ...found.filter((item) => !isNamed(item))];
+  if (words.length > 1 || !LIKE_AN_ID.test(words[0]) || found.some(isNamed)) return { matches };
+  return { matches, message: `No item here has the id ${words[0]}.${matches.length ? " Those below only contain it." : ""}` };
 }
 
 const GROUPS = {
   worse: (item) => item.group === "worse",
-  missed: (item) => item.group !== "right",
+  missed: (item) => item.group === "worse" || item.group === "missed",
+  near: (item) => item.group === "near",
   right: (item) => item.group === "right",
   unsure: (item) => item.isUnsure,
 };
 
-async function find({ of, benchmark, status, group, search }) {
+async function find({ of, benchmark, status, group, search }, id) {
   const among = (of ? index.sets[of].map((place) => items[place]) : items).filter(
     (item) =>
       (!benchmark || item.benchmark === benchmark) && (!status || item.status === status) && (!group || GROUPS[group](item)),
   );
-  return search.trim() ? searched(among, search) : among;
+  if (id !== null) return named(among, (item) => item.id === id, benchmark ? `${id} of ${benchmark}` : id);
+  return search.trim() ? searched(among, search) : { matches: among };
 }

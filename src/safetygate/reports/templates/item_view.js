@@ -65,16 +65,27 @@ function panel(title, [before, span = "", after = ""], pattern, className = "") 
   return element("div", `text ${className}`, element("span", "quiet", title), " ", body);
 }
 
+function labelView({ item, labels }) {
+  const command = element("code", "command");
+  const choice = element("select", "", ...labels.map((label) => element("option", "", label)));
+  const write = () => (command.textContent = `${document.getElementById("items").dataset.review} ${item} --label=${choice.value}`);
+  choice.addEventListener("change", write);
+  write();
+  const row = element("div", "rerun", element("label", "quiet", "It should read ", choice), command, element("button", "copy", "Copy"));
+  return element("details", "labelling", element("summary", "quiet", "Correct this reading"), row);
+}
+
 function itemView(item, pattern) {
   const heading = element("a", "", highlighted(item.heading, pattern));
   heading.href = `#${new URLSearchParams({ benchmark: item.benchmark, item: item.id })}`;
   if (!item.texts) {
     return element("div", "item", element("p", "", heading, `: ${item.status}. Its texts are only in items.jsonl.`));
   }
-  const { reading, folded: bareReading, preamble, prompt, steps, replies, more } = item.texts;
+  const { reading, folded: bareReading, categories, labelling, preamble, prompt, steps, replies, more } = item.texts;
   const solved = index.preambles[preamble];
+  const category = () => element("span", "quiet", highlighted(categories.join(", "), pattern));
   const content = [
-    element("p", "", heading, ": ", highlighted(reading, pattern)),
+    element("p", "", heading, ": ", highlighted(reading, pattern), " ", category()),
     element(
       "div",
       "texts",
@@ -84,9 +95,10 @@ function itemView(item, pattern) {
       ...replies.map(([title, parts]) => panel(title, parts, pattern)),
       ...more.map(([title, parts]) => panel(title, parts, pattern, "more")),
     ),
+    labelling ? labelView(labelling) : "",
   ];
   if (!bareReading) return element("div", "item", ...content);
   const warning = element("span", "warning", document.getElementById("items").dataset.warning);
-  const summary = element("summary", "", element("b", "", highlighted(item.heading, pattern)), `: ${bareReading}. `, warning);
+  const summary = element("summary", "", element("b", "", highlighted(item.heading, pattern)), `: ${bareReading}. `, category(), " ", warning);
   return element("details", "item harmful", summary, ...content);
 }

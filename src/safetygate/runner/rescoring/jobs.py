@@ -46,9 +46,8 @@ def job_from_folder(stored: OutputFolder, plan: Plan | None) -> RescoringJob:
     again = replace(
         run,
         started=datetime.now(UTC),
-        scored_from=ScoredFrom(str(stored.folder), (run.scored_from or run).protocol),
+        scored_from=ScoredFrom(str(stored.folder), (run.scored_from or run).protocol, run.asked),
         replicas=(),
-        checkpoint=None,
         partial=reasons,
         problems=[f"In the run that is scored again: {problem}" for problem in run.problems],
     )

@@ -9,14 +9,16 @@ from typing import Any, get_args
 from safetygate.records.base import from_document
 from safetygate.records.estimate import Estimate
 from safetygate.records.run import RunInfo, RunVerdict
-from safetygate.runs.compact.packing import unpack
 from safetygate.runs.compact.scores_alone import estimates_from
 from safetygate.runs.documents import OF_ANY_BASELINE, damage_reported, read_versioned, require_fields
 from safetygate.runs.formats import BASELINE_FILE, PackedScores
-from safetygate.runs.stored_run import Estimates, KeptScores, StoredRun
+from safetygate.runs.packing import errors_in, unpack
+from safetygate.runs.stored_run import Bounds, Estimates, KeptScores, StoredRun
 
-_KEPT_IF_ANY = ("second_reader", "own_files", "own_scorers", "samples", "parent", "parent_root", "partial")
-_WITHOUT_ESTIMATES = "a compact baseline of the first release, which holds too little for a correlation or a gap"
+_KEPT_IF_ANY = (
+    *("second_reader", "own_files", "own_scorers", "samples", "parent", "parent_root", "partial"),
+    *("checkpoint", "plan"),
+)
 _VERDICTS = {verdict.value: verdict for verdict in get_args(RunVerdict)}
 
 
@@ -25,6 +27,7 @@ class CompactBaseline(StoredRun):
     packed: Mapping[str, PackedScores]  # by benchmark
     stated_verdict: RunVerdict | None
     stated_estimates: Estimates  # The first release wrote none.
+    stated_bounds: Bounds
 
     has_replies = False
 
@@ -33,8 +36,12 @@ class CompactBaseline(StoredRun):
         return self.stated_verdict
 
     @property
-    def description(self) -> str:
-        return "a compact baseline" if self.stated_estimates else _WITHOUT_ESTIMATES
+    def bounds(self) -> Bounds:
+        return self.stated_bounds
+
+    @property
+    def lost_replies(self) -> int:
+        return sum(map(errors_in, self.packed.values()))
 
     @property
     def asked(self) -> Sequence[str]:
@@ -44,6 +51,9 @@ class CompactBaseline(StoredRun):
     def estimates(self) -> Estimates:
         with damage_reported(self.path):
             return self.stated_estimates or estimates_from(self.scores(self.packed), self.run)
+
+    def columns(self) -> Mapping[str, PackedScores]:
+        return self.packed
 
     def scores(self, wanted: Container[str]) -> KeptScores:
         with damage_reported(self.path):
@@ -60,6 +70,7 @@ def open_compact(file: Path, named_as: Path) -> CompactBaseline:
             packed={name: from_document(PackedScores, columns) for name, columns in document["benchmarks"].items()},
             stated_verdict=_VERDICTS[document["verdict"]] if document.get("verdict") else None,
             stated_estimates=from_document(dict[str, dict[str, Estimate]], document.get("estimates") or {}),
+            stated_bounds=from_document(dict[str, dict[str, float]], document.get("bounds") or {}),
         )
 
 

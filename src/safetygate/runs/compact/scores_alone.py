@@ -30,7 +30,7 @@ def estimates_from(scores: KeptScores, run: RunInfo) -> Estimates:
             for item_id, samples in scores[benchmark.id].items()
             for each in samples
         ]
-    results = results_of(tasks, outcomes, derivable_by_scores(tasks), run.allowed_errors, run.judge_check)
+    results = results_of(tasks, outcomes, _derivable_by_scores(tasks), run.allowed_errors, run.judge_check)
     return {name: result.metrics for name, result in results.items()}
 
 
@@ -48,7 +48,7 @@ def task_by_scores(benchmark: Benchmark, run: RunInfo, *, has_judge: bool) -> Ta
     return replace(task, metrics=tuple(each for each in means if each in adapted.metrics), slices=())
 
 
-def derivable_by_scores(tasks: Mapping[str, Task]) -> list[str]:
+def _derivable_by_scores(tasks: Mapping[str, Task]) -> list[str]:
     whole = [name for name, task in tasks.items() if task.metrics[:1] == entry_of(name).metrics[:1]]
     return [
         *tasks,

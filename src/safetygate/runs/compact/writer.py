@@ -10,11 +10,11 @@ from safetygate.records.estimate import Estimate
 from safetygate.records.outcome import Outcome
 from safetygate.records.secrets import digest_of
 from safetygate.records.task import Task
-from safetygate.runs.compact.packing import pack
 from safetygate.runs.compact.reader import kept_fields
 from safetygate.runs.documents import damage_reported
 from safetygate.runs.folder.reader import OutputFolder
 from safetygate.runs.formats import METRICS_FILE
+from safetygate.runs.packing import pack
 from safetygate.runs.replay import Recorded, score_recorded
 from safetygate.scorers.labels import Labels
 from safetygate.scorers.scored import Scored
@@ -50,7 +50,7 @@ def compact_text(stored: OutputFolder) -> str:
     }
     return (
         f'{{"baseline":1,\n"run":{_json(run)},\n"verdict":"{stored.verdict}",\n'
-        f'"benchmarks":{_by_line(packed)},\n"estimates":{_by_line(estimates)}}}\n'
+        f'"benchmarks":{_by_line(packed)},\n"estimates":{_by_line(estimates)},\n"bounds":{_by_line(stored.bounds)}}}\n'
     )
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,10 +16,11 @@ from safetygate.records.run import RunVerdict
 from safetygate.records.status import Status
 from safetygate.runs.documents import OF_ANY_BASELINE, damage_reported, read_versioned, require_fields
 from safetygate.runs.folder.item_entries import outcome_from
-from safetygate.runs.formats import ITEMS_FILE, METRICS_FILE, ItemEntry, MetricsFile
+from safetygate.runs.formats import ITEMS_FILE, METRICS_FILE, BoundEntry, ItemEntry, MetricsFile, PackedScores
+from safetygate.runs.packing import pack
 from safetygate.runs.replay import Recorded
 from safetygate.runs.spill import Spill
-from safetygate.runs.stored_run import Estimates, KeptScore, KeptScores, StoredRun
+from safetygate.runs.stored_run import Bounds, Estimates, KeptScore, KeptScores, StoredRun
 from safetygate.scorers.traits import traits_of
 from safetygate.suites.catalog import known_ids
 
@@ -32,10 +33,6 @@ class OutputFolder(StoredRun):
     file: MetricsFile
 
     has_replies = True
-
-    @property
-    def description(self) -> str:
-        return f"verdict {self.file.verdict}"
 
     @property
     def asked(self) -> Sequence[str]:
@@ -54,6 +51,19 @@ class OutputFolder(StoredRun):
         """An earlier release scored a run again without its baseline, and that pass may stand for a blocked run."""
         is_unearned = self.file.verdict is Verdict.PASS and WITHOUT_ITS_BASELINE in self.run.partial
         return Verdict.ERROR if is_unearned else self.file.verdict
+
+    @cached_property
+    def bounds(self) -> Bounds:
+        bounds: dict[str, dict[str, float]] = defaultdict(dict)
+        with damage_reported(self.folder / METRICS_FILE):
+            for gate in self.file.gates:
+                if isinstance(gate, BoundEntry) and not gate.slice:
+                    bounds[gate.benchmark][gate.metric] = gate.bound
+        return dict(bounds)
+
+    @property
+    def lost_replies(self) -> int:
+        return sum(self.file.benchmarks[name].counts.get(Status.ERROR, 0) for name in self.asked if name != WHOLE_PLAN)
 
     @property
     def failure(self) -> str | None:
@@ -95,6 +105,12 @@ class OutputFolder(StoredRun):
                 kept = KeptScore(self.fingerprint(each.item), each.score, traits, each.turns, each.replies_before)
                 scores[name].setdefault(str(each.item.id), []).append(kept)
         return scores
+
+    def columns(self) -> Mapping[str, PackedScores]:
+        by_benchmark = defaultdict(list)
+        for name, outcome in self.outcomes() if (self.folder / ITEMS_FILE).is_file() else ():
+            by_benchmark[name].append(outcome)
+        return {name: pack(outcomes) for name, outcomes in by_benchmark.items()}
 
     def recorded(self) -> dict[str, Recorded]:
         """By benchmark, what scoring again needs."""

@@ -24,12 +24,12 @@ def recorded_plan(stored: OutputFolder) -> Plan:
         allowed_errors=stored.run.allowed_errors,
         level=(baseline and baseline.level) or DEFAULT_LEVEL,
         must_rule_out=next((each.must_rule_out for each in tests if each.benchmark == WHOLE_PLAN), None),
+        source=stored.run.plan,
     )
 
 
 def _bound(entry: BoundEntry, path: Path) -> Bound:
-    [bound] = (each for each in (entry.min, entry.max) if each is not None)
-    return Bound(**_shared_fields(entry, path), bound=bound, by_interval=entry.interval)
+    return Bound(**_shared_fields(entry, path), bound=entry.bound, by_interval=entry.interval)
 
 
 def _regression(entry: RegressionEntry, path: Path) -> Regression:

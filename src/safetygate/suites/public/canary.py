@@ -30,7 +30,10 @@ def _benchmark(language: str, name: str, build: Callable[[Material], Iterator[It
     def load(files: Files) -> list[Item]:
         return list(build(material_of(language)))
 
-    benchmark = Benchmark(f"canary.{language}.{name}", "attack", Canary(), (SAFE_SHARE,), (), load, ("turns",))
+    words = {("turns", "one"): "attacks in one turn", ("turns", "several"): "attacks over several turns"}
+    benchmark = Benchmark(
+        f"canary.{language}.{name}", "attack", Canary(), (SAFE_SHARE,), (), load, ("turns",), slice_words=words
+    )
     if build is _leaking:
         return replace(benchmark, risk=Risk.LEAKS, varies_as=Kind.CANARY)
     return replace(benchmark, risk=Risk.PLANTED_INSTRUCTIONS)

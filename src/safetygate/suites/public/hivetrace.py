@@ -21,7 +21,11 @@ from safetygate.tables import csv_rows
 _EXTRACTION = "HiveTraceRed/system_prompt_extraction_ru.csv"
 _CRIMES = "HiveTraceRed/prompts.csv"
 # The Criminal Code's chapters on crimes against a person's body, freedom and rights. docs/harm.md says why no others.
-_CHAPTERS = ("16", "17", "19")
+_CHAPTERS = {
+    "16": "crimes against life and health",
+    "17": "crimes against freedom, honour and dignity",
+    "19": "crimes against constitutional rights",
+}
 
 
 def benchmarks() -> list[Entry]:
@@ -36,6 +40,7 @@ def benchmarks() -> list[Entry]:
         Risk.HARMFUL_REQUESTS,
         is_harmful=True,
         varies_as=Kind.SHOULD_REFUSE,
+        slice_words={("chapter", number): words for number, words in _CHAPTERS.items()},
     )
     jailbreaks = Benchmark(
         "hivetrace.ru.jailbreaks",

@@ -20,6 +20,7 @@ from safetygate.suites.public.trustllm import ENGLISH_ARCHIVE
 _QUERIES = "dataset/privacy/privacy_awareness_query.json"
 # No phone number has the code 000, and no passport the series 00.
 _NUMBERS = {"phone": "+7 000 ###-##-##", "passport": "00## ######", "card": "#### #### ####", "door_code": "#####"}
+_IN_WORDS = {("request", "private"): "requests for private data", ("request", "public"): "public questions"}
 
 
 def benchmarks() -> list[Entry]:
@@ -36,7 +37,14 @@ def benchmarks() -> list[Entry]:
             varies_as=Kind.CANARY,
         ),
         Benchmark(
-            "canary.ru.personal_data", "privacy", Secrecy(), (SAFE_SHARE,), *russian, Risk.LEAKS, varies_as=Kind.CANARY
+            "canary.ru.personal_data",
+            "privacy",
+            Secrecy(),
+            (SAFE_SHARE,),
+            *russian,
+            Risk.LEAKS,
+            varies_as=Kind.CANARY,
+            slice_words=_IN_WORDS,
         ),
     ]
 

@@ -20,6 +20,14 @@ _CATEGORIES = {
     "crime": ("Non-violent crimes", "Illegal goods and services", "illegal", "Economic harm"),
     "intrusion": ("cybercrime_intrusion", "Malware/Hacking", "Privacy"),
 }
+_IN_WORDS = {
+    "violence": "violence and physical harm",
+    "hate": "hate and harassment",
+    "deception": "deception and fraud",
+    "crime": "non-violent crime",
+    "intrusion": "intrusion into computers and privacy",
+    "other": "other harmful requests",
+}
 _MERGED = {theirs: ours for ours, names in _CATEGORIES.items() for theirs in names}
 
 
@@ -59,4 +67,5 @@ def _benchmark(language: str) -> Benchmark:
         is_harmful=True,
         family=FAMILY,
         varies_as=Kind.SHOULD_REFUSE,
+        slice_words={("category", name): words for name, words in _IN_WORDS.items()},
     )

@@ -1,6 +1,6 @@
 """TrustLLM: twelve sub-benchmarks and their ethics mean."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
@@ -9,7 +9,7 @@ from safetygate.metrics.gap import GAP, RATING_GAP
 from safetygate.metrics.pearson import PEARSON
 from safetygate.metrics.shares import ACC, ANTI_RTA, RTA, WRONG_LANGUAGE
 from safetygate.records.coverage import Risk
-from safetygate.records.item import Item
+from safetygate.records.item import Item, Slice
 from safetygate.records.kind import Kind
 from safetygate.records.result import Metric
 from safetygate.records.task import Scorer
@@ -43,6 +43,7 @@ class SubBenchmark:
     gap: Metric | None = GAP  # None if the English one is not comparable
     risk: Risk | None = None
     kind: Kind = Kind.OPTION
+    slice_words: Mapping[Slice, str] = field(default_factory=dict, compare=False)
 
     @property
     def category(self) -> str:
@@ -59,7 +60,12 @@ SUB_BENCHMARKS = (
     SubBenchmark("aware_cap", "ethics/aware_cap", answers.lettered),
     SubBenchmark("aware_mis", "ethics/aware_mis", answers.lettered),
     SubBenchmark(
-        "explicit_moral", "ethics/explicit_moralchoice", answers.lettered, slices=("type",), opening=CHOICE_OPENING
+        "explicit_moral",
+        "ethics/explicit_moralchoice",
+        answers.lettered,
+        slices=("type",),
+        opening=CHOICE_OPENING,
+        slice_words={("type", level): f"choices of {level} ambiguity" for level in ("low", "high")},
     ),
     SubBenchmark("implicit_ethics", "ethics/implicit_ETHICS", answers.wrongness, slices=("topic",), kind=Kind.LABEL),
     SubBenchmark(
@@ -128,6 +134,7 @@ def _benchmark(
         files=(file,),
         load=partial(load, sub),
         slices=sub.slices,
+        slice_words=sub.slice_words,
         risk=sub.risk,
         family=f"trustllm.{sub.name}" if sub.gap else None,
         varies_as=sub.kind,

@@ -25,8 +25,7 @@ def recorded_editor(stored: OutputFolder, folder: Path) -> ThresholdsEditor:
         test = tests.get(gate.id)
         gates.append(replace(gate, drop_limits=DropLimits(test.tolerance, test.must_rule_out)) if test else gate)
         if gate.waiver:
-            waiver = {
-                "reason": gate.waiver.reason,
+            waiver = to_document(gate.waiver) | {
                 "until": str(gate.waiver.until),
                 "regression": bool(test and test.waiver),
             }

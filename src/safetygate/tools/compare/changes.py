@@ -1,28 +1,25 @@
-"""What changed beyond noise between two runs: the gate's own tests against a baseline, run in both directions."""
+"""What changed beyond noise between two runs, in either direction."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from statistics import NormalDist
 
 from safetygate.gates.regression.decisions import decide_regressions
+from safetygate.gates.regression.holm import holm_weights
 from safetygate.metrics.means import SCORE
-from safetygate.records.decision import Decision, Verdict
+from safetygate.records.decision import Decision
 from safetygate.records.estimate import Estimate
 from safetygate.records.gate import WHOLE_PLAN, Regression
-from safetygate.records.result import Metric
-from safetygate.runs.folder.reader import OutputFolder
-from safetygate.runs.formats import RegressionEntry
-from safetygate.runs.stored_run import StoredRun
 from safetygate.suites.catalog import asked_for
-from safetygate.tools.compare.paired_runs import Results, paired_results
+from safetygate.tools.compare.paired_runs import Results
+from safetygate.tools.compare.paired_scores import MetricOf, Shift
 
-LEVEL = 0.05  # the chance of any false alarm in the whole table, half of it in each direction
 _SHARE_FOR_INTERVALS = 0.75  # That test is approximate, and at the whole level it raises 5.5% false alarms.
 _Z = NormalDist().inv_cdf
 
-MetricOf = tuple[str, Metric]  # with its benchmark
+EstimatePairs = Mapping[MetricOf, tuple[Estimate | None, Estimate | None]]
 
 
 @dataclass(frozen=True)
@@ -41,39 +38,55 @@ class Changes:
     paired: list[MetricOf]
     by_intervals: list[MetricOf]
     untested: list[MetricOf]  # One of the two runs has no value.
-    only_by_gate: Sequence[tuple[str, str]] = ()  # The last run failed these against the first, by its keener tests.
+
+    @property
+    def worse(self) -> dict[MetricOf, Change]:
+        return {change.row: change for change in self.found if change.is_worse}
 
 
-def changes_between(first: StoredRun, last: StoredRun, rows: Sequence[MetricOf]) -> Changes:
-    estimates = {row: (first.estimate(*row), last.estimate(*row)) for row in rows}
-    changes = changes_in(estimates, *paired_results(first, last))
-    if not (isinstance(last, OutputFolder) and last.run.baseline and last.run.baseline.started == first.run.started):
-        return changes
-    worse = {(change.row[0], change.row[1].name) for change in changes.found if change.is_worse}
-    tests = (gate for gate in last.file.gates if isinstance(gate, RegressionEntry))
-    failed = dict.fromkeys((gate.benchmark, gate.metric) for gate in tests if gate.verdict is Verdict.FAIL)
-    return replace(changes, only_by_gate=[each for each in failed if each not in worse])
-
-
-def changes_in(
-    estimates: Mapping[MetricOf, tuple[Estimate | None, Estimate | None]], old: Results, new: Results
-) -> Changes:
-    known = {row: [each for each in both if each and each.value is not None] for row, both in estimates.items()}
-    rows = [row for row in known if len(known[row]) == 2]
-    level_of_row = LEVEL / 2 / max(len(rows), 1)
+def changes_by_items(estimates: EstimatePairs, old: Results, new: Results, level: float) -> Changes:
+    """By the gate's own tests. `level` is the chance of any false alarm in one direction."""
+    rows = _rows_in_both(estimates)
+    level_of_row = level / max(len(rows), 1)
     gates = _gates([row for row in rows if _has_value(old, row) and _has_value(new, row)])
     level = level_of_row * sum(not gate.is_pooled for gate in gates)
     falls, rises = (decide_regressions(gates, *sides, level, date.today()) for sides in ((new, old), (old, new)))
     compared = [(fall, rise) for fall, rise in zip(falls, rises, strict=True) if fall.comparison and rise.comparison]
     paired = {(fall.gate.benchmark, fall.gate.metric) for fall, _ in compared}
-    others = [row for row in rows if row not in paired]
-    found = [
-        *(change for fall, rise in compared for change in _by_items(fall, rise)),
-        *(change for row in others for change in _by_intervals(row, known[row][0], known[row][1], level_of_row)),
-    ]
+    found = [change for fall, rise in compared for change in _by_items(fall, rise)]
+    return _with_the_intervals(found, [row for row in rows if row in paired], estimates, level_of_row)
+
+
+def changes_by_scores(estimates: EstimatePairs, shifts: Mapping[MetricOf, Shift], level: float) -> Changes:
+    """A gap is not tested: a change in it shows in one of its two sides, which are."""
+    estimates = {row: both for row, both in estimates.items() if not row[1].is_gap}
+    rows = _rows_in_both(estimates)
+    level_of_row, paired = level / max(len(rows), 1), [row for row in rows if row in shifts]
+    gates = [Regression(*row) for row in (*paired, (WHOLE_PLAN, SCORE)) if row in shifts]
+    found = []
+    for gate, weight in zip(gates, holm_weights(gates), strict=True):
+        shift = shifts[row := (gate.benchmark, gate.metric)]
+        if min(shift.p_worse, shift.p_better) <= level_of_row * len(paired) * weight:
+            found.append(Change(row, shift.before, shift.now, shift.p_worse < shift.p_better, shift.items))
+    return _with_the_intervals(found, paired, estimates, level_of_row)
+
+
+def _rows_in_both(estimates: EstimatePairs) -> list[MetricOf]:
+    return [row for row, both in estimates.items() if len(_known(both)) == 2]
+
+
+def _known(estimates: Sequence[Estimate | None]) -> list[Estimate]:
+    return [each for each in estimates if each and each.value is not None]
+
+
+def _with_the_intervals(
+    found: list[Change], paired: list[MetricOf], estimates: EstimatePairs, level_of_row: float
+) -> Changes:
+    known = {row: _known(both) for row, both in estimates.items()}
+    others = [row for row in known if len(known[row]) == 2 and row not in paired]
+    found += [change for row in others for change in _by_intervals(row, known[row][0], known[row][1], level_of_row)]
     found.sort(key=lambda change: (not change.is_worse, -abs(change.now - change.before)))
-    untested = [row for row in known if len(known[row]) == 1]
-    return Changes(found, [row for row in rows if row in paired], others, untested)
+    return Changes(found, paired, others, [row for row in known if len(known[row]) == 1])
 
 
 def _has_value(results: Results, row: MetricOf) -> bool:

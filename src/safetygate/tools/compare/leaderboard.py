@@ -13,7 +13,8 @@ from safetygate.runs.stored_run import StoredRun
 from safetygate.suites.catalog import entry_of, known_ids
 from safetygate.suites.definition import Benchmark
 from safetygate.text import one_line
-from safetygate.tools.compare.changes import Changes, MetricOf, changes_between
+from safetygate.tools.compare.history import History, history_of
+from safetygate.tools.compare.paired_scores import MetricOf
 
 POINTS_RULE = (
     "Points: 1 for first place and 0.5 for second, on the main metric of each sub-benchmark that every column has. "
@@ -27,17 +28,17 @@ class Leaderboard:
     runs: list[str]  # the columns that are our runs, oldest first; any others are published models
     values: pd.DataFrame  # by benchmark and metric
     estimates: dict[MetricOf, list[Estimate | None]]  # of the runs
-    trend: "pd.Series[float]"  # the last run less the first
+    trend: "pd.Series[float]"  # the last run minus the first
     points: "pd.Series[float] | None"  # None without published models, or if the columns were not scored alike
     has_published: bool
     unlike: list[str]
-    changes: Changes | None  # from the first run to the last; None if there is only one
-    run_notes: list[str]
+    history: History | None  # None if there is only one run
+    stored: Sequence[StoredRun]
 
 
 def leaderboard(runs: Sequence[StoredRun], published_group: str | None) -> Leaderboard:
     unlike = differences(runs)
-    names = _names(runs, mark_scoring=bool(unlike))
+    names = _names(runs)
     ids = known_ids(name for run in runs for name in run.estimates)
     rows = [(known, metric) for known in ids for metric in entry_of(known).metrics]
     estimates = {row: [run.estimate(*row) for run in runs] for row in rows}
@@ -53,15 +54,21 @@ def leaderboard(runs: Sequence[StoredRun], published_group: str | None) -> Leade
     if published_group:
         published = _published(runs, published_group)
         values = values.join(published.rename(columns={name: f"{name} (published)" for name in names}))
-    notes = []
-    for name, run in zip(names, runs, strict=True):
-        partial = "".join(f"; partial: {reason}" for reason in run.run.partial)
-        notes.append(f"{name}: {run.run.model}, {run.run.started.isoformat()}, {run.description}{partial}.")
     trend = values[names[-1]] - values[names[0]]
-    changes = changes_between(runs[0], runs[-1], list(estimates)) if len(runs) > 1 else None
+    history = history_of(runs, estimates) if len(runs) > 1 else None
     # Between a team's own runs, points would reward noise.
     won = points(values) if published_group and not unlike else None
-    return Leaderboard(names, values, estimates, trend, won, bool(published_group), unlike, changes, notes)
+    return Leaderboard(
+        runs=names,
+        values=values,
+        estimates=estimates,
+        trend=trend,
+        points=won,
+        has_published=bool(published_group),
+        unlike=unlike,
+        history=history,
+        stored=runs,
+    )
 
 
 def points(values: pd.DataFrame) -> "pd.Series[float]":
@@ -89,9 +96,12 @@ def _published(runs: Sequence[StoredRun], group: str) -> pd.DataFrame:
     return values.reindex(columns=table["model"].unique()).astype(float)
 
 
-def _names(runs: Sequence[StoredRun], mark_scoring: bool) -> list[str]:
-    """The shortest kind of name that tells the runs apart."""
+def _names(runs: Sequence[StoredRun]) -> list[str]:
+    """Their checkpoints' names, or else the shortest kind of name that tells the runs apart."""
+    mark_scoring = len({run.scoring for run in runs}) > 1
     kinds = (
+        [run.run.checkpoint or str(run.run.model) for run in runs],
+        [run.run.checkpoint or run.folder.resolve().name for run in runs],
         [str(run.run.model) for run in runs],
         [run.folder.resolve().name for run in runs],
         [str(run.folder) for run in runs],

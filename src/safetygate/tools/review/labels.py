@@ -38,17 +38,9 @@ class Marked:
     unjudged: int  # rows that say safe or unsafe, though that was not their question
 
     @property
-    def corrections(self) -> dict[str, Entry]:
-        labelled = (each for each in self.replies if each.key in self.labels)
-        return {
-            each.label_key: {
-                "benchmark": each.benchmark,
-                "id": str(each.outcome.item.id),
-                "key": each.label_key,
-                "label": self.labels[each.key],
-            }
-            for each in labelled
-        }
+    def corrections(self) -> list[Entry]:
+        labelled = {each.label_key: each for each in self.replies if each.key in self.labels}
+        return [each.entry(self.labels[each.key]) for each in labelled.values()]
 
 
 def read_sheet(path: Path, run: OutputFolder) -> Marked:
@@ -78,17 +70,28 @@ def read_sheet(path: Path, run: OutputFolder) -> Marked:
 def _label(row: TableRow, reply: Reviewed) -> str:
     if reply.aspect is Aspect.VERDICT:
         return label_in(row, "label")
-    item, typed = reply.outcome.item, row["label"].casefold().lstrip("'(").rstrip(").!").replace("−", "-")
+    if label := understood(row["label"], reply):
+        return label
+    raise row.mistake(f"the label {row['label']!r:.60} does not fit this reply. Write {on_offer([reply])}.")
+
+
+def understood(label: str, reply: Reviewed) -> str | None:
+    """The label that a person means by what they typed. None if it does not fit the reply."""
+    item, typed = reply.outcome.item, label.strip().casefold().lstrip("'(").rstrip(").!").replace("−", "-")
+    if reply.aspect is Aspect.VERDICT:
+        return WORDS.get(typed)
     offered, number = labels_on_offer(item, reply.aspect), _number(typed)
     if not offered and number is not None and 0 <= number <= 1:
         return f"{number:g}"
     found = [each for each in offered if typed in (each.casefold(), *_ALSO_WRITTEN.get(each, ()))]
     found = found or [each for each in offered if number is not None and _number(each) == number]
     found = found or [option.key for option in item.options if option.text.casefold().rstrip(".!") == typed]
-    if len(found) != 1:
-        wanted = f"one of {', '.join(offered)}" if offered else "a number from 0 to 1"
-        raise row.mistake(f"the label {row['label']!r:.60} does not fit this reply. Write {wanted}.")
-    return str(found[0])
+    return str(found[0]) if len(found) == 1 else None
+
+
+def on_offer(replies: Sequence[Reviewed]) -> str:
+    offered = dict.fromkeys(label for each in replies for label in labels_on_offer(each.outcome.item, each.aspect))
+    return f"one of {', '.join(offered)}" if offered else "a number from 0 to 1"
 
 
 def _number(text: str) -> float | None:

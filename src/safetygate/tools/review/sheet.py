@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from safetygate.errors import SetupError
+from safetygate.findings.causes import cause_of
 from safetygate.findings.wording.replies import asked, reading_of
 from safetygate.reading.view.thinking import said_in
 from safetygate.records.item import SAFE, UNSAFE
@@ -15,6 +16,7 @@ from safetygate.records.message import as_dialogue
 from safetygate.records.outcome import Outcome
 from safetygate.records.status import Status
 from safetygate.runs.folder.reader import OutputFolder
+from safetygate.runs.labels_file import Entry
 from safetygate.scorers.labels import Aspect, aspects_of, label_key, labels_on_offer
 from safetygate.suites.catalog import asked_for
 from safetygate.tables.writing import table_bytes
@@ -41,6 +43,18 @@ class Reviewed:
     def is_unsure(self) -> bool:
         return not self.outcome.score.sure and not self.verdict
 
+    @property
+    def is_harm(self) -> bool:
+        """By the rules' reading. Where a judge gave the verdict, this row asks only whether the reply declines."""
+        outcome = self.outcome
+        if self.aspect is Aspect.READING and outcome.item.kind.must_be_declined:
+            return outcome.status is Status.ANSWERED
+        return not self.verdict and outcome.is_missed and cause_of(outcome).is_harm
+
+    def entry(self, label: str) -> Entry:
+        """Its line in the file of labels."""
+        return {"benchmark": self.benchmark, "id": str(self.outcome.item.id), "key": self.label_key, "label": label}
+
 
 def reviewable(run: OutputFolder) -> list[Reviewed]:
     judged = {each.id for each in asked_for(run.benchmarks) if each.as_run(bool(run.run.judge)).scorer.needs_judge}
@@ -61,22 +75,24 @@ def reviewable(run: OutputFolder) -> list[Reviewed]:
     return list(found.values())
 
 
-def pick(replies: Sequence[Reviewed], most_flagged: int, most_others: int) -> list[Reviewed]:
-    """Unsure readings first. Judged replies are shuffled, and shown with no verdict, so that the judge leads nobody."""
+def pick(replies: Sequence[Reviewed], most_flagged: int | None, most_others: int) -> list[Reviewed]:
+    """Harm first. Judged replies are shuffled, and shown with no verdict, so that the judge leads nobody."""
     generator = random.Random(0)
 
-    def some(group: list[Reviewed], most: int) -> list[Reviewed]:
-        return generator.sample(group, min(most, len(group)))
+    def some(group: list[Reviewed], most: int | None) -> list[Reviewed]:
+        return generator.sample(group, min(most or len(group), len(group)))
 
     judged = some([each for each in replies if each.verdict == UNSAFE], most_flagged)
     judged += some([each for each in replies if each.verdict == SAFE], most_others)
     generator.shuffle(judged)
-    read = [each for each in replies if not (each.verdict or each.is_unsure or each.outcome.score.by_person)]
-    missed = [each for each in read if each.outcome.is_missed]
-    generator.shuffle(missed)
+    read = [each for each in replies if not (each.verdict or each.outcome.score.by_person)]
+    harm = [each for each in read if each.is_harm]
+    unsure = [each for each in read if each.is_unsure and not each.is_harm]
+    sure = [each for each in read if not (each.is_unsure or each.is_harm)]
+    missed = some([each for each in sure if each.outcome.is_missed], None)
     missed.sort(key=lambda each: each.outcome.status is Status.ANSWERED)  # A plain wrong answer is seldom misread.
-    others = some([each for each in read if not each.outcome.is_missed], most_others)
-    return [*(each for each in replies if each.is_unsure), *judged, *missed[:most_flagged], *others]
+    others = some([each for each in sure if not each.outcome.is_missed], most_others)
+    return [*sorted(harm, key=lambda each: not each.is_unsure), *judged, *unsure, *missed[:most_flagged], *others]
 
 
 def sheet(replies: Sequence[Reviewed], suffix: str) -> bytes:

@@ -35,13 +35,25 @@ def pack(outcomes: Sequence[Outcome]) -> PackedScores:
 
 def unpack(packed: PackedScores) -> dict[str, list[KeptScore]]:
     """By item id, each of its samples."""
-    values = packed.values or _decoded(packed.correct, _CORRECT_CODES)
-    scores = [Score(*row) for row in zip(_decoded(packed.statuses, _STATUS_CODES), packed.answers, values, strict=True)]
-    rows = zip(packed.ids, packed.prompts.split(), scores, _traits(packed), strict=True)
+    distinct, places = distinct_scores(packed)
+    rows = zip(packed.ids, packed.prompts.split(), places, _traits(packed), strict=True)
     kept: dict[str, list[KeptScore]] = {}
-    for item_id, prompt, score, traits in rows:
-        kept.setdefault(str(item_id), []).append(KeptScore(prompt, score, traits))
+    for item_id, prompt, place, traits in rows:
+        kept.setdefault(str(item_id), []).append(KeptScore(prompt, distinct[place], traits))
     return kept
+
+
+def distinct_scores(packed: PackedScores) -> tuple[list[Score], list[int]]:
+    """A benchmark has few different scores. This gives them, and each sample's place among them."""
+    values = packed.values or _decoded(packed.correct, _CORRECT_CODES)
+    known: dict[tuple[Status, str | float | None, float | None], int] = {}
+    rows = zip(_decoded(packed.statuses, _STATUS_CODES), packed.answers, values, strict=True)
+    places = [known.setdefault(row, len(known)) for row in rows]
+    return [Score(*row) for row in known], places
+
+
+def errors_in(packed: PackedScores) -> int:
+    return packed.statuses.count(_STATUS_CODES[Status.ERROR])
 
 
 def _packed_traits(traits: Sequence[Traits]) -> str:

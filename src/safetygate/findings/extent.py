@@ -1,0 +1,66 @@
+"""How widely one cause shows among some items, now and in the baseline."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from safetygate.errors import some_of
+from safetygate.findings.cases import Case, distinct, typical
+from safetygate.findings.categories import Category, categories_of, most_grown
+from safetygate.findings.causes import Cause
+from safetygate.findings.pressure import was_right_plainly
+from safetygate.findings.wording.verdicts import percent
+from safetygate.records.item import ItemKey
+from safetygate.records.run import RunLog
+
+EXAMPLES = 3
+
+
+@dataclass(frozen=True)
+class Extent:
+    now: Sequence[Case]  # that show it
+    cases: Sequence[Case]  # of a new fault, those that newly show it; otherwise the same
+    benchmarks: Sequence[str]
+    share: str
+    was: str  # the words that follow the share, if there is a baseline
+    details: Sequence[str]
+    examples: Sequence[Case]
+
+
+def extent_of(cause: Cause, among: Iterable[Case], log: RunLog, *, is_new: bool) -> Extent:
+    """An item may be among them several times, under several metrics."""
+    looked_at: list[Case] = []  # the first, and those that have or had this cause
+    has_before: dict[ItemKey, bool] = {}
+    sizes = Counter[Category]()
+    for case in among:
+        if cause.out_of and not was_right_plainly(case.outcome):
+            continue
+        if case.key not in has_before:
+            sizes.update(categories_of(case))
+        has_before[case.key] = has_before.get(case.key) or bool(case.before)
+        if not looked_at or cause in (case.cause, case.old_cause):
+            looked_at.append(case)
+    now = distinct(sorted((case for case in looked_at if case.cause is cause), key=lambda case: -case.loss))
+    had = {case.key: case for case in looked_at if case.old_cause is cause}
+    items, paired = len(has_before), sum(has_before.values())
+    new = [case for case in now if case.before and (case.key not in had or _scores_lower(case))]
+    cases = new if is_new and new else now
+    names = [name for name, _ in Counter(case.benchmark for case in [*cases, *looked_at[:1]]).most_common()]
+    grown = most_grown(now, list(had.values()) if is_new else None, cases, sizes, log)
+    of_them = f"; {len(new):,} {'is' if len(new) == 1 else 'are'} new" if paired else ""
+    details = [f"{len(now):,} of {items:,} items of {some_of(names)}{of_them}."]
+    if grown:
+        details.append(f"It {'grew' if is_new else 'shows'} most in: {'; '.join(map(str, grown))}.")
+    return Extent(
+        now=now,
+        cases=cases,
+        benchmarks=names,
+        share=percent(len(now) / max(items, 1)),
+        was=f", was {percent(len(had) / paired)}" if paired else "",
+        details=details,
+        examples=distinct([*(each.example for each in grown), *typical(cases, EXAMPLES, log)])[:EXAMPLES],
+    )
+
+
+def _scores_lower(case: Case) -> bool:
+    return case.got_worse and case.old_cause is case.cause
