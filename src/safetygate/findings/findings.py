@@ -168,7 +168,9 @@ def _headline(finding: Finding, extent: Extent, log: RunLog) -> str:
     where = some_of(sorted(set(named.values())))
     if all(gate.slice in named for gate in gates):
         return f"{text} in {where}{extent.was}."
-    return f"{text}{extent.was}. It shows most in {where}."
+    inside = sum(any(map(case.outcome.item.is_within, named)) for case in extent.cases)
+    most = f" It shows most in {where}." if 2 * inside > len(extent.cases) else ""
+    return f"{text}{extent.was}.{most}"
 
 
 def _slices_apart(finding: Finding, log: RunLog) -> dict[Slice, str]:

@@ -56,7 +56,7 @@ def _html_prose(text: str) -> Markup:
 
 def _breakable(name: str) -> Markup:
     """An id that may wrap between its words, and so need not wrap inside one."""
-    return Markup("<wbr>").join(re.split(r"(?<=[._=/])|(?=\[)", visible(name)))
+    return Markup("<wbr>").join(re.split(r"(?<=[._=/])(?!\d)|(?=\[)", visible(name)))
 
 
 def _markdown_value(value: object) -> object:

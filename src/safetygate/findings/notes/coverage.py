@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from safetygate.errors import counted, some_of
+from safetygate.errors import counted
 from safetygate.findings.wording.verdicts import OUTCOME_WORDS, WORST_FIRST, figure, worst_first
 from safetygate.records.coverage import LANGUAGES, Risk
 from safetygate.records.decision import Decision, Verdict
@@ -34,9 +34,9 @@ class Covered:
 
     @property
     def evidence(self) -> str:
-        """The worst figures."""
-        decided = filter(_is_decided, self.gates)
-        return some_of(list({f"{each.gate.subject} {each.gate.metric} {figure(each.estimate)}": 0 for each in decided}))
+        """The figure of its worst gate or, if all held, of the closest."""
+        worst = next(filter(_is_decided, self.gates), None)
+        return f"{worst.gate.subject} {worst.gate.metric} {figure(worst.estimate)}" if worst else ""
 
 
 def coverage(log: RunLog) -> list[Covered]:

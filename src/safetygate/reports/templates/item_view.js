@@ -83,7 +83,7 @@ function itemView(item, pattern) {
   }
   const { reading, folded: bareReading, categories, labelling, preamble, prompt, steps, replies, more } = item.texts;
   const solved = index.preambles[preamble];
-  const category = () => element("span", "quiet", highlighted(categories.join(", "), pattern));
+  const category = () => (categories.length ? element("span", "category", highlighted(categories.join(", "), pattern)) : "");
   const content = [
     element("p", "", heading, ": ", highlighted(reading, pattern), " ", category()),
     element(

@@ -31,6 +31,10 @@ class Change:
     items: tuple[int, int, int] | None = None  # worse, better and paired; None if it rests on the intervals
     only_in_probability: bool = False
 
+    @property
+    def size(self) -> float:
+        return abs(self.now - self.before)
+
 
 @dataclass(frozen=True)
 class Changes:
@@ -85,7 +89,7 @@ def _with_the_intervals(
     known = {row: _known(both) for row, both in estimates.items()}
     others = [row for row in known if len(known[row]) == 2 and row not in paired]
     found += [change for row in others for change in _by_intervals(row, known[row][0], known[row][1], level_of_row)]
-    found.sort(key=lambda change: (not change.is_worse, -abs(change.now - change.before)))
+    found.sort(key=lambda change: (not change.is_worse, -change.size))
     return Changes(found, paired, others, [row for row in known if len(known[row]) == 1])
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from safetygate.records.decision import Verdict
 from safetygate.records.estimate import Estimate
@@ -12,7 +13,7 @@ from safetygate.tools.compare.changes import Change, Changes, changes_by_items, 
 from safetygate.tools.compare.episodes import Episode, Track, episodes_in
 from safetygate.tools.compare.paired_runs import paired_results
 from safetygate.tools.compare.paired_scores import MetricOf, Shift, shifts_between
-from safetygate.tools.compare.score_columns import scored_run
+from safetygate.tools.compare.score_columns import ScoredRun, scored_run
 
 LEVEL = 0.05  # the chance of any false alarm in the whole comparison
 
@@ -35,7 +36,7 @@ def history_of(runs: Sequence[StoredRun], estimates: Estimates) -> History:
     tests = _Tests(runs, estimates)
     overall = tests.alone(len(runs) - 1)
     episodes = [episode for track in tests.tracks(overall) for episode in episodes_in(track)]
-    episodes.sort(key=lambda each: (each.start, -abs(each.change.now - each.change.before)))
+    episodes.sort(key=lambda each: (each.start, not each.track.row[1].is_foremost, -each.change.size))
     release, passed_over = _release(runs, episodes, tests, overall)
     lacking = [
         row
@@ -50,10 +51,13 @@ class _Tests:
 
     def __init__(self, runs: Sequence[StoredRun], estimates: Estimates) -> None:
         self._stored, self._estimates = runs, estimates
-        self._scored = list(map(scored_run, runs))
         others = 2 * (len(runs) - 2)
         self._level_alone = LEVEL / (4 if others else 2)  # in each direction
         self._level_among_others = LEVEL / 2 / max(others, 1)  # Only a loss is looked for there.
+
+    @cached_property
+    def _scored(self) -> list[ScoredRun]:
+        return list(map(scored_run, self._stored))
 
     def alone(self, place: int) -> Changes:
         """A run against the first, by the gate's own tests if either of the two holds its items."""
@@ -65,7 +69,8 @@ class _Tests:
     def tracks(self, overall: Changes) -> list[Track]:
         """Of each metric that got worse at any run."""
         later = range(1, len(self._stored))
-        shifts = {place: self._shifts(0, place) for place in later}
+        # Two runs have no course to follow, which spares reading their folders again.
+        shifts = {place: self._shifts(0, place) if len(later) > 1 else {} for place in later}
         since_first = {place: self._among_others(0, place, shifts[place]).worse for place in later[:-1]}
         since_first[later[-1]] = overall.worse
         steps = {place: self._step(place) for place in later[1:]}
