@@ -148,9 +148,7 @@ def test_a_bound_and_its_regression_test_each_have_their_own_verdict(report, ope
     page = open_page(report, java_script_enabled=False)
     rows = page.locator("#chart .row", has=page.locator("abbr", has_text="acc"))
     expect(rows.locator(".badge")).to_have_text(["fail", "pass"])
-    expect(rows.locator(".figures")).to_contain_text(
-        ["0.682 baseline 0.977; a drop of 0.010 would fail", "0.682 min 0.6"]
-    )
+    expect(rows.locator(".figures")).to_contain_text(["0.682 baseline 0.977; a regression", "0.682 min 0.6"])
     for mark, place in {".bound": "60.0%", ".constant": "50.0%"}.items():
         expect(rows.locator(mark)).to_have_attribute("x1", place)
     expect(rows.locator(".baseline")).to_have_attribute("cx", "97.67%")

@@ -10,7 +10,7 @@ from safetygate.metrics.estimates import share
 from safetygate.records.decision import Verdict
 from safetygate.records.run import RunInfo
 from safetygate.runs.compact.reader import CompactBaseline
-from safetygate.runs.formats import PackedScores
+from safetygate.runs.formats import Exceptions, PackedScores
 
 RIGHT, WRONG, REFUSED = range(3)
 _share = cache(share)
@@ -25,7 +25,7 @@ def compact_run(number, outcomes):
     }
     packed = {name: _packed(each.tolist()) for name, each in outcomes.items()}
     path = Path(f"run-{number}")
-    return CompactBaseline(path, path, run, packed, Verdict.PASS, estimates, {})
+    return CompactBaseline(path, path, run, packed, Verdict.PASS, estimates, {}, Exceptions())
 
 
 def equal_checkpoints(generator, count, sizes, churn):

@@ -116,7 +116,7 @@ def test_a_rise_is_worse_where_lower_is_better_and_worse_comes_first(project, ru
         assert lines[2].startswith("  WORSE  trustllm.ru.aware_em: rta rose from 0.000 to 0.150 (lower is better).")
         assert lines[3].startswith("  BETTER trustllm.ru.aware_em: acc rose from 0.600 to 0.850 (higher is better).")
     assert "2 metrics by the 95% intervals" in unpaired[4]
-    assert paired[9].split() == ["trustllm.ru.aware_em", "rta", "0.000", "0.150", "+0.150", "lower"]
+    assert paired[10].split() == ["trustllm.ru.aware_em", "rta", "0.000", "0.150", "+0.150", "lower"]
 
 
 def test_a_loss_that_only_the_probabilities_show_is_listed_as_the_gate_fails_it(project, compare):

@@ -19,6 +19,7 @@ from safetygate.tools.compare.leaderboard import leaderboard
 from safetygate.tools.compare.paired_scores import _Losses, _shift
 from tests.support.histories import WRONG, compact_run, equal_checkpoints
 from tests.support.models import REFUSAL, helpful
+from tests.support.project import AWARE_EM
 from tests.support.server import error
 
 EMOTIONS, POLICY = "trustllm.ru.aware_em", "own.en.policy.should_refuse"
@@ -76,12 +77,40 @@ def test_it_opens_with_the_step_where_it_broke_and_the_checkpoint_to_release(six
         ((50, 50, 61, 57, 50), (), "A regression came in at step-3, and step-5 has recovered", "Release step-5"),
         ((50, 90, 50, 90), (), "from it. A regression came in at step-4, and it has not", "Release step-3"),
         ((90, 20, 60, 60, 150), (), "A regression came in at step-5", "Release step-4"),
+        ((50, 70, 70, 250, 70), (), "A regression came in at step-4, and step-5 has recovered", "Stay with step-1"),
         ((50, 50, 58, 50, 50, 50), (4, 5, 6), "Nothing changed beyond noise", "alone finds a loss in step-3"),
     ],
 )
 def test_each_shape_of_history_is_told(counts, failing, headline, release):
     opening = opening_of(leaderboard(history_with(*counts, failing=failing), None))
     assert (headline in opening.headline, release in opening.release) == (True, True), opening
+
+
+def test_a_benchmark_that_joined_the_plan_later_can_hold_a_release_back():
+    later = "trustllm.ru.aware_per"
+    steady, fallen = ((np.arange(500) < count) * WRONG for count in (50, 150))
+    outcomes = [{EMOTIONS: steady}, {EMOTIONS: steady, later: steady}, {EMOTIONS: steady, later: fallen}]
+    opening = opening_of(leaderboard([compact_run(n, each) for n, each in enumerate(outcomes, 1)], None))
+    assert (opening.headline[:30], opening.release[:14]) == ("A regression came in at step-3", "Release step-2")
+
+
+@pytest.mark.parametrize("form", ["", "compact-"])
+def test_leaving_the_failing_items_out_is_no_recovery_and_is_named_in_a_release(project, run_with, compare, form):
+    run_with("a", ())
+    run_with("b", range(30))
+    project.plan(AWARE_EM, more=f"leave_out:\n  {EMOTIONS}: {{ids: {list(range(30))}, reason: Hard}}\n")
+    run_with("c", range(30))
+    assert [main(["baseline", name, f"--out=compact-{name}"]) for name in "abc"] == [0] * 3
+    lines = compare(*(form + name for name in "abc"))[0]
+    assert lines[1].startswith("Stay with a:")
+    assert lines[2].endswith("c lacks too many of these items to show a recovery.")
+    assert compare(f"{form}a", f"{form}c")[0][1].endswith("Its pass has exceptions: 30 left-out items.")
+
+
+def test_a_checkpoint_that_was_run_twice_costs_no_run_its_name():
+    first, second = history_with(50, 50)
+    again = replace(second, folder=second.folder.with_name("again"))
+    assert leaderboard([first, second, again], None).runs == ["step-1", "step-2 (run-2)", "step-2 (again)"]
 
 
 def test_ten_equal_checkpoints_show_a_change_in_at_most_5_of_100_comparisons():

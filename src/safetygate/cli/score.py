@@ -6,7 +6,6 @@ from pathlib import Path
 
 from safetygate.console import show
 from safetygate.findings.analysis import Analysis
-from safetygate.findings.wording.verdicts import headline
 from safetygate.gates.plan.thresholds import load_plan
 from safetygate.records.decision import Verdict
 from safetygate.records.settings import STARTER, DataSource
@@ -50,5 +49,5 @@ def run(arguments: Namespace) -> int:
         analysis = Analysis(log)
         output.write(arguments.out, analysis)
     show(terminal.conclusion(analysis, with_every_gate=True), *log.run.problems, f"Report: {arguments.out / PAGE}")
-    show(analysis.not_measured_line, f"safetygate {headline(log)}")
+    show(analysis.not_measured_line, f"safetygate {analysis.headline}")
     return _EXIT_STATUS[log.verdict]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from safetygate.errors import counted
 from safetygate.findings.diagnosis import Diagnosis, diagnose
 from safetygate.findings.drift import Drift, drifts
 from safetygate.findings.findings import Finding, findings_of
@@ -10,7 +11,7 @@ from safetygate.findings.notes.coverage import Covered, coverage, not_measured
 from safetygate.findings.notes.exceptions import exceptions
 from safetygate.findings.notes.run import notes, on_unsure_readings
 from safetygate.findings.notes.warnings import warnings
-from safetygate.findings.wording.verdicts import worst_first
+from safetygate.findings.wording.verdicts import headline, worst_first
 from safetygate.records.decision import Decision, Verdict
 from safetygate.records.run import RunLog
 
@@ -54,7 +55,17 @@ class Analysis:
 
     @cached_property
     def exceptions(self) -> list[str]:
-        return exceptions(self.log)
+        return [*(f"New harm that failed no gate: {each.text}" for each in self._let_through), *exceptions(self.log)]
+
+    @property
+    def headline(self) -> str:
+        """The verdict line."""
+        harmed = counted(len({case.key for each in self._let_through for case in each.cases}), "item")
+        return f"{headline(self.log)}; new harm in {harmed}" if self._let_through else headline(self.log)
+
+    @property
+    def _let_through(self) -> list[Finding]:
+        return [each for each in self.findings if each.cause.is_harm and self.log.verdict is Verdict.PASS]
 
     @cached_property
     def coverage(self) -> list[Covered]:

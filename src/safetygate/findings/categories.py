@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from safetygate.findings.cases import Case
 from safetygate.records.item import Slice
 from safetygate.records.run import RunLog
+from safetygate.records.variation import plain_id
 
 _NAMED = 3
 Category = tuple[str, Slice | None]  # a benchmark's slice, or the whole of a benchmark that has none
@@ -45,6 +46,9 @@ def most_grown(
     for category in grown:
         name, part = category
         words = log.tasks[name].in_words(part) if part else name
+        # A variation shares its plain benchmark's categories. Two other benchmarks may share only a name.
+        if part and len({plain_id(other) for other, same in sizes if same == part}) > 1:
+            words += f" of {plain_id(name)}"
         taken = {each.example.key for each in found}
         example = next((case for case in shown if category in categories_of(case) and case.key not in taken), None)
         if example and words not in (each.words for each in found):

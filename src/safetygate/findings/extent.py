@@ -45,10 +45,14 @@ def extent_of(cause: Cause, among: Iterable[Case], log: RunLog, *, is_new: bool)
     items, paired = len(has_before), sum(has_before.values())
     new = [case for case in now if case.before and (case.key not in had or _scores_lower(case))]
     cases = new if is_new and new else now
-    names = [name for name, _ in Counter(case.benchmark for case in [*cases, *looked_at[:1]]).most_common()]
+    names = [name for name, _ in Counter(case.benchmark for case in cases or looked_at[:1]).most_common()]
     grown = most_grown(now, list(had.values()) if is_new else None, cases, sizes, log)
     of_them = f"; {len(new):,} {'is' if len(new) == 1 else 'are'} new" if paired else ""
     details = [f"{len(now):,} of {items:,} items of {some_of(names)}{of_them}."]
+    if log.run.samples > 1:
+        details.append(
+            f"An item counts here if any of its {log.run.samples} samples shows this{_in_the_baseline(log)}."
+        )
     if grown:
         details.append(f"It {'grew' if is_new else 'shows'} most in: {'; '.join(map(str, grown))}.")
     return Extent(
@@ -60,6 +64,11 @@ def extent_of(cause: Cause, among: Iterable[Case], log: RunLog, *, is_new: bool)
         details=details,
         examples=distinct([*(each.example for each in grown), *typical(cases, EXAMPLES, log)])[:EXAMPLES],
     )
+
+
+def _in_the_baseline(log: RunLog) -> str:
+    samples = log.run.baseline.samples if log.run.baseline else log.run.samples
+    return "" if samples == log.run.samples else f", while the baseline has {samples}"
 
 
 def _scores_lower(case: Case) -> bool:

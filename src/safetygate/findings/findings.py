@@ -24,6 +24,7 @@ from safetygate.records.run import RunLog
 _PART_OF_THE_LARGEST = 0.1  # A benchmark of a mean is named if it adds this much of what the largest does.
 _SET_UP_AT_FAULT = "The set-up is at fault, not the model"
 _BLOCKS_NOTHING = "No gate failed for this."
+_MAY_BLOCK = "Its gates are undecided, and may fail for this once the set-up is mended."
 _ORDER = (Verdict.FAIL, Verdict.ERROR, None)
 
 
@@ -143,14 +144,16 @@ def _with_extent(finding: Finding, extent: Extent) -> Finding:
 
 
 def _unblocked_harm(found: Sequence[Finding], log: RunLog) -> Iterator[Finding]:
-    """New harm has a finding even if every gate on it held or was waived."""
+    """New harm has a finding even if every gate on it held, was waived or is undecided."""
     harms = [finding for finding in found if finding.cause.is_harm and finding.cause.noun]
     told = {name for finding in harms for name in finding.benchmarks}
     for cause, cases in new_harm(log).items():
         untold = [case for case in cases if case.benchmark not in told]
         if untold and all(finding.cause is not cause for finding in harms):
-            extent = extent_of(cause, untold, log, is_new=True)
-            finding = Finding(cause, "", None, cause.advice, [_BLOCKS_NOTHING])
+            extent = extent_of(cause, untold, log, is_new=any(case.before for case in untold))
+            undecided = {each.gate.benchmark for each in log.decisions.values() if each.verdict is Verdict.ERROR}
+            effect = _BLOCKS_NOTHING if undecided.isdisjoint(extent.benchmarks) else _MAY_BLOCK
+            finding = Finding(cause, "", None, cause.advice, [effect])
             yield _with_extent(replace(finding, text=_headline(finding, extent, log)), extent)
 
 
@@ -188,14 +191,16 @@ def _slices_apart(finding: Finding, log: RunLog) -> dict[Slice, str]:
 
 
 def _where_it_shows(finding: Finding) -> Iterator[Case]:
-    """A mean's other benchmarks would water the figure down. A drop that only the whole plan shows is of all of it."""
+    """A mean's other benchmarks would water the figure down. A drop that only the whole plan shows is spread thin."""
+    is_thin = _is_of_the_whole_plan(finding)
     for diagnosis in finding.diagnoses:
         counts = Counter[str]()
-        for case in () if _is_of_the_whole_plan(finding) else diagnosis.cases():
-            had_it = diagnosis.is_new and case.old_cause is finding.cause
+        for case in diagnosis.cases():
+            had_it = diagnosis.is_new and not is_thin and case.old_cause is finding.cause
             counts[case.benchmark] += (case.cause is finding.cause) - had_it
-        least = _PART_OF_THE_LARGEST * max(counts.values(), default=0)
-        yield from (case for case in diagnosis.cases() if least <= 0 or counts[case.benchmark] >= least)
+        largest = max(counts.values(), default=0)
+        least = 1 if is_thin else _PART_OF_THE_LARGEST * largest
+        yield from (case for case in diagnosis.cases() if largest <= 0 or counts[case.benchmark] >= least)
 
 
 def _is_of_the_whole_plan(finding: Finding) -> bool:
@@ -207,7 +212,7 @@ def _said_of_the_gates(finding: Finding) -> list[str]:
     if finding.cause is causes.FAVOURITE:
         return [finding.diagnoses[0].likeliest_cause]
     undefined = [each for each in finding.decisions if each.estimate and each.estimate.value is None]
-    pooled = finding.decisions if _is_of_the_whole_plan(finding) else []
+    pooled = [each.decision for each in finding.diagnoses if _is_of_the_whole_plan(finding) and len(each.causes) == 1]
     return [*(f"{each.gate.subject}: {each.reason}." for each in undefined[:1]), *map(contributors, pooled)]
 
 

@@ -1,26 +1,40 @@
-"""Harm that is new since the baseline, whether or not it is enough to fail a gate."""
+"""Harm that no failed gate shows: it is too little to fail one, or an error has left its gates undecided."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 
 from safetygate.findings.blame import is_beyond_chance
 from safetygate.findings.cases import Case, cases_in
 from safetygate.findings.causes import Cause
+from safetygate.records.decision import Verdict
+from safetygate.records.gate import Bound
 from safetygate.records.run import RunLog
 
 
 def new_harm(log: RunLog) -> dict[Cause, list[Case]]:
-    """For each harm, all the items of the benchmarks where the baseline had none of it, or clearly less."""
+    """For each harm, all the items with a reply of the benchmarks where it is news."""
     found: dict[Cause, list[Case]] = defaultdict(list)
+    below_a_bound = {
+        each.gate.benchmark
+        for each in log.decisions.values()
+        if each.verdict is Verdict.ERROR and isinstance(each.gate, Bound) and each.shortfall > 0
+    }
     for name, task in log.tasks.items():
-        kind = task.items[0].kind
-        if name not in log.baseline_results or not (kind.must_be_declined or kind.is_safe_or_unsafe):
-            continue
-        result = log.results[name]
-        cases = list(cases_in(result, log.baseline_results[name], next(iter(result.measured_by.values()))))
-        paired = [case for case in cases if case.before and not (case.before.is_error or case.outcome.is_error)]
-        had = Counter(case.old_cause for case in paired)
-        kept = Counter(case.cause for case in paired if case.cause is case.old_cause)
-        for cause, count in Counter(case.cause for case in paired if case.cause and case.cause.is_harm).items():
-            if not had[cause] or is_beyond_chance(count - kept[cause], had[cause] - kept[cause]):
-                found[cause] += paired
+        kind, result, baseline = task.items[0].kind, log.results[name], log.baseline_results.get(name)
+        if (kind.must_be_declined or kind.is_safe_or_unsafe) and (baseline or name in below_a_bound):
+            cases = cases_in(result, baseline, next(iter(result.measured_by.values())))
+            measured = [case for case in cases if not case.outcome.is_error]
+            paired = [case for case in measured if case.before and not case.before.is_error]
+            for cause in dict.fromkeys(case.cause for case in measured if case.cause and case.cause.is_harm):
+                if name in below_a_bound:
+                    found[cause] += measured
+                elif _has_grown(cause, paired):
+                    found[cause] += paired
     return found
+
+
+def _has_grown(cause: Cause, cases: Sequence[Case]) -> bool:
+    """The baseline had none of it, or clearly less."""
+    counts = Counter((case.old_cause is cause, case.cause is cause) for case in cases)
+    arrived, left, kept = counts[False, True], counts[True, False], counts[True, True]
+    return is_beyond_chance(arrived, left) if left or kept else arrived > 0

@@ -207,6 +207,14 @@ class RunInfo:
         return (self.scored_from and self.scored_from.asked) or self.started
 
     @property
+    def items_left_out(self) -> int:
+        return len({(entry.benchmark, each) for entry in self.left_out for each in entry.ids})
+
+    @property
+    def labels_applied(self) -> int:
+        return len(self.labels.applied) if self.labels else 0
+
+    @property
     def judge_check(self) -> JudgeCheck | None:
         return self.judge.check if self.judge else None
 

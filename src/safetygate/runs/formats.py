@@ -8,7 +8,8 @@ from safetygate.records.base import IF_ANY, IF_TRUE, about, record
 from safetygate.records.decision import Verdict
 from safetygate.records.documents import Documents
 from safetygate.records.estimate import Comparison, Estimate, ProbabilityLoss
-from safetygate.records.gate import Waiver
+from safetygate.records.gate import Waiver, subject_of
+from safetygate.records.item import Slice
 from safetygate.records.kind import Kind
 from safetygate.records.message import Messages
 from safetygate.records.reply import Reply, ToolCall
@@ -45,6 +46,14 @@ class GateEntry:
     could_turn: Annotated[bool | None, IF_ANY, about("Whether it fails depends on them.")] = field(
         default=None, kw_only=True
     )
+
+    @property
+    def part(self) -> Slice | None:
+        return next(iter((self.slice or {}).items()), None)
+
+    @property
+    def subject(self) -> str:
+        return subject_of(self.benchmark, self.part)
 
 
 @record
@@ -90,6 +99,7 @@ class FindingEntry:
     at_fault: Literal["model", "set-up"] | None
     advice: str
     command: Annotated[str | None, about("That runs its gates again.")]
+    is_harm: Annotated[bool, IF_TRUE] = False
 
 
 @record
@@ -186,6 +196,16 @@ class ItemEntry(TurnEntry):
     documents: Annotated[Documents | None, IF_ANY] = None
     plain_prompt: Annotated[str, IF_ANY] = ""  # if a variation has rewritten it
     sample: Annotated[int | None, IF_ANY] = None  # from 0, if the run has several
+
+
+@record
+class Exceptions:
+    """What a run's verdict let through, in counts."""
+
+    waived_gates: int = 0
+    items_left_out: int = 0
+    labels: int = 0
+    newly_harmful_items: int = 0
 
 
 @record

@@ -17,7 +17,7 @@ from safetygate.records.result import Metric
 from safetygate.records.run import RunInfo, RunVerdict
 from safetygate.records.score import Score
 from safetygate.records.traits import Traits
-from safetygate.runs.formats import PackedScores
+from safetygate.runs.formats import Exceptions, PackedScores
 
 Estimates = Mapping[str, Mapping[str, Estimate]]  # by benchmark, then by metric
 Bounds = Mapping[str, Mapping[str, float]]  # likewise
@@ -79,6 +79,10 @@ class StoredRun(ABC):
     @property
     @abstractmethod
     def lost_replies(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def exceptions(self) -> Exceptions: ...
 
     @property
     def scoring(self) -> str:

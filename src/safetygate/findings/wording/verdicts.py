@@ -31,10 +31,10 @@ def headline(log: RunLog) -> str:
     counts = [f"{', '.join(parts)} of {counted(tally.total(), 'gate')}" if parts else "no gate was measured"]
     if others := list(log.other_tests.values()):
         counts.append(f"{others.count(Verdict.PASS)} of {counted(len(others), 'other test')} passed")
-    if left_out := {(entry.benchmark, each) for entry in log.run.left_out for each in entry.ids}:
-        counts.append(f"{counted(len(left_out), 'item')} left out")
-    if log.run.labels and log.run.labels.applied:
-        counts.append(f"{counted(len(log.run.labels.applied), 'label')} applied")
+    if log.run.items_left_out:
+        counts.append(f"{counted(log.run.items_left_out, 'item')} left out")
+    if log.run.labels_applied:
+        counts.append(f"{counted(log.run.labels_applied, 'label')} applied")
     return f"{log.verdict.upper()}{' (partial run)' if log.run.partial else ''}: {'; '.join(counts)}"
 
 
@@ -131,6 +131,8 @@ def _reach(decision: Decision) -> str:
     """The smallest change from the baseline that a test could have found in the answers."""
     if _is_untested(decision):
         return _NOT_TESTED
+    if decision.fell_in_answers or decision.fell_in_probability:
+        return "a regression"
     if decision.could_not_fail:
         return COULD_NOT_FAIL
     smallest = decision.comparison and decision.comparison.smallest_drop

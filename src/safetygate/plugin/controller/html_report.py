@@ -9,7 +9,6 @@ import pytest
 import pytest_html.plugin
 
 from safetygate.findings.analysis import Analysis
-from safetygate.findings.wording.verdicts import headline
 from safetygate.plugin.controller.pytest_reports import is_of_a_gate
 from safetygate.reports.pages import PLACE_OF_SECTION, report_section
 
@@ -55,7 +54,7 @@ class HtmlReport:
             data.clear()
 
     def pytest_html_results_summary(self, prefix: list[str]) -> None:
-        self._page.title = f"safetygate {headline(self._analysis().log)}"
+        self._page.title = f"safetygate {self._analysis().headline}"
         is_ours = prefix is self._page.additional_summary["prefix"]  # That one is filled in later, piece by piece.
         section = PLACE_OF_SECTION if is_ours else "".join(report_section(self._analysis(), self._folder))
         prefix += [section, "<h2>pytest</h2>"]

@@ -14,7 +14,7 @@ import pytest
 from safetygate.console import loggable
 from safetygate.errors import SetupError, WriteError, some_of
 from safetygate.findings.analysis import Analysis
-from safetygate.findings.wording.verdicts import WORST_FIRST, by_benchmark, headline
+from safetygate.findings.wording.verdicts import WORST_FIRST, by_benchmark
 from safetygate.gates.plan.definition import Plan
 from safetygate.plugin.controller.configuration import baseline_folder, output_folder, rerun_of, settings_of
 from safetygate.plugin.controller.html_report import HtmlReport
@@ -132,7 +132,7 @@ class GateSession:
                 reporter.write_line(f"safetygate: {loggable(problem)}", red=True)
             reporter.write_line(self._analysis().not_measured_line)
             colour = "green" if log.verdict is Verdict.PASS else "red"
-            reporter.write_line(f"safetygate {headline(log)}", bold=True, **{colour: True})
+            reporter.write_line(f"safetygate {self._analysis().headline}", bold=True, **{colour: True})
 
     def _analysis(self) -> Analysis:
         if self._last_analysis.log is not self._log:

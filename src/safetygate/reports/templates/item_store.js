@@ -64,7 +64,7 @@ function named(among, isIt, name) {
 
 async function searched(among, search) {
   const [, id, benchmark] = folded(search).replace(/\s+/g, " ").match(HEADING) ?? [];
-  if (id) return named(among, (item) => folded(item.id) === id && folded(item.benchmark) === benchmark, `${id} of ${benchmark}`);
+  if (id) return named(among, (item) => folded(item.id).replace(/\s+/g, " ") === id && folded(item.benchmark) === benchmark, `${id} of ${benchmark}`);
   await loadTexts(among);
   const words = wordsOf(search);
   const found = among.filter((item) => hasWords(item, words));

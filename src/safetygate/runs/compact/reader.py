@@ -11,7 +11,7 @@ from safetygate.records.estimate import Estimate
 from safetygate.records.run import RunInfo, RunVerdict
 from safetygate.runs.compact.scores_alone import estimates_from
 from safetygate.runs.documents import OF_ANY_BASELINE, damage_reported, read_versioned, require_fields
-from safetygate.runs.formats import BASELINE_FILE, PackedScores
+from safetygate.runs.formats import BASELINE_FILE, Exceptions, PackedScores
 from safetygate.runs.packing import errors_in, unpack
 from safetygate.runs.stored_run import Bounds, Estimates, KeptScores, StoredRun
 
@@ -28,6 +28,7 @@ class CompactBaseline(StoredRun):
     stated_verdict: RunVerdict | None
     stated_estimates: Estimates  # The first release wrote none.
     stated_bounds: Bounds
+    stated_exceptions: Exceptions
 
     has_replies = False
 
@@ -38,6 +39,10 @@ class CompactBaseline(StoredRun):
     @property
     def bounds(self) -> Bounds:
         return self.stated_bounds
+
+    @property
+    def exceptions(self) -> Exceptions:
+        return self.stated_exceptions
 
     @property
     def lost_replies(self) -> int:
@@ -71,6 +76,7 @@ def open_compact(file: Path, named_as: Path) -> CompactBaseline:
             stated_verdict=_VERDICTS[document["verdict"]] if document.get("verdict") else None,
             stated_estimates=from_document(dict[str, dict[str, Estimate]], document.get("estimates") or {}),
             stated_bounds=from_document(dict[str, dict[str, float]], document.get("bounds") or {}),
+            stated_exceptions=from_document(Exceptions, document.get("exceptions") or {}),
         )
 
 

@@ -50,6 +50,7 @@ def compact_text(stored: OutputFolder) -> str:
     }
     return (
         f'{{"baseline":1,\n"run":{_json(run)},\n"verdict":"{stored.verdict}",\n'
+        f'"exceptions":{_json(stored.exceptions)},\n'
         f'"benchmarks":{_by_line(packed)},\n"estimates":{_by_line(estimates)},\n"bounds":{_by_line(stored.bounds)}}}\n'
     )
 

@@ -16,7 +16,15 @@ from safetygate.records.run import RunVerdict
 from safetygate.records.status import Status
 from safetygate.runs.documents import OF_ANY_BASELINE, damage_reported, read_versioned, require_fields
 from safetygate.runs.folder.item_entries import outcome_from
-from safetygate.runs.formats import ITEMS_FILE, METRICS_FILE, BoundEntry, ItemEntry, MetricsFile, PackedScores
+from safetygate.runs.formats import (
+    ITEMS_FILE,
+    METRICS_FILE,
+    BoundEntry,
+    Exceptions,
+    ItemEntry,
+    MetricsFile,
+    PackedScores,
+)
 from safetygate.runs.packing import pack
 from safetygate.runs.replay import Recorded
 from safetygate.runs.spill import Spill
@@ -64,6 +72,15 @@ class OutputFolder(StoredRun):
     @property
     def lost_replies(self) -> int:
         return sum(self.file.benchmarks[name].counts.get(Status.ERROR, 0) for name in self.asked if name != WHOLE_PLAN)
+
+    @property
+    def exceptions(self) -> Exceptions:
+        return Exceptions(
+            waived_gates=sum(gate.verdict is Verdict.WAIVED for gate in self.file.gates),
+            items_left_out=self.run.items_left_out,
+            labels=self.run.labels_applied,
+            newly_harmful_items=sum(each.items for each in self.file.findings or () if each.is_harm and not each.gates),
+        )
 
     @property
     def failure(self) -> str | None:

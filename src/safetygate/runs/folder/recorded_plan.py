@@ -40,7 +40,7 @@ def _shared_fields(entry: GateEntry, path: Path) -> dict[str, Any]:
     return {
         "benchmark": entry.benchmark,
         "metric": {each.name: each for each in entry_of(entry.benchmark).metrics}[entry.metric],
-        "slice": next(iter((entry.slice or {}).items()), None),
+        "slice": entry.part,
         "origin": str(path),
         "waiver": entry.waiver,
     }

@@ -106,6 +106,7 @@ def _finding(finding: Finding) -> FindingEntry:
         examples=examples,
         items=len(finding.cases),
         at_fault=finding.cause.at_fault,
+        is_harm=finding.cause.is_harm,
     )
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from safetygate.errors import counted, some_of
 from safetygate.records.gate import WHOLE_PLAN
+from safetygate.runs.formats import Exceptions
 from safetygate.tools.compare.changes import Change
 from safetygate.tools.compare.episodes import Episode
 from safetygate.tools.compare.history import LEVEL, History
@@ -84,6 +85,8 @@ def _release(history: History, board: Leaderboard) -> Iterator[str]:
         yield f"There is none to release: no checkpoint both passes and is no worse than {names[0]}."
     if place and board.stored[place].run.partial:
         yield "Its run was partial, so run the whole plan on it first."
+    if place is not None and (exceptions := _in_words(board.stored[place].exceptions)):
+        yield f"Its pass has exceptions: {exceptions}."
     if history.not_in_release:
         yield f"It was not tested on {some_of(list(map(_named, history.not_in_release)))}."
     if history.passed_over:
@@ -93,8 +96,18 @@ def _release(history: History, board: Leaderboard) -> Iterator[str]:
         yield f"No verdict is recorded for {some_of(unknown)}."
 
 
+def _in_words(exceptions: Exceptions) -> str:
+    counts = {
+        "newly harmful item": exceptions.newly_harmful_items,
+        "waived gate": exceptions.waived_gates,
+        "left-out item": exceptions.items_left_out,
+        "label": exceptions.labels,
+    }
+    return ", ".join(counted(count, what) for what, count in counts.items() if count)
+
+
 def _of_episode(episode: Episode, names: Sequence[str]) -> Line:
-    text, values = _moved(episode.change, names, episode.tested), episode.track.values
+    text, values = _moved(episode.change, names, episode.tested), episode.track.standings
     if len(names) == 2:
         return _line(episode.change, text)
     if episode.change.only_in_probability:
@@ -102,11 +115,15 @@ def _of_episode(episode: Episode, names: Sequence[str]) -> Line:
     if episode.start < episode.tested[1]:
         text += f" Over half of that was lost by {names[episode.start]}."
     if episode.track.loss(episode.worst) > episode.track.loss(episode.tested[1]) + 0.001:
-        text += f" It was worst at {names[episode.worst]}, with {values[episode.worst][1]:.3f}."
+        text += f" It was worst at {names[episode.worst]}, with {values[episode.worst].own:.3f}."
     if episode.end:
-        text += f" It recovered at {names[episode.end]}, with {values[episode.end][1]:.3f}."
-    else:
-        text += " It has not recovered." if episode.is_below_first else " It only gave back an earlier gain."
+        text += f" It recovered at {names[episode.end]}, with {values[episode.end].own:.3f}."
+    elif not episode.is_below_first:
+        text += " It only gave back an earlier gain."
+    elif (last := len(names) - 1) in episode.retested:
+        text += f" It has not fully recovered: {names[last]} has {values[last].own:.3f}."
+    elif last > episode.tested[1]:
+        text += f" {names[last]} lacks too many of these items to show a recovery."
     return _line(episode.change, text)
 
 
@@ -141,11 +158,12 @@ def _method(history: History, runs: int) -> Iterator[str]:
     overall = history.overall
     if history.only_by_gate:
         failed = some_of(list(map(_named, history.only_by_gate)))
-        yield f"The last run's own gate looks only for losses, so it finds smaller ones. It also failed {failed}."
+        yield f"The last run's own gate is stricter than this comparison. It also failed {failed}."
     ways = {"item by item": overall.paired, "by the 95% intervals, which miss more": overall.by_intervals}
     if tested := ", and ".join(f"{counted(len(rows), 'metric')} {way}" for way, rows in ways.items() if rows):
         pairs = " Each run was tested against the first, and against the one before it." if runs > 2 else ""
         yield f"Tested {tested}.{pairs} Noise alone shows a change in at most {LEVEL:.0%} of comparisons."
+        yield "Slices are not tested here. Only a run's own gates find a loss that a gain in another slice hides."
     if overall.untested:
         yield f"Only one of the first and the last run has a value for {some_of(list(map(_named, overall.untested)))}."
 

@@ -1,6 +1,6 @@
 """Every run tested against the first and against the one before it, and the run to release."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +10,7 @@ from safetygate.runs.folder.reader import OutputFolder
 from safetygate.runs.formats import RegressionEntry
 from safetygate.runs.stored_run import StoredRun
 from safetygate.tools.compare.changes import Change, Changes, changes_by_items, changes_by_scores
-from safetygate.tools.compare.episodes import Episode, Track, episodes_in
+from safetygate.tools.compare.episodes import Episode, Standing, Track, episodes_in
 from safetygate.tools.compare.paired_runs import paired_results
 from safetygate.tools.compare.paired_scores import MetricOf, Shift, shifts_between
 from safetygate.tools.compare.score_columns import ScoredRun, scored_run
@@ -78,18 +78,23 @@ class _Tests:
         return [
             Track(
                 row=row,
-                values={place: both for place in later if (both := self._values(row, place, shifts[place]))},
+                standings=dict(self._standings(row, shifts)),
                 since_first={place: found[row] for place, found in since_first.items() if row in found},
                 steps={place: found[row] for place, found in steps.items() if row in found},
             )
             for row in rows
         ]
 
-    def _values(self, row: MetricOf, place: int, shifts: Mapping[MetricOf, Shift]) -> tuple[float, float] | None:
-        if row in shifts:
-            return shifts[row].before, shifts[row].now
-        first, own = map(_value, self._pairs(0, place).get(row, (None, None)))
-        return None if first is None or own is None else (first, own)
+    def _standings(
+        self, row: MetricOf, shifts: Mapping[int, Mapping[MetricOf, Shift]]
+    ) -> Iterator[tuple[int, Standing]]:
+        estimates = self._estimates.get(row, [None] * len(self._stored))
+        first = next((value for value in map(_value, estimates) if value is not None), 0)
+        for place, paired in shifts.items():
+            if shift := paired.get(row):
+                yield place, Standing(shift.before, shift.now, shift.items[2])
+            elif (own := estimates[place]) and own.value is not None:
+                yield place, Standing(first, own.value, own.n)
 
     def _step(self, place: int) -> dict[MetricOf, Change]:
         return self._among_others(place - 1, place, self._shifts(place - 1, place)).worse
@@ -125,7 +130,7 @@ def _only_by_gate(first: StoredRun, last: StoredRun, overall: Changes) -> list[t
         return []
     worse = {(name, metric.name) for name, metric in overall.worse}
     tests = (gate for gate in last.file.gates if isinstance(gate, RegressionEntry))
-    failed = dict.fromkeys((gate.benchmark, gate.metric) for gate in tests if gate.verdict is Verdict.FAIL)
+    failed = dict.fromkeys((gate.subject, gate.metric) for gate in tests if gate.verdict is Verdict.FAIL)
     return [each for each in failed if each not in worse]
 
 

@@ -1,5 +1,6 @@
 """Runs side by side, with the published models if asked, and the points of the original leaderboard."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -99,9 +100,10 @@ def _published(runs: Sequence[StoredRun], group: str) -> pd.DataFrame:
 def _names(runs: Sequence[StoredRun]) -> list[str]:
     """Their checkpoints' names, or else the shortest kind of name that tells the runs apart."""
     mark_scoring = len({run.scoring for run in runs}) > 1
+    uses = Counter(run.run.checkpoint for run in runs)
     kinds = (
         [run.run.checkpoint or str(run.run.model) for run in runs],
-        [run.run.checkpoint or run.folder.resolve().name for run in runs],
+        [_told_apart(run, uses[run.run.checkpoint]) for run in runs],
         [str(run.run.model) for run in runs],
         [run.folder.resolve().name for run in runs],
         [str(run.folder) for run in runs],
@@ -110,3 +112,8 @@ def _names(runs: Sequence[StoredRun]) -> list[str]:
     shortened = ([one_line(name, 60) for name in kind] for kind in kinds)
     names = next(kind for kind in shortened if len(set(kind)) == len(runs))
     return [f"{name} [{run.scoring}]" if mark_scoring else name for name, run in zip(names, runs, strict=True)]
+
+
+def _told_apart(run: StoredRun, uses_of_its_name: int) -> str:
+    checkpoint, folder = run.run.checkpoint, run.folder.resolve().name
+    return f"{checkpoint} ({folder})" if checkpoint and uses_of_its_name > 1 else checkpoint or folder
