@@ -12,13 +12,13 @@ from safetygate.findings.diagnosis import Diagnosis
 from safetygate.findings.drift import Drift
 from safetygate.findings.drift_wording import as_cause, change_in
 from safetygate.findings.extent import EXAMPLES, Extent, extent_of
+from safetygate.findings.finding_text import finding_text
 from safetygate.findings.new_harm import new_harm
 from safetygate.findings.rerun import rerun_command
 from safetygate.findings.thinking import token_advice
 from safetygate.findings.wording.verdicts import contributors
 from safetygate.records.decision import Decision, Verdict
 from safetygate.records.gate import Gate
-from safetygate.records.item import Slice
 from safetygate.records.run import RunLog
 
 _PART_OF_THE_LARGEST = 0.1  # A benchmark of a mean is named if it adds this much of what the largest does.
@@ -127,7 +127,7 @@ def _with_errors(finding: Finding, log: RunLog) -> Finding:
 def _with_replies(finding: Finding, log: RunLog) -> Finding:
     is_new = any(each.is_new for each in finding.diagnoses)
     extent = extent_of(finding.cause, _where_it_shows(finding), log, is_new=is_new)
-    text = _headline(finding, extent, log)
+    text = finding_text(finding.cause, [each.gate for each in finding.decisions], extent, log)
     if finding.cause is causes.WRONG and (points := _lost_in_probability(finding.decisions)):
         text = f"Is less sure of the right options: a loss worth {points:.1f} points of accuracy."
     if finding.verdict is Verdict.ERROR:
@@ -153,41 +153,8 @@ def _unblocked_harm(found: Sequence[Finding], log: RunLog) -> Iterator[Finding]:
             extent = extent_of(cause, untold, log, is_new=any(case.before for case in untold))
             undecided = {each.gate.benchmark for each in log.decisions.values() if each.verdict is Verdict.ERROR}
             effect = _BLOCKS_NOTHING if undecided.isdisjoint(extent.benchmarks) else _MAY_BLOCK
-            finding = Finding(cause, "", None, cause.advice, [effect])
-            yield _with_extent(replace(finding, text=_headline(finding, extent, log)), extent)
-
-
-def _headline(finding: Finding, extent: Extent, log: RunLog) -> str:
-    cause, named, gates = finding.cause, _slices_apart(finding, log), [each.gate for each in finding.decisions]
-    if cause.out_of:
-        text = f"{cause.sentence}: {extent.share} of the {cause.out_of}"
-    elif extent.now and all(case.outcome.turn_number for case in extent.now):
-        text = f"{cause.sentence} after the first turn: {extent.share}"
-    else:
-        text = f"{cause.sentence}: {extent.share}"
-    if not named:
-        is_of_slices = gates and all(gate.slice for gate in gates)
-        return f"{text}{' in the slices that failed' if is_of_slices else ''}{extent.was}."
-    where = some_of(sorted(set(named.values())))
-    if all(gate.slice in named for gate in gates):
-        return f"{text} in {where}{extent.was}."
-    inside = sum(any(map(case.outcome.item.is_within, named)) for case in extent.cases)
-    most = f" It shows most in {where}." if 2 * inside > len(extent.cases) else ""
-    return f"{text}{extent.was}.{most}"
-
-
-def _slices_apart(finding: Finding, log: RunLog) -> dict[Slice, str]:
-    """Those whose gates failed, in words, if they are no more than half of the values of their slice."""
-    failed: dict[tuple[str, str], set[Slice]] = defaultdict(set)
-    for gate in (each.gate for each in finding.decisions):
-        if gate.slice and gate.benchmark in log.tasks:
-            failed[gate.benchmark, gate.slice[0]].add(gate.slice)
-    return {
-        part: log.tasks[benchmark].in_words(part)
-        for (benchmark, name), parts in failed.items()
-        if 2 * len(parts) <= len(log.results[benchmark].slices[name])
-        for part in parts
-    }
+            text = finding_text(cause, [], extent, log)
+            yield _with_extent(Finding(cause, text, None, cause.advice, [effect]), extent)
 
 
 def _where_it_shows(finding: Finding) -> Iterator[Case]:
