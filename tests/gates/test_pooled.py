@@ -69,7 +69,7 @@ def test_three_items_lost_in_each_of_ten_benchmarks_are_a_regression_of_the_whol
     assert entry(run)["carried_by"] == {f"own.en.b{number}.choice": 3 + (number == 0) for number in range(10)}
     assert run.metrics["benchmarks"]["plan.all.pooled"]["n"] == 450
     for text in (run.output, run.text("summary.md"), run.text("report.html")):
-        assert "in items lost: own.en.b0.choice (4), own.en.b1.choice (3)" in text
+        assert "is carried by own.en.b0.choice (4), own.en.b1.choice (3)" in text
     assert "of own.en.b1.choice: read as" in run.output
     commands = (["score"], ["baseline", "--force"], ["calibrate"], ["compare", "release"])
     assert [main([*command, "safety-report"]) for command in commands] == [1, 0, 0, 0]
