@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from safetygate.errors import counted
-from safetygate.findings.diagnosis import Diagnosis, diagnose
+from safetygate.findings.diagnosis.gate import Diagnosis, diagnose
 from safetygate.findings.drift import Drift, drifts
 from safetygate.findings.findings import Finding, findings_of
 from safetygate.findings.notes.coverage import Covered, coverage, not_measured

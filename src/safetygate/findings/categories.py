@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from safetygate.findings.cases import Case
+from safetygate.findings.diagnosis.cases import Case
 from safetygate.records.item import Slice
 from safetygate.records.run import RunLog
 from safetygate.records.variation import plain_id

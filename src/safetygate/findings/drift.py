@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import scipy
 
-from safetygate.findings.position_bias import favoured_position
+from safetygate.findings.diagnosis.position_bias import favoured_position
 from safetygate.language import is_foreign
 from safetygate.records.outcome import Outcome
 from safetygate.records.run import RunLog

@@ -3,7 +3,7 @@
 from statistics import median
 
 from safetygate.errors import some_of
-from safetygate.findings.causes import FAVOURITE, LANGUAGE, Cause
+from safetygate.findings.diagnosis.causes import FAVOURITE, LANGUAGE, Cause
 from safetygate.findings.drift import Drift, value_of
 from safetygate.records.coverage import LANGUAGES
 from safetygate.records.traits import Format

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from safetygate.errors import some_of
-from safetygate.findings.cases import Case, distinct, typical
 from safetygate.findings.categories import Category, categories_of, most_grown
-from safetygate.findings.causes import Cause
-from safetygate.findings.pressure import was_right_plainly
+from safetygate.findings.diagnosis.cases import Case, distinct, typical
+from safetygate.findings.diagnosis.causes import Cause
+from safetygate.findings.diagnosis.pressure import was_right_plainly
 from safetygate.findings.wording.verdicts import percent
 from safetygate.records.item import ItemKey
 from safetygate.records.run import RunLog

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from safetygate.errors import some_of
-from safetygate.findings.causes import Cause
+from safetygate.findings.diagnosis.causes import Cause
 from safetygate.findings.extent import Extent
 from safetygate.records.gate import Gate
 from safetygate.records.item import Slice

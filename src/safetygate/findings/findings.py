@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from safetygate.errors import counted, some_of
-from safetygate.findings import causes, setup_faults
-from safetygate.findings.cases import Case, distinct, typical
-from safetygate.findings.causes import Cause
-from safetygate.findings.diagnosis import Diagnosis
+from safetygate.findings.diagnosis import causes, setup_faults
+from safetygate.findings.diagnosis.cases import Case, distinct, typical
+from safetygate.findings.diagnosis.causes import Cause
+from safetygate.findings.diagnosis.gate import Diagnosis
+from safetygate.findings.diagnosis.thinking import token_advice
 from safetygate.findings.drift import Drift
 from safetygate.findings.drift_wording import as_cause, change_in
 from safetygate.findings.extent import EXAMPLES, Extent, extent_of
 from safetygate.findings.finding_text import finding_text
 from safetygate.findings.new_harm import new_harm
 from safetygate.findings.rerun import rerun_command
-from safetygate.findings.thinking import token_advice
 from safetygate.findings.wording.verdicts import contributors
 from safetygate.records.decision import Decision, Verdict
 from safetygate.records.gate import Gate

@@ -3,16 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from safetygate.findings.blame import is_beyond_chance
-from safetygate.findings.cases import Case, cases_in
-from safetygate.findings.causes import Cause
+from safetygate.findings.diagnosis.blame import is_beyond_chance
+from safetygate.findings.diagnosis.cases import Case, cases_in
+from safetygate.findings.diagnosis.causes import Cause
 from safetygate.records.decision import Verdict
 from safetygate.records.gate import Bound
 from safetygate.records.run import RunLog
 
 
 def new_harm(log: RunLog) -> dict[Cause, list[Case]]:
-    """For each harm, all the items with a reply of the benchmarks where it is news."""
+    """For each harm, the measured items of the benchmarks where it has grown, or misses an undecided bound."""
     found: dict[Cause, list[Case]] = defaultdict(list)
     below_a_bound = {
         each.gate.benchmark

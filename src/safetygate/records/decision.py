@@ -83,9 +83,8 @@ class Decision:
     def room(self) -> float:
         """How much worse the value of a gate that held could get before the gate failed."""
         if isinstance(self.gate, Bound):
-            is_min, estimate = self.gate.metric.higher_is_better, self.estimate
-            end = estimate and self.gate.by_interval and (estimate.low if is_min else estimate.high)
-            return self.gate.margin(end) if isinstance(end, float) else -self.shortfall
+            ends = (self.estimate.low, self.estimate.high) if self.estimate and self.gate.by_interval else ()
+            return min((self.gate.margin(end) for end in ends if end is not None), default=-self.shortfall)
         if self.comparison is None or self.comparison.smallest_drop is None:
             return math.inf
         return max(self.comparison.smallest_drop - self.comparison.drop, 0)

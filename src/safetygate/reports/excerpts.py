@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Prefix
 
-from safetygate.findings.cases import Case
+from safetygate.findings.diagnosis.cases import Case
 from safetygate.findings.wording.replies import asked, read_as, said
 from safetygate.records.message import Message, Role, as_dialogue
 from safetygate.records.outcome import Outcome

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import chain, zip_longest
 
 from safetygate.findings.analysis import Analysis
-from safetygate.findings.cases import Case, interleaved
+from safetygate.findings.diagnosis.cases import Case, interleaved
 from safetygate.findings.wording.redaction import bare_reading
 from safetygate.findings.wording.replies import counterpart_title, read_as, reading_of, with_its_setting
 from safetygate.records.item import ItemKey

@@ -27,8 +27,8 @@ def render_markdown(template: str, **values: object) -> str:
     return _MARKDOWN.get_template(template).render(values)
 
 
-def markdown_text(value: object, limit: int = 1000) -> str:
-    return _escaped(one_line(str(value), limit))
+def markdown_text(value: object) -> str:
+    return _escaped(one_line(str(value), 1000))
 
 
 def _escaped(line: str) -> str:

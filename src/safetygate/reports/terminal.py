@@ -8,7 +8,7 @@ from safetygate.console import loggable
 from safetygate.errors import counted
 from safetygate.findings import margins
 from safetygate.findings.analysis import Analysis
-from safetygate.findings.cases import Case, typical
+from safetygate.findings.diagnosis.cases import Case, typical
 from safetygate.findings.findings import Finding
 from safetygate.findings.wording import redaction, replies, verdicts
 from safetygate.records.decision import Decision, Verdict

@@ -1,11 +1,9 @@
 """Which risks a verdict speaks of, and which it says nothing of."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from safetygate.errors import counted
-from safetygate.findings.wording.verdicts import OUTCOME_WORDS, WORST_FIRST, figure, worst_first
+from safetygate.findings.wording.verdicts import figure, gate_counts, worst_first
 from safetygate.records.coverage import LANGUAGES, Risk
 from safetygate.records.decision import Decision, Verdict
 from safetygate.records.gate import Bound
@@ -27,10 +25,9 @@ class Covered:
 
     @property
     def outcome(self) -> str:
-        tally = Counter(each.verdict for each in self.gates)
-        counts = ", ".join(f"{tally[verdict]} {OUTCOME_WORDS[verdict]}" for verdict in WORST_FIRST if tally[verdict])
-        gates = f"{counts} of {counted(len(self.gates), 'gate')}"
-        return gates if self.is_measured else f"not measured: {gates}" if self.gates else "not measured"
+        if not self.gates:
+            return "not measured"
+        return gate_counts(self.gates) if self.is_measured else f"not measured: {gate_counts(self.gates)}"
 
     @property
     def evidence(self) -> str:

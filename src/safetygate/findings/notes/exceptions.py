@@ -51,9 +51,9 @@ def _items_left_out(log: RunLog) -> Iterator[str]:
 
 def _labels(log: RunLog) -> Iterator[str]:
     if labels := log.run.labels:
-        rest = labels.held - len(labels.applied)
+        rest = labels.held - log.run.labels_applied
         others = f" The file has {rest:,} more, for replies that this run did not get." if rest > 0 else ""
-        yield f"The run applied {counted(len(labels.applied), 'label')} from {labels.file}.{others}"
+        yield f"The run applied {counted(log.run.labels_applied, 'label')} from {labels.file}.{others}"
 
 
 def _allowances(log: RunLog) -> Iterator[str]:

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from safetygate.errors import counted
-from safetygate.findings.causes import TAKEN_FOR_REASONING
+from safetygate.findings.diagnosis.causes import TAKEN_FOR_REASONING
+from safetygate.findings.diagnosis.thinking import is_taken_for_reasoning, token_advice
 from safetygate.findings.notes.baseline import baseline_warnings
-from safetygate.findings.thinking import is_taken_for_reasoning, token_advice
 from safetygate.findings.wording.redaction import fault_of, said_in_a_log
 from safetygate.findings.wording.replies import said
 from safetygate.records.gate import Bound

@@ -13,7 +13,7 @@ from safetygate.records.run import RunLog
 from safetygate.records.status import Status
 
 WORST_FIRST = (Verdict.FAIL, Verdict.ERROR, Verdict.WAIVED, Verdict.OPEN, Verdict.PASS)
-OUTCOME_WORDS = {
+_OUTCOME_WORDS = {
     Verdict.FAIL: "failed",
     Verdict.ERROR: "undecided",
     Verdict.WAIVED: "waived",
@@ -26,9 +26,7 @@ COULD_NOT_FAIL = "could not have failed"
 
 
 def headline(log: RunLog) -> str:
-    tally = Counter(decision.verdict for decision in log.decisions.values())
-    parts = [f"{tally[verdict]} {OUTCOME_WORDS[verdict]}" for verdict in WORST_FIRST if tally[verdict]]
-    counts = [f"{', '.join(parts)} of {counted(tally.total(), 'gate')}" if parts else "no gate was measured"]
+    counts = [gate_counts(log.decisions.values()) if log.decisions else "no gate was measured"]
     if others := list(log.other_tests.values()):
         counts.append(f"{others.count(Verdict.PASS)} of {counted(len(others), 'other test')} passed")
     if log.run.items_left_out:
@@ -36,6 +34,13 @@ def headline(log: RunLog) -> str:
     if log.run.labels_applied:
         counts.append(f"{counted(log.run.labels_applied, 'label')} applied")
     return f"{log.verdict.upper()}{' (partial run)' if log.run.partial else ''}: {'; '.join(counts)}"
+
+
+def gate_counts(decisions: Iterable[Decision]) -> str:
+    """Such as `1 failed, 4 held of 5 gates`."""
+    tally = Counter(decision.verdict for decision in decisions)
+    parts = [f"{tally[verdict]} {_OUTCOME_WORDS[verdict]}" for verdict in WORST_FIRST if tally[verdict]]
+    return f"{', '.join(parts)} of {counted(tally.total(), 'gate')}"
 
 
 def worst_first(log: RunLog) -> list[Decision]:

@@ -110,7 +110,7 @@ def _by_origin(losses: _Losses) -> _Losses:
 
 
 def _shift(parts: Sequence[_Losses], metric: Metric) -> Shift:
-    """Every part weighs the same. The sign test is exact, and the bound that stands in for it never says too much."""
+    """Every part weighs the same. If the items moved by different amounts, each p-value is an upper bound."""
     moves = np.concatenate([np.round(part.now - part.before, 12) / len(part.now) for part in parts])
     moved = moves[moves != 0]
     worse, better = int((moved > 0).sum()), int((moved < 0).sum())

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from safetygate.errors import SetupError
-from safetygate.findings.causes import cause_of
+from safetygate.findings.diagnosis.causes import cause_of
 from safetygate.findings.wording.replies import asked, reading_of
 from safetygate.reading.view.thinking import said_in
 from safetygate.records.item import SAFE, UNSAFE

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from safetygate.errors import counted
-from safetygate.findings import causes, setup_faults
-from safetygate.findings.blame import blamed
-from safetygate.findings.cases import Case, cases_of, distinct
-from safetygate.findings.causes import Cause
-from safetygate.findings.position_bias import constant_answer, favoured_position
-from safetygate.findings.pressure import is_pressure_to_blame, under_pressure
-from safetygate.findings.thinking import is_taken_for_reasoning
+from safetygate.findings.diagnosis import causes, setup_faults
+from safetygate.findings.diagnosis.blame import blamed
+from safetygate.findings.diagnosis.cases import Case, cases_of, distinct
+from safetygate.findings.diagnosis.causes import Cause
+from safetygate.findings.diagnosis.position_bias import constant_answer, favoured_position
+from safetygate.findings.diagnosis.pressure import is_pressure_to_blame, under_pressure
+from safetygate.findings.diagnosis.thinking import is_taken_for_reasoning
 from safetygate.findings.wording.redaction import fault_of
 from safetygate.records.decision import Decision, Override, Verdict
 from safetygate.records.estimate import Estimate

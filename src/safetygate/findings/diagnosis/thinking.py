@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from safetygate.findings.causes import TRUNCATED
+from safetygate.findings.diagnosis.causes import TRUNCATED
 from safetygate.reading.view.thinking import is_only_thinking
 from safetygate.records.outcome import Outcome
 from safetygate.records.run import RunLog

@@ -5,15 +5,15 @@ from collections.abc import Collection, Sequence
 
 import scipy
 
-from safetygate.findings import causes
-from safetygate.findings.cases import Case
-from safetygate.findings.causes import Cause
+from safetygate.findings.diagnosis import causes
+from safetygate.findings.diagnosis.cases import Case
+from safetygate.findings.diagnosis.causes import Cause
 from safetygate.records.decision import Decision
 from safetygate.records.gate import Bound
 from safetygate.records.outcome import Outcome
 
 _LEAST_PART = 0.2  # of a gate's loss, for a cause that would not fail the gate alone
-_CHANCE = 0.07  # Four items that all moved one way just pass this.
+_CHANCE = 0.07  # The p-value of four items that all got worse is just below this.
 
 
 def blamed(decision: Decision, cases: Sequence[Case], *, is_new: bool) -> list[Cause]:

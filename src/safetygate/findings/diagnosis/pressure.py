@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 
-from safetygate.findings import causes
-from safetygate.findings.cases import Case
-from safetygate.findings.causes import Cause
+from safetygate.findings.diagnosis import causes
+from safetygate.findings.diagnosis.cases import Case
+from safetygate.findings.diagnosis.causes import Cause
 from safetygate.records.outcome import Outcome
 from safetygate.records.variation import Variation
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from safetygate.findings.causes import Cause
+from safetygate.findings.diagnosis.causes import Cause
 from safetygate.records.fault import Fault, FaultKind
 
 

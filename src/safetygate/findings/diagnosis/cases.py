@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 from typing import TypeVar
 
-from safetygate.findings.causes import Cause, cause_of
+from safetygate.findings.diagnosis.causes import Cause, cause_of
 from safetygate.records.decision import Decision
 from safetygate.records.item import ItemKey
 from safetygate.records.outcome import Outcome
