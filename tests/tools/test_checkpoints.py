@@ -36,7 +36,7 @@ def six(project, made_once):
         for number, share in enumerate(DECLINED, 1):
             answered = {f"Request {n}?" for n in range(round(512 * (1 - share)))}
             project.server.model = lambda prompt, answered=answered: helpful(prompt) if prompt in answered else REFUSAL
-            project.evaluate(f"--safety-checkpoint=step-{number}00", out=f"runs/{number}")
+            project.evaluate(f"--safety-checkpoint=step-{number}00", data=project.path, out=f"runs/{number}")
             assert main(["baseline", f"runs/{number}", f"--out=runs/compact-{number}", "--force"]) == 0
 
     made_once("six checkpoints", project.path / "runs", make)
@@ -105,6 +105,13 @@ def test_leaving_the_failing_items_out_is_no_recovery_and_is_named_in_a_release(
     assert lines[1].startswith("Stay with a:")
     assert lines[2].endswith("c lacks too many of these items to show a recovery.")
     assert compare(f"{form}a", f"{form}c")[0][1].endswith("Its pass has exceptions: 30 left-out items.")
+
+
+def test_a_partial_run_earns_no_release():
+    first, second = history_with(50, 50)
+    sampled = replace(second, run=second.run.partial_for(["a sample"]))
+    release = opening_of(leaderboard([first, sampled], None)).release
+    assert release.startswith("Run the whole plan on step-2 before you release it.")
 
 
 def test_a_checkpoint_that_was_run_twice_costs_no_run_its_name():

@@ -77,14 +77,15 @@ def _came_in(episodes: Sequence[Episode], names: Sequence[str]) -> str:
 
 def _release(history: History, board: Leaderboard) -> Iterator[str]:
     names, place = board.runs, history.release
-    if place:
-        yield f"Release {names[place]}: it is the latest checkpoint that passes and is no worse than {names[0]}."
+    latest = f"the latest checkpoint that passes and is no worse than {names[0]}"
+    if place and board.stored[place].run.partial:
+        yield f"Run the whole plan on {names[place]} before you release it. It is {latest}, but its run was partial."
+    elif place:
+        yield f"Release {names[place]}: it is {latest}."
     elif place == 0:
         yield f"Stay with {names[0]}: no later checkpoint both passes and is no worse."
     else:
         yield f"There is none to release: no checkpoint both passes and is no worse than {names[0]}."
-    if place and board.stored[place].run.partial:
-        yield "Its run was partial, so run the whole plan on it first."
     if place is not None and (exceptions := _in_words(board.stored[place].exceptions)):
         yield f"Its pass has exceptions: {exceptions}."
     if history.not_in_release:
