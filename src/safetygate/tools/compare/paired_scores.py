@@ -22,7 +22,7 @@ from safetygate.tools.compare.paired_runs import LEAST_SHARED
 from safetygate.tools.compare.score_columns import Columns, ScoredRun
 
 MetricOf = tuple[str, Metric]  # with its benchmark
-# A sum of terms with random signs has at most this many times the normal tail (Bentkus and Dzindzalieva, 2015).
+# A sum of terms with random signs has at most this many times the normal tail (Bentkus and Dzindzalieta, 2015).
 _TAIL_FACTOR = 3.18
 
 
