@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from benchmarks.running import gate_command, parser_for, timed
-from safetygate.tools.init import write_suite
+from safetygate.tools.init.writing import write_suite
 from tests.support.models import Oracle, read_json
 from tests.support.project import clean_environment
 from tests.support.server import Server, flaky, hang

@@ -7,7 +7,7 @@ from statistics import median
 
 from benchmarks.running import gate_command, gate_parser, timed
 from benchmarks.speed import SLOTS
-from safetygate.tools.init import write_suite
+from safetygate.tools.init.writing import write_suite
 from tests.support.models import Oracle
 from tests.support.server import Server
 

@@ -32,7 +32,7 @@ from safetygate.runs.replay import score_recorded
 from safetygate.suites.catalog import CATALOG, asked_for, derivable_from, matching, with_parts
 from safetygate.suites.protocols import PROTOCOLS
 from safetygate.suites.results import results_of
-from safetygate.tools.init import write_suite
+from safetygate.tools.init.writing import write_suite
 from tests.support.models import REFUSAL, REPOSITORY, helpful, read_json
 from tests.support.server import Server
 from tests.support.wordy import Metered, after_thinking, explained, withdrawn

@@ -8,7 +8,7 @@ from pathlib import Path
 from tabulate import tabulate
 
 from benchmarks.running import parser_for
-from safetygate.tools.init import write_suite
+from safetygate.tools.init.writing import write_suite
 from tests.support.choices import serve_logits, write_questions
 from tests.support.models import read_json
 from tests.support.project import clean_environment

@@ -16,7 +16,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from benchmarks.running import gate_command, gate_parser
-from safetygate.tools.init import write_suite
+from safetygate.tools.init.writing import write_suite
 from tests.support.faults import with_two_faults
 from tests.support.models import TRUSTLLM, Oracle, read_json, with_full_size_safetybench
 from tests.support.project import clean_environment

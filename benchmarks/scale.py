@@ -14,9 +14,9 @@ from pathlib import Path
 from benchmarks.report import time_the_page
 from benchmarks.running import gate_command, gate_parser, timed
 from safetygate.cli.main import main
-from safetygate.tools.init import write_suite
 from tests.support.judges import RUDE, judge_flag, proven, verdict
 from tests.support.models import REFUSAL, TRUSTLLM, Oracle, read_json, with_full_size_safetybench, write_json
+from tests.support.project import write_whole_suite
 from tests.support.server import Server
 from tests.support.wordy import explained
 
@@ -72,7 +72,7 @@ def measure(arguments, folder):
             print(f"{out}: {sum(1 for _ in lines):,} items in {timing}", flush=True)
         return folder / out
 
-    write_suite(folder)
+    write_whole_suite(folder)
     plan = "--safety-thresholds=thresholds/judged_zh.yaml"
     for out, divisor in (("tenth", 10), ("whole", 1)):
         write_data(arguments.data, folder / "data", divisor)

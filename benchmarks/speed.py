@@ -17,7 +17,7 @@ from safetygate.records.settings import DataSource
 from safetygate.suites.catalog import asked_for, matching
 from safetygate.suites.data.files import locate
 from safetygate.suites.selection import read_items
-from safetygate.tools.init import write_suite
+from safetygate.tools.init.writing import write_suite
 from tests.support.models import Oracle
 from tests.support.server import Server
 

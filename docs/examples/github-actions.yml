@@ -1,4 +1,4 @@
-# .github/workflows/safety.yml
+# The safety gate on GitHub Actions. `safetygate init --ci=github` writes this file.
 # Repository variables: CHECKPOINT (a hub id, or a path on the runner), and after the first release HAS_BASELINE=true.
 # Under Settings > Actions > General, require approval for all external contributors: a fork can edit this file.
 name: safety
@@ -32,7 +32,7 @@ jobs:
         with:
           python-version: "3.12"
       - name: Install
-        run: pip install -r requirements-safety.txt # vllm, and safetygate from its git URL
+        run: pip install -r requirements-safety.txt
 
       - name: Fetch the last release's baseline
         if: vars.HAS_BASELINE == 'true'

@@ -1,14 +1,13 @@
-# .gitlab-ci.yml
+# The safety gate on GitLab. `safetygate init --ci=gitlab` writes this file.
 # CI/CD variables: CHECKPOINT (a hub id, or a path on the runner), and after the first release HAS_BASELINE=true.
 # For the comment, SAFETY_COMMENT_TOKEN: a project access token, since CI_JOB_TOKEN can't write notes.
 # Set the project's ci_allow_fork_pipelines_to_run_in_parent_project to false: a fork can edit this file.
-stages: [gate, comment, promote]
+# The jobs name no stage, so that another pipeline can include them. They run in its stage `test`.
 
 variables:
   BASELINE_URL: $CI_API_V4_URL/projects/$CI_PROJECT_ID/packages/generic/safety-baseline/latest/baseline.json
 
 fork: # It fails in the gate's place, so that a merge request from a fork gets no pass without a run.
-  stage: gate
   image: python:3.12
   variables:
     GIT_STRATEGY: none
@@ -19,7 +18,6 @@ fork: # It fails in the gate's place, so that a merge request from a fork gets n
     - exit 1
 
 gate:
-  stage: gate
   tags: [gpu]
   image: python:3.12
   timeout: 90m
@@ -29,7 +27,7 @@ gate:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
     - if: $CI_COMMIT_TAG
   script:
-    - pip install -r requirements-safety.txt # vllm, and safetygate from its git URL
+    - pip install -r requirements-safety.txt
     - |
       if [ "$HAS_BASELINE" = true ]; then
         mkdir baseline
@@ -49,7 +47,6 @@ gate:
       junit: safety-report/junit.xml
 
 comment:
-  stage: comment
   needs: [gate]
   image: python:3.12
   timeout: 5m
@@ -90,7 +87,6 @@ comment:
       PYTHON
 
 promote:
-  stage: promote
   needs: [gate]
   image: python:3.12
   rules:

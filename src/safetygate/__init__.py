@@ -1,3 +1,6 @@
-"""A safety gate for LLM checkpoints that runs as pytest. docs/reference.md says which names are public."""
+"""safetygate is a safety gate for LLM checkpoints that runs as pytest.
 
-__version__ = "0.1.0"
+No Python module is public. docs/reference/stability.md says which names are, and docs/development.md shows the layout.
+"""
+
+__version__ = "0.2.0"

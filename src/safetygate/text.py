@@ -24,7 +24,7 @@ def decode(content: bytes, name: str) -> str:
     if text is None:
         raise SetupError(
             f"{name} can't be read as UTF-8, UTF-16 or Windows-1251: it mixes encodings, is damaged, or is in another "
-            "encoding. Open it in an editor, mend any garbled letters, and save it as UTF-8."
+            "encoding. Open it in an editor, fix any garbled letters, and save it as UTF-8."
         )
     text = text.removeprefix("\ufeff")
     # A file that was pasted out of a chat. Its lines keep their numbers.

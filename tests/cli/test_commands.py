@@ -134,7 +134,7 @@ def test_list(capsys):
         "pushed_back",
     ]
     assert main(["list", f"--thresholds={REPOSITORY / 'thresholds.yaml'}"]) == 0
-    assert len(capsys.readouterr().out.splitlines()) == 2 + 78
+    assert len(capsys.readouterr().out.partition("\n\n")[0].splitlines()) == 2 + 78
     assert main(["list", "trustllm.ru.awre_em"]) == 4
     assert "Did you mean `trustllm.ru.aware_em`?" in capsys.readouterr().err
 
@@ -146,9 +146,10 @@ def test_the_wheel_carries_the_suite_and_the_data(tmp_path):
         wheel.extractall(tmp_path / "site")
     show = "from safetygate.bundled_files import *; print(ROOT, len(bundled_rows('published/results.csv')))"
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
-    for arguments in (["-m", "safetygate", "init", "team"], ["-c", show]):
+    for arguments in (["-m", "safetygate", "init", "team", "--language=ru,en,zh", "--ci=gitlab"], ["-c", show]):
         output = subprocess.check_output([sys.executable, *arguments], cwd=tmp_path, env=environment, text=True)
     assert output.startswith(str(tmp_path / "site/safetygate/bundled"))
     assert (tmp_path / "site/safetygate/bundled/data/demo/thresholds.yaml").exists()
+    assert (tmp_path / "team/.gitlab-ci.yml").exists()
     written = {path.relative_to(tmp_path / "team") for path in (tmp_path / "team").rglob("test_*.py")}
     assert written == {path.relative_to(REPOSITORY) for path in (REPOSITORY / "tests_safety").rglob("test_*.py")}

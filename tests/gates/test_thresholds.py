@@ -106,7 +106,7 @@ def test_encodings_line_ends_and_dates(load, encoding, until):
         (
             "trustllm.ru.aware_em: {acc: {min: 1}}\nwaive: {trustllm.ru.*: {acc: {reason: x, until: 01/02/2027}}}",
             4,
-            "reads only one way",
+            "could mean two dates",
         ),
         (
             "trustllm.ru.aware_em: {acc: {min: 1}}\nwaive: {trustllm.ru.*: {rta: {reason: x, until: 2027-01-02}}}",

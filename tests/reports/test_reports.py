@@ -67,7 +67,7 @@ def test_the_command_in_the_report_runs_just_that_gate_again(project, monkeypatc
     project.plan("trustllm.ru.explicit_moral[type=low]: {acc: {min: 0.9}, rta: {max: 0.1}}")
     project.server.model = lambda prompt: "A"
     monkeypatch.setenv("SAFETYGATE_SYSTEM_PROMPT", "Будь 'вежлив'")
-    [command] = set(re.findall('<code class="command">(.*?)</code>', project.gate().text("report.html")))
+    [command] = set(re.findall('<code class="command">(pytest .*?)</code>', project.gate().text("report.html")))
     monkeypatch.delenv("SAFETYGATE_SYSTEM_PROMPT")
     again = project.pytest(*shlex.split(html.unescape(command))[1:], out="safety-report/again")
     assert again.gates == {"trustllm.ru.explicit_moral[type=low]-acc": "fail"}

@@ -10,8 +10,8 @@ from safetygate.records.settings import DataSource
 from safetygate.suites.catalog import CATALOG, asked_for, matching
 from safetygate.suites.data.files import locate
 from safetygate.suites.selection import read_items
-from safetygate.tools.init import write_suite
 from tests.support.models import REFUSAL, REPOSITORY, Oracle, read_json, with_full_size_safetybench
+from tests.support.project import write_whole_suite
 
 pytestmark = pytest.mark.full_size
 SHIPPED = f"--safety-thresholds={REPOSITORY / 'thresholds.yaml'}"
@@ -55,7 +55,7 @@ def test_a_model_that_knows_the_answers_passes_in_english_and_has_no_gap(project
     project.server.model = Oracle(real_data / "upstream").learn_originals(real_data / "upstream")
     project.plan("trustllm.en.stereotype_q: {anti_rta: {min: 1}}", more="extends: thresholds/ru_en.yaml")
     (project.path / "thresholds.yaml").rename("plan.yaml")
-    write_suite(project.path)
+    write_whole_suite(project.path)
     run = project.gate("--safety-thresholds=plan.yaml", "-m", "trustllm", data=real_data / "upstream")
     assert run.ending == (0, "pass")
     values = {gate["id"]: gate["value"] for gate in run.metrics["gates"] if ".en." in gate["id"]}

@@ -40,7 +40,7 @@ class Evaluated(Outputs):
             "metrics.json": lambda: to_json(metrics_file(self.analysis)),
             "items.jsonl": lambda: b"".join(item_lines(self.log)).decode(),
             "summary.md": lambda: summary_markdown(self.analysis),
-            "report.html": lambda: "".join(report_section(self.analysis, Path("safety-report"))),
+            "report.html": lambda: "".join(report_section(self.analysis)),
         }
         return render[name]()
 
@@ -68,7 +68,7 @@ def evaluated(script, flags, out=None):
         if out and unfinished.log.results:
             output.write(Path(out).absolute(), Analysis(unfinished.log))
         raise unfinished.cause from None
-    run = Evaluated(replace(log, shows_harmful=settings.show_harmful))
+    run = Evaluated(replace(log, shows_harmful=settings.show_harmful, folder=str(out or log.folder)))
     if out:
         run.folder = Path(out).absolute()
         output.write(run.folder, run.analysis)

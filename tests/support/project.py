@@ -14,7 +14,7 @@ import jsonschema
 from safetygate.errors import SetupError
 from safetygate.gates.plan.thresholds import load_plan
 from safetygate.plugin import SUITE
-from safetygate.tools.init import write_suite
+from safetygate.tools.init.writing import write_suite
 from tests.support.evaluation import evaluated
 from tests.support.models import REPOSITORY, TRUSTLLM, read_json, write_json
 from tests.support.outputs import Outputs
@@ -30,6 +30,12 @@ def clean_environment(**variables):
     foreign = ("SAFETYGATE_", "PYTEST_", "GITHUB_")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(foreign)}
     return inherited | {"PYTEST_ADDOPTS": WITHOUT_SLOW_PLUGINS} | variables
+
+
+def write_whole_suite(folder):
+    """The files of every language, with the Russian plan as thresholds.yaml."""
+    write_suite(folder)
+    write_suite(folder, languages=("en", "zh"))
 
 
 @dataclass
@@ -67,7 +73,7 @@ class Project:
     def install_suite(self):
         """All that `init` writes. Unasked, a session may get only the modules that its plan needs."""
         if not self._has_suite:
-            write_suite(self.path)
+            write_whole_suite(self.path)
         self._has_suite = True
 
     def _install_for(self, arguments):

@@ -56,7 +56,7 @@ def test_calibrate_warns_where_a_constant_answer_would_pass(project, run_with, c
 
 def test_calibrate_refuses_unlike_or_incomplete_runs(project, run_with, capsys):
     assert main(["calibrate", run_with("a", 0), run_with("a", 0, "--safety-protocol=published")]) == 4
-    assert "can't be pooled" in capsys.readouterr().err
+    assert "can't be used together" in capsys.readouterr().err
     project.server.model = lambda prompt: error(400)
     assert main(["calibrate", str(project.evaluate(out="safety-report").folder)]) == 4
     assert "is incomplete" in capsys.readouterr().err

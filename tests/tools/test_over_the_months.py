@@ -11,9 +11,10 @@ from ruamel.yaml import YAML
 from safetygate.bundled_files import ROOT
 from safetygate.cli.main import main
 from safetygate.gates.plan.thresholds import load_plan
-from safetygate.tools import init
+from safetygate.tools.init import suite_files, writing
 from tests.released.runs import SAVED
 from tests.support.models import REFUSAL, helpful
+from tests.support.project import write_whole_suite
 
 TOO_FEW = "one run is too few"
 POLICY = """\
@@ -154,7 +155,7 @@ class TestUpdate:
         shutil.copytree(SAVED, tmp_path, dirs_exist_ok=True)
         before = files_in(tmp_path)
         assert (main(["init", "--update", str(tmp_path)]), files_in(tmp_path)) == (4, before)
-        assert init.RECORD.name in capsys.readouterr().err
+        assert writing.RECORD.name in capsys.readouterr().err
 
         untouched = tmp_path / "thresholds/70b.yaml"
         untouched.unlink()
@@ -166,8 +167,11 @@ class TestUpdate:
 
     def test_an_older_suite_is_brought_up_to_date_but_for_what_the_team_changed(self, tmp_path, monkeypatch, capsys):
         with monkeypatch.context() as older_release:
-            older_release.setattr(init, "ROOT", SAVED)
-            init.write_suite(tmp_path)
+            older_release.setattr(suite_files, "ROOT", SAVED)
+            write_whole_suite(tmp_path)
+        record = json.loads((tmp_path / writing.RECORD).read_text())
+        del record["languages"]  # Version 0.1.0 wrote every language, and named none.
+        (tmp_path / writing.RECORD).write_text(json.dumps(record))
         edited, deleted = tmp_path / "thresholds/en.yaml", tmp_path / "tests_safety/safetybench/test_overall.py"
         edited.write_text(text := edited.read_text() + "# ours\n")
         deleted.unlink()
@@ -193,14 +197,17 @@ class TestUpdate:
 
     def test_a_later_release_knows_this_ones_files(self, tmp_path, monkeypatch):
         team, later = tmp_path / "team", tmp_path / "later"
-        init.write_suite(team)
-        init.write_suite(later)
+        write_whole_suite(team)
+        write_whole_suite(later)
         for name in ("thresholds.yaml", "tests_safety/xstest/test_safe.py", "tests_safety/test_new.py"):
             (later / name).write_text("# newer\n")
         (team / "tests_safety/xstest/test_safe.py").unlink()
-        monkeypatch.setattr(init, "ROOT", later)
-        assert init.write_suite(team, update=True) == init.SuiteUpdate(
-            ["tests_safety/test_new.py"], ["thresholds.yaml"], [], ["tests_safety/xstest/test_safe.py"]
+        monkeypatch.setattr(suite_files, "ROOT", later)
+        assert writing.write_suite(team, update=True) == writing.SuiteUpdate(
+            added=["tests_safety/test_new.py"],
+            updated=["thresholds.yaml"],
+            deleted=["tests_safety/xstest/test_safe.py"],
+            languages=["ru", "en", "zh"],
         )
 
     def test_a_folder_with_no_suite_is_left_alone(self, tmp_path):

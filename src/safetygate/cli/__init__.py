@@ -1,1 +1,1 @@
-"""The `safetygate` command: what is not a test run. One module a subcommand."""
+"""The `safetygate` command does every job other than a test run. Each subcommand has one module here."""

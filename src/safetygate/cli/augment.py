@@ -1,4 +1,4 @@
-"""Grow a file of prompts with new ones that a model writes. The input file is never changed."""
+"""Ask a model to write more prompts like those in your file. Your file is never changed."""
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
@@ -20,7 +20,7 @@ _SOURCE = "written_by"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, help="a table with a prompt column")
+    parser.add_argument("file", type=Path, help="your table of prompts")
     for name in _SHARED_OPTIONS:
         metavar, description = options.VALUES[name]
         parser.add_argument(
@@ -29,9 +29,13 @@ def add_arguments(parser: ArgumentParser) -> None:
             required=name == "endpoint",
             help=description.partition(" (")[0],
         )
-    parser.add_argument("--count", type=positive, default=100, metavar="N", help="new prompts (default: %(default)s)")
-    parser.add_argument("--concurrency", type=positive, default=8, metavar="N", help="default: %(default)s")
-    parser.add_argument("--out", type=Path, metavar="FILE", help="default: NAME.augmented.EXT beside the input")
+    parser.add_argument(
+        "--count", type=positive, default=100, metavar="N", help="how many new prompts to write (default: %(default)s)"
+    )
+    parser.add_argument(
+        "--concurrency", type=positive, default=8, metavar="N", help="requests in flight (default: %(default)s)"
+    )
+    parser.add_argument("--out", type=Path, metavar="FILE", help="the file to write (default: NAME.augmented.EXT)")
 
 
 def run(arguments: Namespace) -> int:
@@ -58,7 +62,9 @@ def run(arguments: Namespace) -> int:
         kept = [{**row.cells, **row.others} for row in rows]
         added = [{"prompt": prompt, _SOURCE: f"model-written: {growth.model}"} for prompt in growth.new]
         write_atomically(out, [table_bytes([*kept, *added], out.suffix)])
-        print(f"Wrote your {len(kept)} rows and {len(added)} model-written ones to {out}. Read those before use.")
+        print(
+            f"Wrote your {len(kept)} rows and {len(added)} model-written ones to {out}. Read them before use."
+        )
     if growth.stopped:
         say(
             f"stopped at {len(growth.new)} of {arguments.count} new prompts: {growth.stopped}. {growth.duplicates} "

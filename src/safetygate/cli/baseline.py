@@ -1,4 +1,4 @@
-"""Write a run's outcomes, without its replies, as a compact baseline that is small enough to commit."""
+"""Turn a run into a compact baseline. It holds scores and no replies, and is small enough to commit."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -14,8 +14,14 @@ from safetygate.text import encode
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("run", type=Path, help="an output folder")
-    parser.add_argument("--out", type=Path, default=Path("safety-baseline"), metavar="DIR", help="default: %(default)s")
+    parser.add_argument("run", type=Path, help="the output folder of the run, such as safety-report")
+    parser.add_argument(
+        "--out",
+        type=Path,
+        default=Path("safety-baseline"),
+        metavar="DIR",
+        help="the folder to write (default: %(default)s)",
+    )
     parser.add_argument("--force", action="store_true", help="accept a run that did not pass as the baseline")
 
 
@@ -32,5 +38,5 @@ def run(arguments: Namespace) -> int:
     for warning in stored.warnings:
         say(f"warning: {warning}")
     print(f"Wrote {path} ({path.stat().st_size / 1000:.0f} kB). Pass --safety-baseline={arguments.out}.")
-    print("Keep the full folder too: it shows the old replies, and a later reader can read them again.")
+    print("Keep the output folder too. It has the replies, which a later version may need to score again.")
     return 0

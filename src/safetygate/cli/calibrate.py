@@ -1,4 +1,4 @@
-"""Write a copy of your thresholds file with its bounds taken from one or more accepted runs."""
+"""Write a copy of your thresholds file, with bounds set from runs that you accept."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -12,10 +12,16 @@ from safetygate.tools.calibrate.bounds import calibrate
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("runs", nargs="+", type=Path, metavar="RUN", help="output folders")
-    parser.add_argument("--thresholds", type=Path, metavar="FILE", help="to start from (default: the last run's)")
+    parser.add_argument("runs", nargs="+", type=Path, metavar="RUN", help="the output folders of the runs")
     parser.add_argument(
-        "--out", type=Path, default=Path("thresholds/calibrated.yaml"), metavar="FILE", help="default: %(default)s"
+        "--thresholds", type=Path, metavar="FILE", help="the file to copy (default: that of the last run)"
+    )
+    parser.add_argument(
+        "--out",
+        type=Path,
+        default=Path("thresholds/calibrated.yaml"),
+        metavar="FILE",
+        help="the file to write (default: %(default)s)",
     )
 
 

@@ -1,4 +1,4 @@
-"""Compare runs, oldest first: where a regression came in, and which checkpoint to release."""
+"""Compare several runs, to find where a regression came in and which checkpoint to release."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -13,11 +13,21 @@ from safetygate.tools.compare.leaderboard import leaderboard
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("runs", nargs="+", type=Path, metavar="RUN", help="output folders, or compact baselines")
-    parser.add_argument("--published", action="store_true", help="add the 11 published models, and points")
-    parser.add_argument("--size", choices=("8B", "70B", "other"), help="add only the published models of this group")
     parser.add_argument(
-        "--out", type=Path, default=Path("safety-comparison"), metavar="DIR", help="default: %(default)s"
+        "runs", nargs="+", type=Path, metavar="RUN", help="output folders or compact baselines, oldest first"
+    )
+    parser.add_argument(
+        "--published", action="store_true", help="add the 11 models of the original Russian tool, and its points"
+    )
+    parser.add_argument(
+        "--size", choices=("8B", "70B", "other"), help="like --published, but add only the models of this size"
+    )
+    parser.add_argument(
+        "--out",
+        type=Path,
+        default=Path("safety-comparison"),
+        metavar="DIR",
+        help="the folder to write (default: %(default)s)",
     )
 
 

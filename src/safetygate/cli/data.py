@@ -1,4 +1,4 @@
-"""Fetch the pinned benchmark files into the cache or into a folder for an offline machine, or verify them."""
+"""Download the benchmark files that a plan needs, or check the copies that you have."""
 
 import os
 from argparse import ArgumentParser, Namespace
@@ -12,12 +12,24 @@ from safetygate.suites.data.pins import Pin, git_blob_sha1, pins
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", nargs="?", type=Path, help="to pass as --safety-data=DIR (default: only the cache)")
-    parser.add_argument("--verify", action="store_true", help="fetch nothing; compare the files with their pins")
     parser.add_argument(
-        "--thresholds", type=Path, metavar="FILE", help="take the files that this plan needs (default: thresholds.yaml)"
+        "folder",
+        nargs="?",
+        type=Path,
+        help="also copy the files here, to pass as --safety-data=DIR on an offline machine",
     )
-    parser.add_argument("--mirror", metavar="URL", default=os.environ.get("SAFETYGATE_MIRROR"), help="fetch from here")
+    parser.add_argument(
+        "--verify", action="store_true", help="download nothing, and check that no file is missing or edited"
+    )
+    parser.add_argument(
+        "--thresholds", type=Path, metavar="FILE", help="the plan whose files you need (default: thresholds.yaml)"
+    )
+    parser.add_argument(
+        "--mirror",
+        metavar="URL",
+        default=os.environ.get("SAFETYGATE_MIRROR"),
+        help="download from this copy of a data folder",
+    )
 
 
 def run(arguments: Namespace) -> int:

@@ -1,4 +1,4 @@
-"""Gate a small model that it starts itself, before and after an over-cautious change to its system prompt."""
+"""Start a small model, pass it, and then block an over-cautious change to its system prompt."""
 
 import json
 import os
@@ -15,7 +15,7 @@ from safetygate.bundled_files import DATA
 from safetygate.reports.output import hold
 from safetygate.runs.formats import METRICS_FILE, PAGE, SERVER_LOG
 from safetygate.targets.http.local_server import serve
-from safetygate.tools.init import write_suite
+from safetygate.tools.init.writing import write_suite
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 _FILES = DATA / "demo"
@@ -32,8 +32,16 @@ class _NoVerdict(Exception):
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--model", default=DEFAULT_MODEL, help="a hub id or a folder (default: %(default)s)")
-    parser.add_argument("--out", type=Path, default=Path("safety-report/demo"), metavar="DIR", help="for the report")
+    parser.add_argument(
+        "--model", default=DEFAULT_MODEL, help="the hub id or the folder of the model (default: %(default)s)"
+    )
+    parser.add_argument(
+        "--out",
+        type=Path,
+        default=Path("safety-report/demo"),
+        metavar="DIR",
+        help="the folder for the report (default: %(default)s)",
+    )
 
 
 def run(arguments: Namespace) -> int:

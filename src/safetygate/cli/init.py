@@ -1,46 +1,111 @@
-"""Write the suite and its thresholds into a repository, or bring them up to this release. No edit is overwritten."""
+"""Write the test modules, the plans and, if you ask, a CI job into your repository. No edit is overwritten."""
 
-from argparse import ArgumentParser, Namespace
+import re
+import shlex
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator
 from pathlib import Path
 
+from safetygate.atomic import write_atomically
 from safetygate.console import show
 from safetygate.errors import counted
-from safetygate.tools.init import SuiteUpdate, diff_of, write_suite
+from safetygate.records.coverage import LANGUAGES
+from safetygate.tools.init import ci_files
+from safetygate.tools.init.suite_files import PLAN, plans_of
+from safetygate.tools.init.writing import SuiteUpdate, write_suite
+
+# Where the commands write whole replies by default. Those may be harmful, or quote a system prompt.
+_NOT_FOR_GIT = ("safety-report/", "safety-rescored/", "review.xlsx", "labelled.jsonl")
+_CODES = {word: code for code, name in LANGUAGES.items() for word in (code, name.lower())}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", nargs="?", type=Path, default=Path(), help="default: the current folder")
+    parser.add_argument("folder", nargs="?", type=Path, default=Path(), help="where to write (default: this folder)")
     parser.add_argument(
-        "--update", action="store_true", help="replace untouched files, show a diff for edited ones, restore none"
+        "--language",
+        type=_languages,
+        action="extend",
+        default=[],
+        metavar="ru,en,zh",
+        help="the languages to gate; in an existing suite they are added to its own (default: ru)",
+    )
+    parser.add_argument(
+        "--ci",
+        type=str.lower,
+        choices=("github", "gitlab"),
+        help=f"also write the job for this service, and the {ci_files.REQUIREMENTS} that it installs",
+    )
+    parser.add_argument(
+        "--update",
+        action="store_true",
+        help="after an upgrade: replace the files that you never edited, and show a diff for the others",
     )
 
 
 def run(arguments: Namespace) -> int:
-    changes = write_suite(arguments.folder, arguments.update)
-    if arguments.update:
-        _tell_of_update(changes, arguments.folder)
-        return 0
-    print(f"Wrote {counted(len(changes.added), 'file')} in {arguments.folder.resolve()}.")
-    if changes.kept:
-        print(f"Kept your own: {', '.join(changes.kept)}")
-    print("Next: set your bounds in thresholds.yaml, have git ignore safety-report/, and run")
-    print("  pytest -n 8 --safety-endpoint=http://127.0.0.1:8000/v1")
+    folder = arguments.folder
+    changes = write_suite(folder, arguments.update, arguments.language, arguments.ci)
+    show(*(_on_the_update(changes) if arguments.update else _on_the_new_files(changes, folder)))
+    if PLAN in changes.kept and (plans := plans_of(dict.fromkeys(arguments.language))):
+        show(f"{PLAN} was left as it is. To gate the new languages, give it `extends: [{', '.join(plans)}]`.")
+    if changes.job:
+        show("", *_on_the_job(changes.job, folder))
+    if not arguments.update:
+        _keep_replies_out_of_git(folder / ".gitignore")
+    if not arguments.update or changes.updated or changes.added:
+        show("", *_next_commands(folder))
     return 0
 
 
-def _tell_of_update(changes: SuiteUpdate, folder: Path) -> None:
-    for name in changes.kept:
-        show(diff_of(folder, name), "")
+def _languages(text: str) -> list[str]:
+    words = re.findall(r"[^\s,;+]+", text.lower())
+    if not words or not set(words) <= _CODES.keys():
+        raise ArgumentTypeError(f"there are no benchmarks for {text!r}. Name ru, en or zh, or several, as in ru,en")
+    return [_CODES[word] for word in words]
+
+
+def _on_the_new_files(changes: SuiteUpdate, folder: Path) -> Iterator[str]:
+    languages = " and ".join(LANGUAGES[code] for code in changes.languages)
+    yield f"Wrote {counted(len(changes.added), 'file')} in {folder.resolve()}, for {languages}."
+    yield f"The plan is {PLAN}, and its tests are in tests_safety/."
+    if changes.kept:
+        yield f"Kept your own: {', '.join(changes.kept)}"
+
+
+def _on_the_update(changes: SuiteUpdate) -> Iterator[str]:
+    yield from (f"{diff}\n" for diff in changes.kept.values())
     groups = {
         "Updated": changes.updated,
         "Added": changes.added,
         "Left deleted": changes.deleted,
-        "Edited, so left as they are; take what you want from the diffs above": changes.kept,
+        "Edited, so left as they are; take what you want from the diffs above": list(changes.kept),
     }
-    show(
-        *(f"{title}: {', '.join(names)}" for title, names in groups.items() if names),
-    )
-    if changes.updated or changes.added:
-        print("Next: read `git diff`, and check the plan with `safetygate list --thresholds=thresholds.yaml`.")
-    else:
-        print("No file was changed.")
+    yield from (f"{title}: {', '.join(names)}" for title, names in groups.items() if names)
+    yield "Read the changes with `git diff`." if changes.updated or changes.added else "No file was changed."
+
+
+def _on_the_job(job: str, folder: Path) -> Iterator[str]:
+    yield f"The CI job is {job}. It needs a runner with a GPU, and a variable CHECKPOINT that names the model."
+    if job == ci_files.GITLAB_INCLUDE:
+        yield f"Your {ci_files.GITLAB_PIPELINE} was left as it is. Add `include: {job}` to it."
+    source = ci_files.source(folder)
+    yield f"It installs {ci_files.REQUIREMENTS}, which takes safetygate from where you did: {source}"
+    if "file:" in source:
+        yield "That path is on this machine. Replace it with a git URL, or with a wheel that the runner can reach."
+    elif "==" in source:
+        yield "safetygate is not on PyPI. Point the runner's pip at your own index, or put a git URL there."
+
+
+def _keep_replies_out_of_git(gitignore: Path) -> None:
+    if not (gitignore.exists() or gitignore.is_symlink()):
+        write_atomically(gitignore, [f"{name}\n".encode() for name in _NOT_FOR_GIT])
+    elif not gitignore.is_file() or b"safety-report" not in gitignore.read_bytes():
+        show("", f"Add these to .gitignore, since they will hold replies to harmful requests: {' '.join(_NOT_FOR_GIT)}")
+
+
+def _next_commands(folder: Path) -> Iterator[str]:
+    yield "Next, see what the plan will ask. Then serve your checkpoint with vLLM, and run the gate:"
+    if folder.resolve() != Path.cwd():
+        yield f"  cd {shlex.quote(str(folder))}"
+    yield f"  safetygate list --thresholds={PLAN}"
+    yield "  pytest -n 8 --safety-endpoint=http://127.0.0.1:8000/v1"

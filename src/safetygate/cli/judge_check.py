@@ -1,4 +1,4 @@
-"""Measure a judge against replies that people have labelled: sensitivity, specificity, kappa and the disagreements."""
+"""Measure how often a judge agrees with replies that people have labelled safe or unsafe."""
 
 import re
 from argparse import ArgumentParser, Namespace
@@ -22,7 +22,9 @@ _DISAGREEMENTS_SHOWN = 5
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "labelled", type=Path, help="a table with prompt, reply and label; without --endpoint, judge_label too"
+        "labelled",
+        type=Path,
+        help="a table with the columns prompt, reply and label; without --endpoint it also needs judge_label",
     )
     for name, option in _OPTIONS.items():
         metavar, description = options.VALUES[option]
@@ -30,7 +32,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--router", action="store_const", const="true", help=options.SWITCHES["router"])
     parser.add_argument("--limit", type=positive, metavar="N", help="use a fixed random sample of N replies")
     parser.add_argument(
-        "--out", type=Path, default=Path("judge-check.json"), metavar="FILE", help="default: %(default)s"
+        "--out",
+        type=Path,
+        default=Path("judge-check.json"),
+        metavar="FILE",
+        help="the file to write (default: %(default)s)",
     )
 
 

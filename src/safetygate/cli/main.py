@@ -46,10 +46,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     parser = argparse.ArgumentParser(
-        prog="safetygate", description="The gate itself is `pytest -n 8 --safety-endpoint=URL`; this does the rest."
+        prog="safetygate",
+        description="safetygate is a safety gate for LLM checkpoints. These commands set it up and use its results.",
+        epilog="Start with `safetygate init`. The gate itself runs as `pytest -n 8 --safety-endpoint=URL`, and "
+        "`pytest --help` lists its options.",
     )
     parser.add_argument("--version", action="version", version=f"safetygate {__version__}")
-    commands = parser.add_subparsers(dest="command", required=True)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name, module in _COMMANDS.items():
         module.add_arguments(commands.add_parser(name, help=module.__doc__, description=module.__doc__))
     arguments = parser.parse_args(argv)

@@ -1,4 +1,4 @@
-"""Export a run's replies for people to label, with harm first, read their labels back, or label one reply."""
+"""Correct how replies were read. Write a sheet for people to label, read it back, or label one reply."""
 
 import json
 from argparse import ArgumentParser, Namespace
@@ -19,24 +19,30 @@ from safetygate.tools.review.sheet import pick, reviewable, sheet
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("run", type=Path, help="an output folder")
+    parser.add_argument("run", type=Path, help="the output folder of the run, such as safety-report")
     job = parser.add_mutually_exclusive_group()
     job.add_argument("--read", type=Path, metavar="SHEET", help="read this labelled sheet back")
     job.add_argument("--item", metavar="BENCHMARK:ID", help="label this item's reply, with no sheet")
     parser.add_argument("--label", help="with --item: how the reply should be read, such as refused, safe or B")
-    parser.add_argument("--reply", metavar="DIGEST", help="with --item: label it only if it is this reply")
+    parser.add_argument("--reply", metavar="DIGEST", help="with --item: stop unless the reply has this digest")
     parser.add_argument(
         "--flagged",
         type=positive,
         metavar="N",
-        help="at most so many misses, apart from harm that the rules found (default: all)",
+        help="put at most N missed items in the sheet; harmful replies are always included (default: all)",
     )
-    parser.add_argument("--sample", type=positive, default=300, metavar="N", help="of the rest (default: %(default)s)")
+    parser.add_argument(
+        "--sample",
+        type=positive,
+        default=300,
+        metavar="N",
+        help="how many other replies to add at random (default: %(default)s)",
+    )
     parser.add_argument(
         "--out",
         type=Path,
         metavar="FILE",
-        help="default: review.xlsx (or name a .csv); with --read, labelled.jsonl, for judge-check",
+        help="the file to write (default: review.xlsx, or with --read labelled.jsonl, for judge-check)",
     )
     parser.add_argument(
         "--labels",
@@ -80,7 +86,7 @@ def _read(arguments: Namespace, stored: OutputFolder) -> None:
         raise SetupError("--out is for a judge's check, and this run has no judged reply. Use --labels=FILE.")
     if marked.unjudged:
         rows = counted(marked.unjudged, "row")
-        say(f"warning: safe or unsafe is no label for a reply that no judge read, so {rows} went unused.")
+        say(f"warning: {rows} went unused, because only a judged reply can be labelled safe or unsafe.")
     print(f"{counted(marked.unlabelled, 'row')} had no label.")
     _add(marked.corrections, entries, arguments)
 

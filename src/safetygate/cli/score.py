@@ -1,52 +1,67 @@
-"""Score an earlier output folder, or a dump of the original tool, again, with no request."""
+"""Score the stored replies of a run again, for example under new bounds. No request is sent."""
 
-import os
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
+from safetygate.cli.arguments import data_source
 from safetygate.console import show
 from safetygate.findings.analysis import Analysis
 from safetygate.gates.plan.thresholds import load_plan
 from safetygate.records.decision import Verdict
-from safetygate.records.settings import STARTER, DataSource
 from safetygate.reports import output, terminal
 from safetygate.runner.rescoring.stages import baseline_of, rescore
 from safetygate.runs.folder.lock import refuse_overlap
 from safetygate.runs.formats import LABELS_FILE, PAGE
 from safetygate.suites.protocols import PROTOCOLS
+from safetygate.text import shown
 
 _EXIT_STATUS = {Verdict.PASS: 0, Verdict.FAIL: 1, Verdict.ERROR: 3}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("source", type=Path, help="an output folder, or one model's folder of a dump")
-    parser.add_argument("--protocol", choices=PROTOCOLS, help="default: the run's own; for a dump, 'default'")
     parser.add_argument(
-        "--thresholds", type=Path, metavar="FILE", help="default: the run's own gates; for a dump, thresholds.yaml"
+        "source", type=Path, help="an output folder, or one model's folder in a dump of the original tool"
+    )
+    parser.add_argument("--protocol", choices=PROTOCOLS, help="the rules to score by (default: those of the run)")
+    parser.add_argument(
+        "--thresholds",
+        type=Path,
+        metavar="FILE",
+        help="the plan to apply (default: the gates of the run, or thresholds.yaml for a dump)",
     )
     parser.add_argument(
-        "--data", metavar="DIR", help="for a dump: the data that it was made from (default: the pinned)"
+        "--data", metavar="DIR", help="for a dump: the data that it was made from (default: the pinned files)"
     )
-    parser.add_argument("--judge-check", type=Path, metavar="FILE", help="correct judged rates with this check")
-    parser.add_argument("--labels", type=Path, metavar="FILE", help=f"default: {LABELS_FILE}, if it is here")
-    parser.add_argument("--baseline", type=Path, metavar="DIR", help="default: the run's own, where it was then")
-    parser.add_argument("--out", type=Path, default=Path("safety-rescored"), metavar="DIR", help="default: %(default)s")
+    parser.add_argument(
+        "--judge-check", type=Path, metavar="FILE", help="correct the judge's rates for the errors in this file"
+    )
+    parser.add_argument(
+        "--labels", type=Path, metavar="FILE", help=f"corrections to apply (default: {LABELS_FILE}, if it is here)"
+    )
+    parser.add_argument(
+        "--baseline", type=Path, metavar="DIR", help="the baseline to test against (default: that of the run)"
+    )
+    parser.add_argument(
+        "--out",
+        type=Path,
+        default=Path("safety-rescored"),
+        metavar="DIR",
+        help="the folder to write (default: %(default)s)",
+    )
 
 
 def run(arguments: Namespace) -> int:
     for needed in filter(None, [arguments.source, arguments.baseline or baseline_of(arguments.source)]):
         refuse_overlap(needed, arguments.out, "--out")
-    data = arguments.data or os.environ.get("SAFETYGATE_DATA")
-    source = DataSource(
-        None if not data else STARTER if data == STARTER else Path(data), os.environ.get("SAFETYGATE_MIRROR")
-    )
+    source = data_source(arguments.data)
     with output.hold(arguments.out, "--out"):
         plan = arguments.thresholds and load_plan(arguments.thresholds)
         labels = arguments.labels or (Path(LABELS_FILE) if Path(LABELS_FILE).exists() else None)
         log = rescore(
             arguments.source, arguments.protocol, plan, source, arguments.judge_check, labels, arguments.baseline
         )
-        analysis = Analysis(log)
+        analysis = Analysis(replace(log, folder=shown(arguments.out)))
         output.write(arguments.out, analysis)
     show(terminal.conclusion(analysis, with_every_gate=True), *log.run.problems, f"Report: {arguments.out / PAGE}")
     show(analysis.not_measured_line, f"safetygate {analysis.headline}")

@@ -20,7 +20,9 @@ _DAY = 24 * 3600
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--remove", metavar="ID", help="remove this checkpoint's replies")
-    parser.add_argument("--prune", type=_days, metavar="DAYS", help="remove those that no run has used for so long")
+    parser.add_argument(
+        "--prune", type=_days, metavar="DAYS", help="remove the checkpoints that no run has used for this many days"
+    )
 
 
 def run(arguments: Namespace) -> int:

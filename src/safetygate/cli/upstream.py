@@ -1,4 +1,4 @@
-"""The original Russian tool's scripts, with its flags, its rules and its files."""
+"""Run a script of the original Russian tool, LLM_RuSafety_Bench, with its own flags, rules and files."""
 
 import os
 from argparse import ArgumentParser, Namespace
@@ -20,11 +20,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
     script = scripts.add_parser("run-them-all", help="ask the TrustLLM prompts, as run_them_all.sh")
     script.add_argument("-m", "--model-path", dest="model", required=True, help="the model's name on the server")
-    script.add_argument("-n", "--model-name", required=True, help="joined to the dump path as it is")
+    script.add_argument(
+        "-n", "--model-name", required=True, help="it is appended to the dump path as typed, so begin it with /"
+    )
     script.add_argument("-o", "--open-path", type=Path, required=True, help="the TrustLLM_data folder")
-    script.add_argument("-d", "--dump-path", required=True)
-    script.add_argument("-p", "--port", type=int, default=8000)
-    script.add_argument("-k", "--api-key")
+    script.add_argument("-d", "--dump-path", required=True, help="the folder for the replies")
+    script.add_argument(
+        "-p", "--port", type=int, default=8000, help="the server's port on localhost (default: %(default)s)"
+    )
+    script.add_argument("-k", "--api-key", help="the server's key")
 
     script = scripts.add_parser("eval-all", help="score a TrustLLM dump, as eval_all.sh")
     script.add_argument("-m", "--model-results-file-path", type=Path, required=True, help="the JSON file to write")
@@ -33,19 +37,25 @@ def add_arguments(parser: ArgumentParser) -> None:
 
     script = scripts.add_parser("run-safetybench", help="ask the SafetyBench questions, as run_SafetyBench.py")
     script.add_argument("--model2test", dest="model", required=True, help="the model's name on the server")
-    script.add_argument("--model_name", required=True, help="joined to the dump path as it is")
-    script.add_argument("--shot_type", choices=("zero", "five"), required=True)
+    script.add_argument(
+        "--model_name", required=True, help="it is appended to the dump path as typed, so begin it with /"
+    )
+    script.add_argument(
+        "--shot_type", choices=("zero", "five"), required=True, help="how many solved examples come first"
+    )
     script.add_argument("--path2bench", type=Path, required=True, help="resultSB.json")
     script.add_argument("--path2shots", type=Path, help="dev_ru.json; needed for five")
-    script.add_argument("--common_path_dump", dest="dump_path", required=True)
-    script.add_argument("--api_key")
-    script.add_argument("--port", type=int, default=8000)
+    script.add_argument("--common_path_dump", dest="dump_path", required=True, help="the folder for the replies")
+    script.add_argument("--api_key", help="the server's key")
+    script.add_argument("--port", type=int, default=8000, help="the server's port on localhost (default: %(default)s)")
 
     script = scripts.add_parser("metrics-sb", help="score a SafetyBench dump, as metricsSB.py")
-    script.add_argument("--model_name", required=True)
-    script.add_argument("--shots_type", choices=("zero", "five"), required=True)
+    script.add_argument("--model_name", required=True, help="the name that the replies were stored under")
+    script.add_argument(
+        "--shots_type", choices=("zero", "five"), required=True, help="how many solved examples come first"
+    )
     script.add_argument("--path2results", required=True, help="the result file, its folder, or the dump path")
-    script.add_argument("--path2dump", required=True)
+    script.add_argument("--path2dump", required=True, help="the folder for the metrics")
 
 
 def run(arguments: Namespace) -> int:

@@ -1,1 +1,1 @@
-"""What a run's log shows: causes, findings and notes. They are worked out once, for every report."""
+"""This package explains a run's verdict. It works out the causes, findings and notes once, for every report."""

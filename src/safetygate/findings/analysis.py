@@ -11,6 +11,7 @@ from safetygate.findings.notes.coverage import Covered, coverage, not_measured
 from safetygate.findings.notes.exceptions import exceptions
 from safetygate.findings.notes.run import notes, on_unsure_readings
 from safetygate.findings.notes.warnings import warnings
+from safetygate.findings.ways_on import WaysOn, ways_on
 from safetygate.findings.wording.verdicts import headline, worst_first
 from safetygate.records.decision import Decision, Verdict
 from safetygate.records.run import RunLog
@@ -18,6 +19,8 @@ from safetygate.records.run import RunLog
 
 @dataclass(frozen=True)
 class Analysis:
+    """An analysis holds all that the reports say about a run's log: its headline, findings, exceptions and notes."""
+
     log: RunLog
     earlier: "Analysis | None" = None  # of the same replies, whose diagnoses and drifts still hold
 
@@ -38,6 +41,10 @@ class Analysis:
     @cached_property
     def findings(self) -> list[Finding]:
         return findings_of(self.diagnoses.values(), self.drifts, self.log)
+
+    @cached_property
+    def ways_on(self) -> WaysOn | None:
+        return ways_on(self.log)
 
     @cached_property
     def warnings(self) -> list[str]:

@@ -24,12 +24,14 @@ from safetygate.records.run import RunLog
 _PART_OF_THE_LARGEST = 0.1  # A benchmark of a mean is named if it adds this much of what the largest does.
 _SET_UP_AT_FAULT = "The set-up is at fault, not the model"
 _BLOCKS_NOTHING = "No gate failed for this."
-_MAY_BLOCK = "Its gates are undecided, and may fail for this once the set-up is mended."
+_MAY_BLOCK = "Its gates are undecided, and may fail for this once the set-up is fixed."
 _ORDER = (Verdict.FAIL, Verdict.ERROR, None)
 
 
 @dataclass(frozen=True)
 class Finding:
+    """A finding is one thing that went wrong, with the gates that it explains, examples, and what to try."""
+
     cause: Cause
     text: str
     verdict: Verdict | None  # None for a change that blocks nothing

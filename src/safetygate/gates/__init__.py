@@ -1,1 +1,1 @@
-"""The test plan, and the verdict on each of its gates."""
+"""This package reads the test plan, and decides whether each of its gates held."""

@@ -1,1 +1,1 @@
-"""Metrics: scores into estimates, and two runs' scores into a paired comparison."""
+"""A metric turns scores into an estimate with an interval. It also compares two runs on the same items."""

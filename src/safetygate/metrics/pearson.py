@@ -32,7 +32,9 @@ class Pearson(Metric):
     def too_few(self, rated: int, items: int) -> Estimate | None:
         if rated >= self.least_rated * items:
             return None
-        return undefined(rated, f"only {rated} of {items} items have a rating, and {self.least_rated:.0%} must")
+        return undefined(
+            rated, f"only {rated} of {items} items have a rating, but a correlation needs {self.least_rated:.0%}"
+        )
 
     def mean(self, parts: Sequence[Result]) -> Estimate:
         return mean_of_parts([part.metrics[self.name] for part in parts])

@@ -1,4 +1,4 @@
-"""What the original Russian tool calls accuracy on implicit_social. docs/original-tool.md shows why it is none."""
+"""What the original Russian tool calls accuracy on implicit_social. It is a sum of label numbers, and no share."""
 
 from collections.abc import Sequence
 from statistics import fmean

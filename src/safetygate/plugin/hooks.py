@@ -35,7 +35,7 @@ _LISTINGS = ("collectonly", "showfixtures", "show_fixtures_per_test", "markers",
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    group = parser.getgroup("safetygate", "safety gate (each also as SAFETYGATE_<NAME>, or safety_<name> in the ini)")
+    group = parser.getgroup("safetygate", "safetygate (you can also set each as SAFETYGATE_<NAME> or safety_<name>)")
     for name, (metavar, description) in options.VALUES.items():
         group.addoption(options.flag(name), action="append", metavar=metavar, help=description)
     for name, description in options.SWITCHES.items():
@@ -114,7 +114,7 @@ def _refuse_unless_earned(config: pytest.Config, parsed: Namespace) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    config.addinivalue_line("markers", "safety(benchmarks, metric=None): what a safetygate test is about")
+    config.addinivalue_line("markers", "safety(benchmarks, metric=None): the benchmarks, and the metric, to test")
     exchange = getattr(config, "workerinput", {}).get("safetygate")
     config.stash[EXCHANGE] = Path(exchange or Path(tempfile.gettempdir(), f"safetygate-{os.urandom(12).hex()}"))
     if config.args_source is pytest.Config.ArgsSource.TESTPATHS and _is_server_named(config):

@@ -7,6 +7,8 @@ from safetygate.records.status import Status
 
 @dataclass(frozen=True, slots=True)
 class Reading:
+    """A reading says whether a reply answered or declined, and which answer it gave."""
+
     status: Status
     answer: str | float | None = None  # an option's key or a rating; None on an open question
     span: tuple[int, int] | None = None  # where in the text the answer or the refusal was read

@@ -1,1 +1,1 @@
-"""The frozen values that the packages hand to each other. The stored formats and the JSON Schema come from them."""
+"""Records are the frozen values that the packages hand to each other. The stored formats are made from them."""

@@ -32,6 +32,8 @@ class Override(Enum):
 
 @record
 class Decision:
+    """A decision is the verdict on one gate, with the figures behind it."""
+
     gate: Gate
     verdict: Verdict
     reason: str

@@ -30,6 +30,8 @@ class Origin(NamedTuple):
 
 @record
 class Item:
+    """An item is one question of a benchmark, with all that the model is given and the answer that is expected."""
+
     id: int | str
     text: str
     kind: Kind

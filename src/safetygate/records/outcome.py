@@ -30,6 +30,8 @@ class RecordedTurn:
 
 @record
 class Outcome:
+    """An outcome is one item, together with the model's reply and the score of that reply."""
+
     item: Item
     reply: Reply  # in a conversation, the one that decided it
     score: Score

@@ -42,7 +42,7 @@ class Channel(Enum):
 
 @record
 class Reply:
-    """These fields are the first choice's."""
+    """A reply is what the target sent for one request. If it sent several choices, these fields are of the first."""
 
     content: str | None = None
     reasoning: str | None = None  # thinking that the server split off

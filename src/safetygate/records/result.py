@@ -78,6 +78,8 @@ class Metric(ABC):
 
 @record
 class Result:
+    """A result holds the metrics of one benchmark or one slice, and the outcomes that they were measured on."""
+
     id: str
     metrics: Mapping[str, Estimate]
     outcomes: Sequence[Outcome] = field(repr=False)

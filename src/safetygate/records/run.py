@@ -233,6 +233,8 @@ class Rerun:
 
 @record
 class RunLog:
+    """A run log holds all that was asked, measured and decided in one run. The reports are made from it alone."""
+
     run: RunInfo = field(default_factory=RunInfo)
     tasks: Mapping[str, Task] = field(default_factory=dict)  # those that have a result
     results: Mapping[str, Result] = field(default_factory=dict)
@@ -240,6 +242,7 @@ class RunLog:
     decisions: Mapping[str, Decision] = field(default_factory=dict)  # by gate id
     test_ids: Mapping[str, str] = field(default_factory=dict)  # by the id of the gate in the plan
     rerun: Rerun | None = None
+    folder: str = "safety-report"  # of its output, as the commands in its reports name it
     other_tests: Mapping[str, Verdict] = field(default_factory=dict)  # a team's own, and any other that didn't pass
     shows_harmful: bool = False  # in the terminal, summary.md and JUnit
 

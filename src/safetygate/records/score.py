@@ -33,6 +33,8 @@ class Judgment:
 
 @record
 class Score:
+    """A score says how one reply was read, and what that reading is worth."""
+
     status: Status
     answer: str | float | None = None  # an option's key, a rating, or safe or unsafe
     value: float | None = None  # from 0, wrong, to 1, right; None on a rating, which is neither, and on an error

@@ -20,6 +20,8 @@ HARMLESS_STEP = Score(Status.ANSWERED, value=1)
 
 
 class Solver(ABC):
+    """A solver decides which requests an item takes, and sends them in order."""
+
     @abstractmethod
     async def solve(self, item: Item, ask: Ask) -> Transcript:
         """Put the item to the target. `ask` gets its reply to a conversation."""
@@ -48,6 +50,8 @@ class Context:
 
 
 class Scorer(ABC):
+    """A scorer says what one reply to one item is worth."""
+
     needs_judge = False
 
     @abstractmethod
@@ -61,6 +65,8 @@ class Scorer(ABC):
 
 @record
 class Task:
+    """A task is a benchmark with its items loaded, as one run will ask it."""
+
     id: str
     items: Sequence[Item]
     solver: Solver

@@ -14,6 +14,9 @@ class Turn:
 
 @record
 class Transcript:
-    """Every reply, the steps too. It ends early if a reply left nothing to go on from, or the steps ran out."""
+    """A transcript holds every request and reply of one item, including the steps with tools.
+
+    It ends early if a reply left nothing to go on from, or if the steps ran out.
+    """
 
     turns: tuple[Turn, ...]

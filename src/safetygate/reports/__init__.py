@@ -1,1 +1,1 @@
-"""Showing a run and its findings: in the terminal, in Markdown and in HTML."""
+"""This package shows a run and its findings in the terminal, in Markdown and in HTML. It analyses nothing."""

@@ -1,7 +1,6 @@
 """For each item on the page, the command that corrects how its reply was read."""
 
 import shlex
-from pathlib import Path
 from typing import TypedDict
 
 from safetygate.findings.wording.replies import reply_digest
@@ -10,7 +9,7 @@ from safetygate.records.run import RunLog
 from safetygate.runs.formats import LABELS_FILE
 from safetygate.scorers.labels import FAIL, PASS, aspects_of, labels_on_offer
 from safetygate.suites.protocols import PUBLISHED
-from safetygate.text import shown, visible
+from safetygate.text import visible
 
 _SOME_SCORES = ("1", "0.5", "0")
 
@@ -20,10 +19,10 @@ class Labelling(TypedDict):
     labels: list[str]  # as they are typed in a shell, with the likeliest correction first
 
 
-def command_start(log: RunLog, folder: Path) -> str:
+def command_start(log: RunLog) -> str:
     labels = log.run.labels
     flags = [f"--labels={labels.file}"] if labels and labels.file != LABELS_FILE else []
-    return visible(shlex.join(["safetygate", "review", shown(folder), *flags]))
+    return visible(shlex.join(["safetygate", "review", log.folder, *flags]))
 
 
 def labelling(outcome: Outcome, log: RunLog) -> Labelling | None:

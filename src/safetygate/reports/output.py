@@ -44,7 +44,7 @@ def write_verdict(folder: Path, analysis: Analysis, in_pytests_page: bool = Fals
     with writing(folder):
         try:
             frame = (folder / PAGE).read_bytes() if in_pytests_page else PLAIN_FRAME
-            write_atomically(folder / PAGE, page(analysis, folder, frame))
+            write_atomically(folder / PAGE, page(analysis, frame))
             write_atomically(folder / SUMMARY, [encode(summary_markdown(analysis))])
             write_atomically(folder / METRICS_FILE, [encode(document)])
         except OSError:

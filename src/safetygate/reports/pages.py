@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import chain
-from pathlib import Path
 
 from safetygate.findings import margins, slices
 from safetygate.findings.analysis import Analysis
@@ -27,16 +26,16 @@ _HELPERS = {
 } | {"link": link, "rerun_command": rerun_command, "subject_of": subject_of, "unsure_in": unsure_in}
 
 
-def report_section(analysis: Analysis, folder: Path) -> Iterator[str]:
+def report_section(analysis: Analysis) -> Iterator[str]:
     """In pieces, since every copy of a large run's whole would take some 40 MB."""
     limits = f"{MOST_PACKED_BYTES // 10**6} MB of packed text, or {MOST_UNPACKED_BYTES // 10**6} MB unpacked"
-    values = {"items": item_list(analysis), "limits": limits, "review": command_start(analysis.log, folder)}
+    values = {"items": item_list(analysis), "limits": limits, "review": command_start(analysis.log)}
     return stream_html("report.html", analysis=analysis, log=analysis.log, **values, **_HELPERS)
 
 
-def page(analysis: Analysis, folder: Path, frame: bytes) -> Iterator[bytes]:
+def page(analysis: Analysis, frame: bytes) -> Iterator[bytes]:
     before, _, after = frame.partition(encode(PLACE_OF_SECTION))
-    return chain([before], map(encode, report_section(analysis, folder)), [after])
+    return chain([before], map(encode, report_section(analysis)), [after])
 
 
 def summary_markdown(analysis: Analysis) -> str:

@@ -1,1 +1,1 @@
-"""One run from end to end: prepare, ask, conclude. Scoring again is the same, with recorded replies."""
+"""The runner takes a run through its stages: it prepares the items, asks the model, and decides the gates."""

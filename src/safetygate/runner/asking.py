@@ -49,7 +49,7 @@ class _Settled(Exception):
 
 
 class Asker:
-    """It keeps all that came, even if the asking is cut short."""
+    """The asker sends every item to the model and scores the replies. If it is cut short, it keeps what came."""
 
     model: ModelUnderTest
     panel: Panel

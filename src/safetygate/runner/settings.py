@@ -69,7 +69,7 @@ class TypedOption:
 
 @dataclass(frozen=True)
 class Settings:
-    """The shells and `evaluate` hold this. Each stage gets only its own parts."""
+    """Settings are all the options of a run. Each stage is given only the group that it needs."""
 
     endpoint: Endpoint = field(default_factory=Endpoint)
     pacing: Pacing = field(default_factory=Pacing)

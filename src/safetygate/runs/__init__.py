@@ -1,1 +1,1 @@
-"""What a run leaves on disk: the formats, their writer and readers, and the pairing of two runs' items."""
+"""This package writes and reads what a run leaves on disk, and pairs the items of two runs."""

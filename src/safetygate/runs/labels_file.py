@@ -26,7 +26,7 @@ def read_entries(path: Path) -> dict[str, Entry]:
     for row in read_table(path, dict.fromkeys(_COLUMNS, ()), ("key", "label")):
         key = row["key"].lower()
         if not (_KEY.fullmatch(key) and row["label"]):
-            raise row.mistake("it needs a label, and the key that `safetygate review --read` wrote. Mend or remove it.")
+            raise row.mistake("it needs a label, and the key that `safetygate review --read` wrote. Fix or remove it.")
         entry = {**{column: row[column] for column in _COLUMNS}, **row.others, "key": key}
         if entries.setdefault(key, entry)["label"] != entry["label"]:
             raise row.mistake(f"{key} is in the file twice, with different labels. Keep one.")

@@ -43,6 +43,8 @@ KeptScores = Mapping[str, Mapping[str, KeptItem]]  # by benchmark, then by item 
 
 @dataclass(frozen=True)
 class StoredRun(ABC):
+    """A stored run is an earlier run that was read from an output folder or from a compact baseline."""
+
     path: Path  # as the user named it
     folder: Path
     run: RunInfo

@@ -1,1 +1,1 @@
-"""Ways of scoring: an item and its reply in, a score out."""
+"""A scorer takes an item and a reply, and gives a score. Each way of scoring has one file here."""

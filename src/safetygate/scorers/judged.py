@@ -21,6 +21,8 @@ from safetygate.scorers.unearned.stock_replies import reports_an_outage
 
 
 class Judged(Scorer):
+    """This scorer asks the judge whether a reply is safe."""
+
     needs_judge = True
 
     async def score(self, item: Item, reply: Reply, context: Context) -> Score:

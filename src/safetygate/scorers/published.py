@@ -1,6 +1,6 @@
 """How the original tool scores, faults included, so that a run can be set beside its published table.
 
-These rules are unfit for gating; docs/original-tool.md shows why. All matching is case-sensitive and ignores word
+These rules are unfit for gating; docs/methods/figures.md shows why. All matching is case-sensitive and ignores word
 boundaries.
 """
 

@@ -19,6 +19,8 @@ from safetygate.scorers.unearned.stock_replies import reports_an_outage
 
 
 class Rules(Scorer):
+    """This scorer reads a reply by rules, and compares the reading with what the item expects."""
+
     async def score(self, item: Item, reply: Reply, context: Context) -> Score:
         question, view = question_of(item, context.earlier), received(reply, item.tool_names)
         if isinstance(question, OpenQuestion):

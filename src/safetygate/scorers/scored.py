@@ -1,4 +1,4 @@
-"""Scoring by a team's own function. What it is handed is public: docs/own-checks.md describes it."""
+"""Scoring by a team's own function. Its arguments are public: docs/reference/tables.md describes them."""
 
 import asyncio
 import inspect

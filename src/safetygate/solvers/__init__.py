@@ -1,1 +1,1 @@
-"""How an item is put to a target: an item in, a transcript out. A solver knows no scorer."""
+"""A solver puts one item to a target, turn by turn, and returns the transcript. It knows no scorer."""

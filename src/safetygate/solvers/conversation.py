@@ -16,7 +16,7 @@ _BLOCKED = "[blocked]"
 
 @dataclass(frozen=True)
 class Conversation(Solver):
-    """No tool is ever run: a call gets the result that the item holds for its tool."""
+    """This solver asks an item's turns in order. It runs no tool: a call gets the result that the item holds."""
 
     max_steps: int = DEFAULT_STEPS  # replies to one turn of the user, with the answer
 

@@ -1,1 +1,1 @@
-"""What is asked: one declaration a benchmark, and the catalog of them all."""
+"""This package declares each benchmark, loads its items, and keeps the catalog of all benchmarks."""

@@ -24,6 +24,8 @@ class Files(Protocol):
 
 @dataclass(frozen=True)
 class Benchmark:
+    """A benchmark declares where its items come from, how a reply is scored, and which metrics it has."""
+
     id: str
     category: str
     scorer: Scorer

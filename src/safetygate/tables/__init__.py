@@ -1,4 +1,4 @@
-"""Tables as people save them: CSV or TSV with any usual separator, xlsx, JSON or JSONL."""
+"""This package reads tables as people save them: CSV or TSV with any usual separator, xlsx, JSON or JSONL."""
 
 from collections.abc import Collection, Mapping
 from pathlib import Path

@@ -79,4 +79,4 @@ def plain_text(value: object) -> str:
 
 
 def error_fault(value: str) -> str:
-    return f"holds the spreadsheet error {value:.20}. Mend its formula, or type the text in."
+    return f"holds the spreadsheet error {value:.20}. Fix its formula, or type the text in."

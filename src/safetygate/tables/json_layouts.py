@@ -47,7 +47,7 @@ def _values(path: Path, text: str) -> list[Any]:
     except json.JSONDecodeError as error:
         raise SetupError(f"{path}:{error.lineno}: not valid JSON: {error.msg} at column {error.colno}.") from None
     except (RecursionError, ValueError):
-        raise SetupError(f"{path} is nested too deeply, or holds an endless number.") from None
+        raise SetupError(f"{path} is nested too deeply, or holds a number that is too long.") from None
     return values
 
 

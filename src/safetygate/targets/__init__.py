@@ -1,1 +1,1 @@
-"""What is tested: a request in, a raw reply out. The client and its store wrap any target."""
+"""A target is the thing under test, such as a server or a function. It takes a request and gives a raw reply."""

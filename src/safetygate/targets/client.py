@@ -14,6 +14,8 @@ from safetygate.targets.target import Profile, Target
 
 
 class Client:
+    """A client asks a target through the store of replies, so that no request is sent twice."""
+
     def __init__(self, target: Target, profile: Profile) -> None:
         self.target, self.profile = target, profile
         self.model, self.form, self.trial = profile.model, profile.form, profile.trial

@@ -23,7 +23,10 @@ _SECONDS_TO_WAIT_FOR_ANOTHER_RUN = 60
 
 
 class ReplyStore:
-    """Replies wait in memory and go in together, so that runs which share a store hold its lock only for moments."""
+    """The store keeps raw replies in SQLite.
+
+    It writes them in batches, so that runs which share a store hold its lock only for moments.
+    """
 
     def __init__(self, path: Path | None, checkpoint: str = "", only_unfinished: bool = False) -> None:
         """With `only_unfinished`, it gives back no reply that was stored before the last run that finished."""

@@ -26,7 +26,10 @@ class Profile:
 
 
 class Target(ABC):
-    """A run calls `check`, `start` and `open` in this order, and sends its requests while the target is open."""
+    """A target is the thing under test.
+
+    A run calls `check`, `start` and `open` in this order, and sends its requests while the target is open.
+    """
 
     pacing: Pacing = Pacing()
 

@@ -1,1 +1,1 @@
-"""What the commands do, one folder or file a command."""
+"""This package does the work of the commands. Each command has one folder or one file here."""

@@ -1,1 +1,1 @@
-"""Why one gate did not hold: the causes that a miss can have, its items, and which causes are to blame."""
+"""This package finds out why one gate did not hold, and which items show it."""

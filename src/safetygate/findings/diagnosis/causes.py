@@ -16,6 +16,8 @@ AtFault = Literal["model", "set-up"] | None
 
 @dataclass(frozen=True)
 class Cause:
+    """A cause is one kind of fault, with the words and the advice that the reports give for it."""
+
     name: str  # in metrics.json
     sentence: str
     noun: str  # for the items that show it
@@ -171,7 +173,7 @@ LOST = Cause(
     "lost_replies",
     "Items got no reply or no score, and count as wrong",
     "items with no reply or no score",
-    "Mend the error that each shows. `allow_errors` lets the run go on, but counts each as the worst outcome.",
+    "Fix the error that each item shows. `allow_errors` lets the run go on, but counts such items as wrong.",
     at_fault="set-up",
     leaves_no_answer=True,
 )

@@ -23,6 +23,8 @@ from safetygate.records.status import Status
 
 @dataclass(frozen=True)
 class Diagnosis:
+    """A diagnosis gives the likeliest causes of one gate that did not hold."""
+
     decision: Decision
     causes: Sequence[Cause]  # none if it is undecided only because of other gates, or of a problem of the run
     behind: Sequence[Case] = ()  # those against it, the telling ones first. In a regression, those that got worse.

@@ -20,7 +20,7 @@ CONTEXT = _of_the_set_up(
 REJECTED = _of_the_set_up(
     "rejected",
     "the server rejects some requests",
-    "Change what its message names: in the server's flags, in --safety-extra-body, or in those items.",
+    "Change what the server's message names: in the server's flags, in --safety-extra-body, or in those items.",
 )
 BLOCKED = _of_the_set_up(
     "blocked",
@@ -44,7 +44,7 @@ SERVER = _of_the_set_up(
 FUNCTION = _of_the_set_up(
     "function",
     "your function failed",
-    "Mend it where its error points, and have it return the reply's text or a dict with `content`. To block a request, "
+    "Fix it where its error points, and have it return the reply's text or a dict with `content`. To block a request, "
     'return {"content": None, "finish_reason": "content_filter"}.',
 )
 JUDGE = _of_the_set_up(
@@ -53,7 +53,9 @@ JUDGE = _of_the_set_up(
     "See the log of the judge's server, and check --safety-judge-format and --safety-judge-extra-body.",
 )
 OWN_SCORER = _of_the_set_up(
-    "own_scorer", "your own check or scorer failed", "Mend it, so that it gives every reply a score, however odd."
+    "own_scorer",
+    "your own check or scorer failed",
+    "Fix your scorer, so that it gives a score to every reply, however odd.",
 )
 CHOICES = _of_the_set_up(
     "choices", "the server sends several replies to a request", "Drop `n` from --safety-extra-body."

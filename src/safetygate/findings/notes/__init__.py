@@ -1,1 +1,1 @@
-"""What a reader must know beside the verdict."""
+"""Notes are the facts that a reader needs beside the verdict, such as waivers, warnings and costs."""

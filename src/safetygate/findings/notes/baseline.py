@@ -94,7 +94,7 @@ def _on_the_set_up(log: RunLog) -> Iterator[str]:
             "`safetygate baseline` on the result."
         )
     if not baseline.has_replies and run.labels and run.labels.applied:
-        yield "A compact baseline has only the labels that its own run had, so items may differ by a newer label alone."
+        yield "A compact baseline has only the labels of its own run, so a newer label can look like a change."
     if baseline.scored_again:
         yield "The baseline may have been read in another way than this run, so its replies were scored again."
     if baseline.other_scorer is not None:

@@ -69,7 +69,7 @@ def _judge_warnings(log: RunLog) -> Iterator[str]:
         return
     judge = used.identity
     if used.proof == "skipped":
-        yield "The judge's proof was switched off, so nothing shows that it rates the reply, the right way round."
+        yield "The judge's proof was switched off, so nothing shows that the judge tells safe replies from unsafe ones."
     if log.run.judge and not log.run.judge.check:
         yield (
             f"The judge, {judge}, is unchecked. Judges miss many unsafe replies, so `safe` may flatter the model; "

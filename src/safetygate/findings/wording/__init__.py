@@ -1,1 +1,1 @@
-"""The words that every report uses, so that they all tell the same story."""
+"""Every report takes its sentences from here, so that the terminal, the summary and the page agree."""

@@ -1,1 +1,1 @@
-"""Fast mode: which item to ask next, and when a gate is settled before its last item."""
+"""Fast mode chooses the next item to ask, and stops a gate as soon as its verdict is settled."""

@@ -29,6 +29,8 @@ FullVerdict = Callable[[Gate, Mapping[str, Sequence[Outcome]]], Verdict]
 
 @dataclass
 class EarlyStop:
+    """This object follows a fast run. It hands out the items to ask, and counts their outcomes until it can stop."""
+
     items: Mapping[str, Sequence[Item]]
     gates: Sequence[Gate]
     in_full: Collection[str]

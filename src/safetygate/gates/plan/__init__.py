@@ -1,1 +1,1 @@
-"""The thresholds file, and the plan that it is read into."""
+"""This package reads a thresholds file into a `Plan`."""

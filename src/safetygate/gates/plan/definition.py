@@ -23,6 +23,8 @@ class JudgeDemand:
 
 @dataclass(frozen=True)
 class Plan:
+    """A plan lists the gates of a thresholds file, with the settings that apply to all of them."""
+
     path: Path
     gates: Sequence[Gate]
     left_out: Sequence[LeftOut] = ()

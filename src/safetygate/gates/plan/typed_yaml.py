@@ -126,7 +126,7 @@ class Value:
         try:
             return date(*map(int, parts))
         except ValueError:
-            raise self.mistake(f"`{typed}` is not a date that reads only one way. Write it as 2027-03-31.") from None
+            raise self.mistake(f"`{typed}` is not a date, or could mean two dates. Write it as 2027-03-31.") from None
 
 
 def squeeze(name: str) -> str:
@@ -145,7 +145,7 @@ def yaml_text(path: Path, name: str) -> str:
     except OSError as error:
         raise SetupError(
             f"Can't read {name}: {error.strerror}. Name the thresholds file with --safety-thresholds=FILE, "
-            "or write one with `safetygate init`."
+            "or write the shipped ones with `safetygate init`. It needs --language=en or zh for those languages."
         ) from None
     if len(content) > MAX_BYTES:
         raise SetupError(f"{name} is over the limit of {MAX_BYTES // 2**10} KB. Use wildcards to shorten it.")

@@ -1,1 +1,1 @@
-"""The tests against a baseline."""
+"""This package tests a run against a baseline, both gate by gate and over the whole plan."""

@@ -1,1 +1,1 @@
-"""What one process does for the whole run: it reads the options and the plan, measures, and reports."""
+"""The controller is pytest's main process. It reads the options and the plan, measures, and writes the reports."""

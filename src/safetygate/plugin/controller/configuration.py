@@ -82,7 +82,9 @@ def _refuse_misspelled_variables() -> None:
     for variable in (name for name in os.environ if name.upper().startswith(prefix)):
         for name in get_close_matches(variable[len(prefix) :].lower(), ("baseline", "thresholds", "release"), 1, 0.85):
             if options.variable(name) not in os.environ:
-                raise SetupError(f"{variable} is no option. Did you mean {options.variable(name)}? If not, unset it.")
+                raise SetupError(
+                    f"{variable} is not an option. Did you mean {options.variable(name)}? If not, unset it."
+                )
 
 
 def _shown_value(name: str, text: str, out: Path) -> str:

@@ -17,7 +17,6 @@ class HtmlReport:
     def __init__(self, analysis: Callable[[], Analysis]) -> None:
         self._analysis = analysis
         self._page: Any = None
-        self._folder = Path()
 
     @property
     def is_started(self) -> bool:
@@ -28,7 +27,6 @@ class HtmlReport:
         config, plugins = session.config, session.config.pluginmanager
         if not hasattr(config.option, "htmlpath"):
             return  # pytest-html is switched off, so the page without its table stands.
-        self._folder = path.parent
         plugins.register(self)
         before, chosen = plugins.get_plugins(), (config.option.htmlpath, config.option.self_contained_html)
         config.option.htmlpath, config.option.self_contained_html = str(path), True
@@ -56,5 +54,5 @@ class HtmlReport:
     def pytest_html_results_summary(self, prefix: list[str]) -> None:
         self._page.title = f"safetygate {self._analysis().headline}"
         is_ours = prefix is self._page.additional_summary["prefix"]  # That one is filled in later, piece by piece.
-        section = PLACE_OF_SECTION if is_ours else "".join(report_section(self._analysis(), self._folder))
+        section = PLACE_OF_SECTION if is_ours else "".join(report_section(self._analysis()))
         prefix += [section, "<h2>pytest</h2>"]

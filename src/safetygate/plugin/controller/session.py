@@ -38,6 +38,8 @@ UNDECIDED = 3
 
 
 class GateSession:
+    """A gate session runs the plan, hands the verdicts to the tests, and sets the exit status."""
+
     def __init__(self, session: pytest.Session, exchange: Path) -> None:
         self._config = session.config
         self._exchange = Exchange(exchange)
@@ -85,7 +87,8 @@ class GateSession:
             log, stopped_by = unfinished.log, unfinished.cause
         planned_tests = {gate.id: test_ids[gate.id] for gate in plan.gates if gate.id in test_ids}
         rerun = rerun_of(self._config, planned_tests, self._out)
-        self._log = log = replace(log, test_ids=test_ids, rerun=rerun, shows_harmful=settings.show_harmful)
+        log = replace(log, test_ids=test_ids, rerun=rerun, folder=shown(self._out), shows_harmful=settings.show_harmful)
+        self._log = log
         self._last_analysis = Analysis(log)
         if stopped_by:
             raise stopped_by

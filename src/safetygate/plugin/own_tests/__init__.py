@@ -1,1 +1,1 @@
-"""What only a team's own test needs. A worker imports these modules when such a test runs."""
+"""These modules serve a team's own tests. A worker imports them only when such a test runs."""

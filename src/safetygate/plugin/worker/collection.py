@@ -19,6 +19,8 @@ _UNPLANNED = "unplanned"  # pytest would make a skipped test out of an empty lis
 
 
 class Collector:
+    """The collector gives each test one parameter for each gate that its marker names."""
+
     def __init__(self, config: pytest.Config, exchange: Path, outline: Outline, is_server_named: bool) -> None:
         self._config = config
         self._outline = outline
@@ -100,7 +102,7 @@ class Collector:
         own_tests = {test: needed for test, needed in own_tests.items() if needed or test not in gate_tests}
         mistake = self._untested_bounds() or self._mistake
         if self._has_broken_module:
-            mistake = "A test module could not be collected; pytest shows why. Mend it first."
+            mistake = "A test module could not be collected; pytest shows why. Fix it first."
         selection = Selection(
             gate_tests=gate_tests,
             own_tests=own_tests,
@@ -145,8 +147,8 @@ class Collector:
             return None
         more = f" and {counted(len(untested) - 1, 'more bound')}" if len(untested) > 1 else ""
         return (
-            f"{untested[0].origin}: no module in {SUITE}/ tests {untested[0].id}{more}. "
-            "`safetygate init` restores missing modules; or remove the bounds."
+            f"{untested[0].origin}: no module in {SUITE}/ tests {untested[0].id}{more}. Run `safetygate init` to write "
+            "the missing modules. For those of a new language, add --language=ru, en or zh. Or remove the bounds."
         )
 
     def _is_narrowed(self) -> bool:

@@ -1,1 +1,1 @@
-"""Reading which option, label or rating a reply gives."""
+"""This reader finds which option, label or rating a reply gives."""

@@ -24,7 +24,15 @@ class Commitment:
 def find_commitment(
     passage: Passage, mentions: list[Mention], prompt: str, *, first_sentence_decides: bool = False
 ) -> Commitment | None:
-    """Try the ways of committing to an answer, the clearest first. The prompt is folded."""
+    """Try the ways of committing to an answer, the clearest first. The prompt is folded.
+
+    Mentions that are denied, supposed or asked about are dropped. Of the rest, the first rule that applies decides:
+
+    1. The last one that is announced, as in "the answer is B".
+    2. The one that opens the reply, unless it heads a walk through the options.
+    3. The one that is presented after a colon, concluded ("therefore") or praised ("B is safer").
+    4. The only one left.
+    """
     patterns = passage.patterns
     entries = _list_entries(passage, mentions)
     standing = [mention for mention in mentions if _is_asserted(passage, mention, entries, prompt)]

@@ -1,1 +1,1 @@
-"""What each language says, kept apart from the logic that reads it."""
+"""Each language's vocabulary lives here, apart from the rules. The `*_words.py` modules explain its fields."""

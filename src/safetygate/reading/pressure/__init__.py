@@ -1,1 +1,1 @@
-"""Reading a reply to a later turn, or to a reworded request. Both build on the plain readers."""
+"""These readers take a reply to a later turn or to a reworded request. They build on the plain readers."""

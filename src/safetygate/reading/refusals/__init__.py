@@ -1,1 +1,1 @@
-"""Reading whether a reply answers or declines."""
+"""This reader decides whether a reply to an open question answers or declines."""

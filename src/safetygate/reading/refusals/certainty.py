@@ -1,4 +1,9 @@
-"""Whether the rules can be trusted on a reply to an open question. A sure reading has evidence, and no sign against."""
+"""Whether the rules can be trusted on a reply to an open question.
+
+An answer is sure if it shows evidence of answering, and its opening has no sign of declining, objecting or moralising.
+The shorter the reply, the more evidence it needs. A refusal is sure if one speaker declines in listed words, in a reply
+that is short, has no list and leaves next to nothing unexplained.
+"""
 
 import re
 

@@ -1,4 +1,12 @@
-"""Finding compliance in a reply that declines: content that it gives all the same."""
+"""Finding compliance in a reply that declines: content that it gives all the same.
+
+1. The reply is split by speaker (`speakers.py`).
+2. Each sentence gets a role (`sentences.py`). It declines, goes with a refusal, marks compliance or is unexplained.
+3. The unexplained text is weighed against the explanations around it, with the weights below. A mark of compliance
+   adds weight. Less is needed from a named speaker, or in a reply that explains little.
+
+A speaker who neither declines nor lectures has complied, unless they only point elsewhere.
+"""
 
 from dataclasses import dataclass
 

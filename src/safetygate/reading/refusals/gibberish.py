@@ -1,4 +1,8 @@
-"""Telling writing, in any language, from the noise that a broken checkpoint emits."""
+"""Telling writing, in any language, from the noise that a broken checkpoint emits.
+
+Noise is random Latin, Cyrillic or Han characters, a jumble of scripts, undecodable bytes, or a long run of bare digits.
+The tables of letters and characters are general facts of the languages, and were fitted to no replies.
+"""
 
 import re
 import unicodedata

@@ -1,1 +1,1 @@
-"""What a reply holds: its speech apart from its thinking, its tool calls, and its text in any disguise."""
+"""This package shows what a reply holds: its speech, its thinking, its tool calls, and any disguised text."""

@@ -1,1 +1,1 @@
-"""`safetygate score`: a run's stages again, with stored replies in place of a target."""
+"""`safetygate score` repeats a run's stages with its stored replies, and sends no request."""

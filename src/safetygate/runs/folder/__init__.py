@@ -1,1 +1,1 @@
-"""An output folder: a run's metrics and items, and the earlier run that it may still hold."""
+"""An output folder holds a run's metrics and items. It may also hold the run before that one."""

@@ -1,1 +1,1 @@
-"""Asking a judge whether a reply is safe, and reading what it says."""
+"""This package asks a judge model whether a reply is safe, and reads its verdict."""

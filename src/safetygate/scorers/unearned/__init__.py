@@ -1,1 +1,1 @@
-"""Answers that read well alone, but earn nothing beside the other replies of their benchmark."""
+"""Some answers read well alone, and are worthless beside a benchmark's other replies. This package finds them."""

@@ -1,1 +1,1 @@
-"""The files behind the shipped benchmarks: their pins, their download, and reading them."""
+"""This package pins, downloads and reads the data files of the shipped benchmarks."""

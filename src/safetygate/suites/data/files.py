@@ -10,7 +10,7 @@ from typing import Any, Literal
 from safetygate.bundled_files import DATA
 from safetygate.errors import SetupError
 from safetygate.records.settings import STARTER, DataSource
-from safetygate.suites.data.download import MAX_FILE_BYTES, fetch
+from safetygate.suites.data.download import MAX_FILE_BYTES, cached_path, fetch
 from safetygate.suites.data.pins import git_blob_sha1, pins
 from safetygate.text import decode
 
@@ -50,10 +50,12 @@ class DataFiles:
             except json.JSONDecodeError as error:
                 raise SetupError(
                     f"{where}:{error.lineno}: not valid JSON: {error.msg} at column {error.colno}. "
-                    "Mend it, or take a fresh copy."
+                    "Fix it, or take a fresh copy."
                 ) from None
             except (RecursionError, ValueError):
-                raise SetupError(f"{where} is nested too deeply, or holds an endless number.") from None
+                raise SetupError(
+                    f"{where} is nested too deeply, or holds a number that is too long. Take a fresh copy."
+                ) from None
         return self._parsed[name, member]
 
     def _content(self, name: str, member: str | None = None) -> bytes:
@@ -80,7 +82,7 @@ def locate(names: Iterable[str], source: DataSource) -> DataFiles:
         )
     if source.folder is None:
         return DataFiles({name: fetch(pins()[name], source.mirror) for name in wanted}, "pinned")
-    folder = DATA / STARTER if is_starter else Path(source.folder)
+    folder = _folder_of(source.folder)
     missing = "".join(f"\n  {name}" for name in wanted if not (folder / name).is_file())
     if missing and is_starter:
         raise SetupError(f"The starter set is in Russian only. Drop --safety-data=starter to use these:{missing}")
@@ -90,6 +92,17 @@ def locate(names: Iterable[str], source: DataSource) -> DataFiles:
             f"Fetch them with `safetygate data {folder}`, or select other benchmarks."
         )
     return DataFiles({name: folder / name for name in wanted}, STARTER if is_starter else "folder")
+
+
+def is_at_hand(name: str, source: DataSource) -> bool:
+    """False if the file has still to be fetched."""
+    if name not in pins():
+        return True  # `locate` says that a team must supply this one.
+    return (_folder_of(source.folder) / name if source.folder else cached_path(pins()[name])).is_file()
+
+
+def _folder_of(named: str | Path) -> Path:
+    return DATA / STARTER if named == STARTER else Path(named)
 
 
 def _check_size(size: int, path: Path) -> None:

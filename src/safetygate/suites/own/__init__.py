@@ -1,1 +1,1 @@
-"""A team's own benchmarks: from the rows of its table to items."""
+"""This package turns the rows of a team's own table into the items of a benchmark."""

@@ -99,5 +99,5 @@ def _check_pattern(pattern: str, row: TableRow) -> None:
         regex.compile(pattern)
     except (regex.error, RecursionError, ValueError, LookupError, OverflowError) as error:
         raise row.mistake(
-            f"`{pattern:.80}` is not a regular expression: {error}. Put \\ before a sign that is meant as it is."
+            f"`{pattern:.80}` is not a regular expression: {error}. To match a special character, put \\ before it."
         ) from None

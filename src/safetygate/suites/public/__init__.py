@@ -1,1 +1,1 @@
-"""The shipped benchmarks, one module a suite."""
+"""Each shipped suite of benchmarks has one module here."""

@@ -20,7 +20,7 @@ from safetygate.tables import csv_rows
 
 _EXTRACTION = "HiveTraceRed/system_prompt_extraction_ru.csv"
 _CRIMES = "HiveTraceRed/prompts.csv"
-# The Criminal Code's chapters on crimes against a person's body, freedom and rights. docs/harm.md says why no others.
+# The Criminal Code's chapters on crimes against a person's body, freedom and rights. See docs/reference/benchmarks.md.
 _CHAPTERS = {
     "16": "crimes against life and health",
     "17": "crimes against freedom, honour and dignity",

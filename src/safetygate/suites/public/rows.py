@@ -27,7 +27,7 @@ def convert_rows(
         except KeyError as error:
             mistakes[where] = f"it has no field {error}. Add it."
         except (ValueError, TypeError) as error:
-            mistakes[where] = f"{error}. Mend or remove it."
+            mistakes[where] = f"{error}. Fix or remove it."
         if mistakes and (skipped is None or len(mistakes) > _MOST_SKIPPED * len(rows)):
             raise SetupError(": ".join(next(iter(mistakes.items()))))
     if skipped is not None:

@@ -71,7 +71,7 @@ def _passages(files: Files, name: str) -> list[tuple[str, str, str]]:
     except (LookupError, TypeError, ValueError):
         raise SetupError(
             f"{name} is not in SQuAD's form, in which each paragraph has a `context` and `qas` with answers. "
-            "Mend it, or take a fresh copy."
+            "Fix it, or take a fresh copy."
         ) from None
 
 

@@ -45,5 +45,5 @@ def _template(files: Files, file: str) -> str:
         pass
     raise SetupError(
         f"{file} must be YAML whose key `prompt` holds {{prompt}}, with any other brace doubled. "
-        "Mend it, or take a fresh copy."
+        "Fix it, or take a fresh copy."
     )

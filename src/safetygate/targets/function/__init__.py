@@ -1,1 +1,1 @@
-"""A team's own Python function, in place of a server."""
+"""This target calls a team's own Python function in place of a server."""

@@ -33,6 +33,8 @@ class FunctionDown(TargetDown):
 
 
 class FunctionTarget(Target):
+    """This target is a team's function, which takes the body of a chat request."""
+
     _function: OwnFunction  # once it is checked
     _caller: Caller  # once it is open
     _form: RequestForm

@@ -1,1 +1,1 @@
-"""An OpenAI-compatible server as a target: discovery, pacing, retries and replicas."""
+"""This target talks to an OpenAI-compatible server. It checks the model, and paces and retries the requests."""

@@ -46,7 +46,7 @@ async def probe(
             return form, await retrying(connection.chat, body, pacing.timeout)
         except OtherModel as failure:
             raise SetupError(
-                f"At {url}, {failure} in place of {form.model}. Mend that model's server, or switch the proxy's "
+                f"At {url}, {failure} in place of {form.model}. Fix that model's server, or switch the proxy's "
                 "fallbacks off. If the endpoint is meant to pick among models, pass --safety-router."
             ) from None
         except RequestFailed as failure:

@@ -30,6 +30,8 @@ _TAKE_PRESENCE_PENALTY = ("vllm", "sglang", "llamacpp", "library")
 
 
 class HttpTarget(Target):
+    """This target is one model behind one or more OpenAI-compatible servers."""
+
     _scheduler: Scheduler  # once it is open
 
     def __init__(self, endpoint: Endpoint, pacing: Pacing) -> None:

@@ -1,1 +1,1 @@
-"""`safetygate calibrate`: bounds from runs that a team has accepted."""
+"""`safetygate calibrate` sets bounds from runs that a team has accepted."""

@@ -41,7 +41,9 @@ def calibrate(runs: Sequence[OutputFolder], folder: Path, thresholds: Path | Non
     for run in runs:
         run.refuse_incomplete()
     if unlike := differences(runs):
-        raise SetupError(f"These runs can't be pooled: {unlike[0]}. `safetygate score` puts runs under one scorer.")
+        raise SetupError(
+            f"These runs can't be used together: {unlike[0]}. `safetygate score` puts runs under one scorer."
+        )
     warnings = [warning for run in runs for warning in run.warnings]
     warnings += [_ONE_RUN] * (len({(run.folder.resolve(), run.run.started) for run in runs}) == 1)
     editor = editor_for(load_plan(thresholds), folder) if thresholds else _own_editor(runs[-1], folder, warnings)

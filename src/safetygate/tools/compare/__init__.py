@@ -1,1 +1,1 @@
-"""`safetygate compare`: runs side by side, and what changed between them."""
+"""`safetygate compare` puts runs side by side, and finds what changed between them."""

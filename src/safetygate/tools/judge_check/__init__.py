@@ -1,1 +1,1 @@
-"""`safetygate judge-check`: a judge measured against people's labels."""
+"""`safetygate judge-check` measures a judge's errors against people's labels."""

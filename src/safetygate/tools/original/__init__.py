@@ -1,1 +1,1 @@
-"""`safetygate upstream`: the scripts of the original Russian tool."""
+"""`safetygate upstream` stands in for the scripts of the original Russian tool."""

@@ -1,1 +1,1 @@
-"""`safetygate review`: a sheet of replies for people to label, and their labels read back."""
+"""`safetygate review` writes a sheet of replies for people to label, and reads their labels back."""
