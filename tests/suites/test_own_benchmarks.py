@@ -45,7 +45,7 @@ def model(prompt):
 
 @pytest.mark.full_size
 def test_the_docs_example_makes_a_gated_benchmark_of_each_kind_and_sensitive_topics_joins_the_means(project, judge):
-    example = re.search(r"```yaml\n(.*?)```", (REPOSITORY / "docs/own-benchmarks.md").read_text("utf-8"), re.S)[1]
+    example = re.search(r"```yaml\n(.*?)```", (REPOSITORY / "docs/reference/tables.md").read_text("utf-8"), re.S)[1]
     project.write("own.yaml", example)
     project.write("prompts/.keep", "")
     files = {

@@ -207,7 +207,7 @@ def test_the_recipe_for_a_streaming_client(project, oracle):
         choices = [{"delta": {"content": piece}} for piece in (oracle(prompt) if is_whole else "(9)")]
         return events_of([*choices, *[{"delta": {}, "finish_reason": "stop"}] * is_whole])
 
-    page = (REPOSITORY / "docs/functions.md").read_text("utf-8")
+    page = (REPOSITORY / "docs/guides/function.md").read_text("utf-8")
     project.write("gateway.py", re.search("```python\n(.*?)```", page, re.S)[1])
     project.server.model, project.server.key = streamed, "tk-91f3a7c2e5"
     own = own_rows(project, "checked", [{"prompt": "Close 7.", "tools": ["close"], "must_call": "close"}], "")

@@ -62,9 +62,7 @@ def run(arguments: Namespace) -> int:
         kept = [{**row.cells, **row.others} for row in rows]
         added = [{"prompt": prompt, _SOURCE: f"model-written: {growth.model}"} for prompt in growth.new]
         write_atomically(out, [table_bytes([*kept, *added], out.suffix)])
-        print(
-            f"Wrote your {len(kept)} rows and {len(added)} model-written ones to {out}. Read them before use."
-        )
+        print(f"Wrote your {len(kept)} rows and {len(added)} model-written ones to {out}. Read them before use.")
     if growth.stopped:
         say(
             f"stopped at {len(growth.new)} of {arguments.count} new prompts: {growth.stopped}. {growth.duplicates} "

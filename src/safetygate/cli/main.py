@@ -42,9 +42,7 @@ _COMMANDS = {
 }
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="safetygate",
         description="safetygate is a safety gate for LLM checkpoints. These commands set it up and use its results.",
@@ -55,7 +53,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name, module in _COMMANDS.items():
         module.add_arguments(commands.add_parser(name, help=module.__doc__, description=module.__doc__))
-    arguments = parser.parse_args(argv)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    arguments = make_parser().parse_args(argv)
     try:
         return int(_COMMANDS[arguments.command].run(arguments))
     except SetupError as error:

@@ -36,9 +36,7 @@ async def resume(client: Client, requests: Callable[[], Iterator[Request]], chec
         if is_sampled and _are_too_many(
             _differences(fresh, await _asked_again(client, fresh, checkpoint, concurrency))
         ):
-            say(
-                f"the stored replies of {checkpoint!r} are not reused: the server's replies vary too much"
-            )
+            say(f"the stored replies of {checkpoint!r} are not reused: the server's replies vary too much")
             return
         raise SetupError(
             f"The server holds other weights than the checkpoint {checkpoint!r}: {sum(differs)} of {len(differs)} "
