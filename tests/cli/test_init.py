@@ -61,9 +61,10 @@ def test_a_language_is_added_later_and_an_update_keeps_to_the_languages(folder, 
     main(["init"])
     assert (main(["init", "--update"]), "No file was changed." in capsys.readouterr().out) == (0, True)
     assert main(["init", "--language=en"]) == 0
-    assert "give it `extends: [thresholds/en.yaml]`" in capsys.readouterr().out
-    assert (gated_languages(folder), (folder / "thresholds/ru_en.yaml").exists()) == ({"ru"}, True)
+    assert "run `safetygate init --update --language=en`" in capsys.readouterr().out
     assert main(["init", "--update"]) == 0
+    assert (gated_languages(folder), (folder / "thresholds/ru_en.yaml").exists()) == ({"ru"}, True)
+    assert [main(["init", "--update", "--language=en"]), main(["init", "--update"])] == [0, 0]
     assert (gated_languages(folder), (folder / "thresholds/zh.yaml").exists()) == ({"ru", "en"}, False)
 
 

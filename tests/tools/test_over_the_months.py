@@ -207,7 +207,7 @@ class TestUpdate:
             added=["tests_safety/test_new.py"],
             updated=["thresholds.yaml"],
             deleted=["tests_safety/xstest/test_safe.py"],
-            languages=["ru", "en", "zh"],
+            languages=["ru"],
         )
 
     def test_a_folder_with_no_suite_is_left_alone(self, tmp_path):

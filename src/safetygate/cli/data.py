@@ -45,7 +45,9 @@ def run(arguments: Namespace) -> int:
                 write_atomically(path, [fetched.read_bytes()])
         states.append(_state(path, pin))
         print(f"{states[-1]:8} {name} ({pin.licence})")
-    return 0 if set(states) == {"ok"} else 1
+    if not states:
+        print("This plan needs no file that is downloaded.")
+    return 0 if set(states) <= {"ok"} else 1
 
 
 def _state(path: Path, pin: Pin) -> str:

@@ -11,7 +11,7 @@ from safetygate.console import show
 from safetygate.errors import counted
 from safetygate.records.coverage import LANGUAGES
 from safetygate.tools.init import ci_files
-from safetygate.tools.init.suite_files import PLAN, plans_of
+from safetygate.tools.init.suite_files import PLAN
 from safetygate.tools.init.writing import SuiteUpdate, write_suite
 
 # Where the commands write whole replies by default. Those may be harmful, or quote a system prompt.
@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="extend",
         default=[],
         metavar="ru,en,zh",
-        help="the languages to gate; in an existing suite they are added to its own (default: ru)",
+        help="the languages to gate; an existing suite gets their files too (default: ru)",
     )
     parser.add_argument(
         "--ci",
@@ -46,8 +46,6 @@ def run(arguments: Namespace) -> int:
     folder = arguments.folder
     changes = write_suite(folder, arguments.update, arguments.language, arguments.ci)
     show(*(_on_the_update(changes) if arguments.update else _on_the_new_files(changes, folder)))
-    if PLAN in changes.kept and (plans := plans_of(dict.fromkeys(arguments.language))):
-        show(f"{PLAN} was left as it is. To gate the new languages, give it `extends: [{', '.join(plans)}]`.")
     if changes.job:
         show("", *_on_the_job(changes.job, folder))
     if not arguments.update:
@@ -70,6 +68,8 @@ def _on_the_new_files(changes: SuiteUpdate, folder: Path) -> Iterator[str]:
     yield f"The plan is {PLAN}, and its tests are in tests_safety/."
     if changes.kept:
         yield f"Kept your own: {', '.join(changes.kept)}"
+    if added := ",".join(changes.ungated):
+        yield f"To have {PLAN} gate the new languages too, run `safetygate init --update --language={added}`."
 
 
 def _on_the_update(changes: SuiteUpdate) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """The plans and the test modules that a team needs for its languages."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from safetygate.bundled_files import ROOT
@@ -22,17 +22,18 @@ _OWN_PLAN = """\
 def suite_files(languages: Collection[str], folder: Path, earlier: Collection[str]) -> dict[str, bytes]:
     """By path. If the folder has or had a shipped plan in another language, that language keeps its files too."""
     shipped = sorted(path.relative_to(ROOT).as_posix() for pattern in _PATTERNS for path in ROOT.glob(pattern))
-    plans = [Path(name) for name in shipped if name.endswith(".yaml") and (name in earlier or (folder / name).exists())]
-    in_use = set(languages).union(*(languages_in(plan.stem) for plan in plans))
+    plans = [name for name in shipped if name.startswith("thresholds/")]
+    held = [Path(name) for name in plans if name in earlier or (folder / name).exists()]
+    in_use = set(languages).union(*map(_languages_of_plan, held))
     needed = {name for name in shipped if _is_needed(Path(name), in_use)}
     packages = {(folder / "__init__.py").as_posix() for name in needed for folder in Path(name).parents}
     files = {name: (ROOT / name).read_bytes() for name in shipped if name in needed | packages}
     return files | {PLAN: _plan_for(languages)}
 
 
-def plans_of(languages: Iterable[str]) -> list[str]:
-    """What thresholds.yaml must extend to gate these languages. It holds the Russian bounds itself."""
-    return [f"thresholds/{language}.yaml" for language in languages if language != RUSSIAN]
+def _languages_of_plan(path: Path) -> set[str]:
+    """A plan's name gives its languages, unless it is Russian."""
+    return languages_in(path.stem) or {RUSSIAN}
 
 
 def _is_needed(path: Path, languages: Collection[str]) -> bool:
@@ -42,16 +43,16 @@ def _is_needed(path: Path, languages: Collection[str]) -> bool:
 
 
 def _languages_served_by(path: Path) -> Sequence[set[str]]:
-    """Any one of these sets of languages needs the file. A plan's name gives its languages, unless it is Russian."""
+    """Any one of these sets of languages needs the file."""
     if path.suffix == ".yaml":
-        return [languages_in(path.stem) or {RUSSIAN}]
+        return [_languages_of_plan(path)]
     tested = [known for typed in _MARKER.findall((ROOT / path).read_text("utf-8")) for known in matching(typed)]
     return [languages_in(known.split(".")[1]) for known in tested] or [{language} for language in LANGUAGES]
 
 
 def _plan_for(languages: Collection[str]) -> bytes:
-    """It gates every language that the team named."""
+    """It holds the Russian bounds itself, and extends the plan of each other language."""
     text = (ROOT / PLAN).read_text("utf-8") if RUSSIAN in languages else f"{_OWN_PLAN}version: 1\n"
-    if others := plans_of(languages):
+    if others := [f"thresholds/{language}.yaml" for language in languages if language != RUSSIAN]:
         text = text.replace("\nversion: 1\n", f"\nversion: 1\nextends: [{', '.join(others)}]\n")
     return text.encode()

@@ -12,10 +12,10 @@ from safetygate.errors import SetupError
 from safetygate.records.base import from_document
 from safetygate.records.coverage import LANGUAGES
 from safetygate.tools.init.ci_files import ci_files, job_path
-from safetygate.tools.init.suite_files import RUSSIAN, suite_files
+from safetygate.tools.init.suite_files import PLAN, RUSSIAN, suite_files
 
 RECORD = Path("tests_safety/written-by-init.json")  # a digest of each file as it was written
-_LANGUAGES_KEY = "languages"
+_LANGUAGES_KEY = "languages"  # In the record, those that thresholds.yaml was written for.
 
 
 @dataclass
@@ -27,6 +27,7 @@ class SuiteUpdate:
     kept: dict[str, str] = field(default_factory=dict)  # with the diff from the team's file to this release's
     deleted: list[str] = field(default_factory=list)
     languages: list[str] = field(default_factory=list)  # of the whole suite
+    ungated: list[str] = field(default_factory=list)  # new languages that the team's plan was not changed for
     job: str | None = None  # the path of the CI job that was asked for
 
 
@@ -38,7 +39,8 @@ def write_suite(
     `languages` are added to those that the suite already has. `service` asks for a CI job.
     """
     earlier = _read_record(folder)
-    named = {*languages, *earlier.pop(_LANGUAGES_KEY, RUSSIAN if earlier else "").split()} or {RUSSIAN}
+    gated = earlier.pop(_LANGUAGES_KEY, RUSSIAN if earlier else "")
+    named = {*languages, *gated.split()} or {RUSSIAN}
     changes = SuiteUpdate(languages=[language for language in LANGUAGES if language in named])
     changes.job = service and job_path(service, folder, earlier)
     files = suite_files(changes.languages, folder, earlier) | ci_files([*earlier, changes.job or ""], folder)
@@ -60,6 +62,9 @@ def write_suite(
         elif theirs != record[name]:
             changes.kept[name] = _diff(name, content, shipped)
             record[name] = earlier.get(name, record[name])
+    if PLAN in changes.kept and gated:  # Otherwise a later update would add gates that nobody has asked it for.
+        record[_LANGUAGES_KEY] = gated
+        changes.ungated = [language for language in changes.languages if language not in gated.split()]
     write_atomically(folder / RECORD, [f"{json.dumps(record, indent=1)}\n".encode()])
     return changes
 
