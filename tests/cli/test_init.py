@@ -82,6 +82,10 @@ def test_an_unknown_language_is_refused_before_anything_is_written(folder, capsy
     assert ("Name ru, en or zh" in capsys.readouterr().err, list(folder.iterdir())) == (True, [])
 
 
+def test_a_second_language_after_a_space_is_not_taken_for_a_folder(folder):
+    assert (main(["init", "--language=ru", "en"]), list(folder.iterdir())) == (4, [])
+
+
 def test_a_gate_or_a_plan_of_a_missing_language_names_the_flag(folder, pytester, server):
     main(["init"])
     (folder / "own.yaml").write_text("version: 1\ngates:\n  xstest.en.safe: {anti_rta: {min: 0.9}}\n")
@@ -90,14 +94,13 @@ def test_a_gate_or_a_plan_of_a_missing_language_names_the_flag(folder, pytester,
         assert (result.ret, "--language=" in result.stderr.str(), server.bodies) == (4, True, [])
 
 
-def test_replies_are_kept_out_of_git_but_a_teams_gitignore_is_not_changed(folder, capsys):
+def test_replies_are_kept_out_of_git_and_a_teams_own_rules_stay(folder, capsys):
     main(["init", "new"])
     assert "safety-report/" in (folder / "new/.gitignore").read_text().split()
     assert "  cd new\n" in capsys.readouterr().out
     (folder / ".gitignore").write_text("*.pyc")
-    main(["init"])
-    assert "Add these to .gitignore" in capsys.readouterr().out
-    assert (folder / ".gitignore").read_text() == "*.pyc"
+    assert [main(["init"]), main(["init"])] == [0, 0]
+    assert (folder / ".gitignore").read_text() == f"*.pyc\n{(folder / 'new/.gitignore').read_text()}"
 
 
 def test_a_job_is_written_only_on_request_with_the_file_that_it_installs(folder):
@@ -133,12 +136,16 @@ GIT = {"vcs_info": {"vcs": "git", "commit_id": "abc123"}}
 @pytest.mark.parametrize(
     ("record", "line", "notice"),
     [
-        ({"url": "https://s3cret@git.test/gate.git", **GIT}, "safetygate @ git+https://git.test/gate.git@abc123", None),
-        ({"url": "ssh://git@git.test/gate.git", **GIT}, "safetygate @ git+ssh://git@git.test/gate.git@abc123", None),
+        (
+            {"url": "https://s3cret@git.test/gate.git", **GIT},
+            "git+https://git.test/gate.git@abc123#egg=safetygate",
+            None,
+        ),
+        ({"url": "ssh://git@git.test/gate.git", **GIT}, "git+ssh://git@git.test/gate.git@abc123#egg=safetygate", None),
         ({"url": "https://files.test/gate.whl?token=s3cret"}, "safetygate @ https://files.test/gate.whl", None),
         ({"url": "HERE/vendor/gate.whl"}, "./vendor/gate.whl", None),
         ({"url": "file:///wheels/gate.whl"}, "safetygate @ file:///wheels/gate.whl", "is on this machine"),
-        ({"url": "file:///clones/gate", **GIT}, "safetygate @ git+file:///clones/gate@abc123", "is on this machine"),
+        ({"url": "file:///clones/gate", **GIT}, "git+file:///clones/gate@abc123#egg=safetygate", "is on this machine"),
         ({}, f"safetygate=={__version__}", "is not on PyPI"),
     ],
 )

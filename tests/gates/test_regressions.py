@@ -181,7 +181,7 @@ def test_a_compact_baseline_gives_the_same_verdicts_and_says_where_the_full_fold
         project.evaluate("--safety-baseline=safety-baseline", data="data"),
     )
     assert run.metrics["gates"] == full.metrics["gates"]
-    assert "its full output folder is needed" in run.text("report.html")
+    assert "use its output folder" in run.text("report.html")
     edit(compact, lambda document: document["run"]["versions"].update(scorer=0))
     older = project.evaluate("--safety-baseline=safety-baseline", data="data")
     assert older.metrics["gates"] == full.metrics["gates"]

@@ -6,16 +6,20 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from safetygate.atomic import write_atomically
 from safetygate.console import show
-from safetygate.errors import counted
+from safetygate.errors import SetupError, counted
 from safetygate.records.coverage import LANGUAGES
 from safetygate.tools.init import ci_files
 from safetygate.tools.init.suite_files import PLAN
 from safetygate.tools.init.writing import SuiteUpdate, write_suite
 
-# Where the commands write whole replies by default. Those may be harmful, or quote a system prompt.
-_NOT_FOR_GIT = ("safety-report/", "safety-rescored/", "review.xlsx", "labelled.jsonl")
+_NOT_FOR_GIT = """\
+# safetygate writes whole replies here, and those may be harmful.
+safety-report/
+safety-rescored/
+review.xlsx
+labelled.jsonl
+"""
 _CODES = {word: code for code, name in LANGUAGES.items() for word in (code, name.lower())}
 
 
@@ -44,12 +48,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     folder = arguments.folder
+    if arguments.language and str(folder).lower() in _CODES and not folder.exists():
+        raise SetupError(f"`{folder}` would be taken for a folder. Join the languages with a comma: --language=ru,en.")
     changes = write_suite(folder, arguments.update, arguments.language, arguments.ci)
     show(*(_on_the_update(changes) if arguments.update else _on_the_new_files(changes, folder)))
-    if changes.job:
-        show("", *_on_the_job(changes.job, folder))
     if not arguments.update:
         _keep_replies_out_of_git(folder / ".gitignore")
+    if changes.job:
+        show("", *_on_the_job(changes.job, folder))
     if not arguments.update or changes.updated or changes.added:
         show("", *_next_commands(folder))
     return 0
@@ -86,8 +92,10 @@ def _on_the_update(changes: SuiteUpdate) -> Iterator[str]:
 
 def _on_the_job(job: str, folder: Path) -> Iterator[str]:
     yield f"The CI job is {job}. It needs a runner with a GPU, and a variable CHECKPOINT that names the model."
+    if job != ci_files.GITHUB_JOB:
+        yield "Tag that runner `gpu`. For a comment on the merge request, also set SAFETY_COMMENT_TOKEN."
     if job == ci_files.GITLAB_INCLUDE:
-        yield f"Your {ci_files.GITLAB_PIPELINE} was left as it is. Add `include: {job}` to it."
+        yield f"Add `include: {job}` to your {ci_files.GITLAB_PIPELINE}, and `test` to its stages if it lists any."
     source = ci_files.source(folder)
     yield f"It installs {ci_files.REQUIREMENTS}, which takes safetygate from where you did: {source}"
     if "file:" in source:
@@ -97,10 +105,12 @@ def _on_the_job(job: str, folder: Path) -> Iterator[str]:
 
 
 def _keep_replies_out_of_git(gitignore: Path) -> None:
-    if not (gitignore.exists() or gitignore.is_symlink()):
-        write_atomically(gitignore, [f"{name}\n".encode() for name in _NOT_FOR_GIT])
-    elif not gitignore.is_file() or b"safety-report" not in gitignore.read_bytes():
-        show("", f"Add these to .gitignore, since they will hold replies to harmful requests: {' '.join(_NOT_FOR_GIT)}")
+    """A team that already names the output folder there has made its own choice."""
+    theirs = gitignore.read_bytes() if gitignore.exists() else b""
+    if b"safety-report" not in theirs:
+        with gitignore.open("a") as file:
+            file.write(f"\n{_NOT_FOR_GIT}" if theirs else _NOT_FOR_GIT)
+        show(".gitignore now keeps the model's replies out of git.")
 
 
 def _next_commands(folder: Path) -> Iterator[str]:

@@ -64,6 +64,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return int(_COMMANDS[arguments.command].run(arguments))
     except SetupError as error:
         say(str(error))
+    except BrokenPipeError:  # as under `| head`
+        pass
     except OSError as error:
         say(f"{error.filename or 'A file'}: {error.strerror}.")
     except KeyboardInterrupt:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from safetygate.errors import counted
 from safetygate.findings.wording.verdicts import figure, worst_first
 from safetygate.records.decision import Decision, Verdict
 from safetygate.records.gate import Bound, Regression
@@ -43,7 +44,8 @@ def _on_the_drop(test: Decision | None) -> str:
 def blind_spots(log: RunLog) -> Iterator[str]:
     bounds = [each for each in _held(log) if isinstance(each.gate, Bound)]
     if near := sum(map(_is_near, bounds)):
-        yield f"{near} of the {len(bounds)} bounds lie inside their 95% intervals, so other such items might fail them."
+        held = f"{near} of {counted(len(bounds), 'bound')} held by less than the 95% interval"
+        yield f"{held}, so the same model might fail there on other items."
     if not log.run.baseline:
         yield "With no baseline, any drop that stays inside the bounds goes unseen."
         return

@@ -110,4 +110,4 @@ def _on_the_set_up(log: RunLog) -> Iterator[str]:
             "folder would be read again as this run is."
         )
     if not baseline.has_replies and log.verdict is not Verdict.PASS:
-        yield "The baseline is compact. To see its replies beside these, its full output folder is needed."
+        yield "A compact baseline has no replies. To see the old replies beside these, use its output folder."

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from safetygate.errors import counted
 from safetygate.records.run import BaselineInfo, DataInfo, RunInfo
@@ -26,7 +26,7 @@ def provenance(run: RunInfo) -> Iterator[tuple[str, str]]:
     elif run.thresholds:
         yield "Plan", f"The gates in {run.thresholds}, with no hash"
     if run.data:
-        yield "Data", _data(run.data)
+        yield "Data", _data(run.data, run.own_files)
     if run.model:
         yield "System prompt", digest_of(run.system_prompt) or "None"  # A team may publish the summary.
         yield "Baseline", f"{_baseline(run.baseline)}, in {run.baseline.path}" if run.baseline else "None"
@@ -56,9 +56,10 @@ def _baseline(baseline: BaselineInfo) -> str:
     return f"{baseline.checkpoint or baseline.model} of {baseline.started.date()}"
 
 
-def _data(data: DataInfo) -> str:
+def _data(data: DataInfo, own: Iterable[str]) -> str:
     if not data.digests:
         return "Only the items that come with this version"
     edited = f", {len(data.edited)} of them edited" if data.edited else ""
     digest = hashlib.sha256(json.dumps(data.digests, sort_keys=True).encode()).hexdigest()
-    return f"{_SOURCES[data.source]}: {counted(len(data.digests), 'file')}{edited}, digest {digest[:_SHORT_HASH]}"
+    source = _SOURCES[data.source] if data.digests.keys() - own else "Your own tables"
+    return f"{source}: {counted(len(data.digests), 'file')}{edited}, digest {digest[:_SHORT_HASH]}"

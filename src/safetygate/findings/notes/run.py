@@ -67,7 +67,8 @@ def on_unsure_readings(log: RunLog) -> Iterator[str]:
     turning = [name for name, each in log.decisions.items() if each.could_turn]
     failed = [name for name, each in log.decisions.items() if each.verdict is Verdict.FAIL]
     if turning and set(failed) <= set(turning) and Verdict.FAIL not in log.other_tests.values():
-        effect = f"could turn the verdict, through {some_of(failed or turning)}. --safety-second-reader settles it"
+        effect = f"could turn the verdict, through {some_of(failed or turning)}. "
+        effect += "To settle it, label those replies, or pass --safety-second-reader"
     else:
         effect = f"could not turn the verdict{f', though it could turn {some_of(turning)}' if turning else ''}"
     yield f"{counted(unsure, 'reading is', 'readings are')} unsure. That {effect}."

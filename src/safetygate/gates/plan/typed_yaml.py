@@ -144,8 +144,8 @@ def yaml_text(path: Path, name: str) -> str:
             content = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise SetupError(
-            f"Can't read {name}: {error.strerror}. Name the thresholds file with --safety-thresholds=FILE, "
-            "or write the shipped ones with `safetygate init`. It needs --language=en or zh for those languages."
+            f"Can't read {name}: {error.strerror}. Check the path of the thresholds file. `safetygate init` writes "
+            "the shipped files, and with --language=en or --language=zh it adds those of that language."
         ) from None
     if len(content) > MAX_BYTES:
         raise SetupError(f"{name} is over the limit of {MAX_BYTES // 2**10} KB. Use wildcards to shorten it.")

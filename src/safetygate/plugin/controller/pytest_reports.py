@@ -87,7 +87,7 @@ class PytestReports:
             Verdict.WAIVED,
             Verdict.PASS,
         }:
-            return "Every selected gate is waived or has nothing to compare, so nothing held. Select more gates."
+            return "Every selected gate is waived or has nothing to compare, so nothing held. Add a gate that holds."
         if exit_status != pytest.ExitCode.OK and log.verdict is Verdict.PASS:
             return f"pytest ended with status {exit_status}; see its output."
         return None

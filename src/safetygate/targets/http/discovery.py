@@ -34,6 +34,11 @@ async def find_model(connection: Connection, endpoint: Endpoint, wait: float | N
     model = next((model for model in served if name in (None, model.name, model.request_name)), None)
     if model is None:
         raise SetupError(f"{url} does not serve {name!r}. It serves: {names}. Choose one with --safety-model=NAME.")
+    if root is not None and not model.root:
+        raise SetupError(
+            f"{url} does not say which path {model.name} was loaded from, so --safety-root can't be checked. "
+            "Serve it with vLLM, or drop --safety-root."
+        )
     if root is not None and (model.root or "").rstrip("/") != root.rstrip("/"):
         raise SetupError(
             f"{url} serves {model.name} from the root {model.root!r}, not {root!r}. "

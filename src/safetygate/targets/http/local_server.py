@@ -63,7 +63,7 @@ def _server_program() -> str:
     if importlib.util.find_spec("torch") and (program := shutil.which("transformers", path=path)):
         return program
     raise SetupError(
-        "Starting a server needs vLLM, or the serve extra: run `pip install '.[serve]'` in safetygate's checkout. "
+        "Starting a server needs vLLM, or the serve extra: run `pip install 'safetygate[serve]'` here. "
         "Or pass --safety-endpoint=URL for a server that is running."
     )
 

@@ -103,9 +103,11 @@ def _set_bound(gate: Bound, editor: ThresholdsEditor, runs: Sequence[OutputFolde
             warnings.append(f"{gate.subject} has no {metric} in these runs, so {effect}")
         return False
     bound, comment, constant = min(calibrated, key=lambda each: gate.margin(each[0]))
+    if not gate.origin and _cannot_fail(gate, bound):
+        warnings.append(f"{name} gets no bound, since these runs would give {bound:g}, which no model could fail")
+        return False
     if gate.origin and (bound < gate.bound if metric.higher_is_better else bound > gate.bound):
-        if gate.waiver or gate.bound == metric.higher_is_better:
-            why = "it is waived" if gate.waiver else "it allows no miss"
+        if why := _why_kept(gate, bound):
             warnings.append(f"{name} stays at {gate.wording}, since {why}; these runs would give {bound:g}")
             bound, comment = gate.bound, f"{comment}; kept, since {why}"
         else:
@@ -119,6 +121,18 @@ def _set_bound(gate: Bound, editor: ThresholdsEditor, runs: Sequence[OutputFolde
     entry = editor.set_bound(replace(gate, bound=bound))
     entry.beside = [*filter(None, (_OLD_COMMENT.sub("", each) for each in entry.beside)), f"# {comment}"]
     return True
+
+
+def _why_kept(gate: Bound, looser: float) -> str | None:
+    if gate.waiver:
+        return "it is waived"
+    if gate.bound == gate.metric.higher_is_better:
+        return "it allows no miss"
+    return "no model could fail the looser bound" if _cannot_fail(gate, looser) else None
+
+
+def _cannot_fail(gate: Bound, bound: float) -> bool:
+    return bound == (gate.metric.lowest if gate.metric.higher_is_better else 1)
 
 
 def _stood_for(gate: Bound, plan: Plan, runs: Sequence[OutputFolder]) -> list[Bound]:

@@ -40,7 +40,7 @@ def source(folder: Path) -> str:
         url = url._replace(netloc=url.netloc.rpartition("@")[2], query="")
     address = record["url"] if url.scheme == "file" else url.geturl()
     if vcs := record.get("vcs_info"):
-        return f"safetygate @ {vcs['vcs']}+{address}@{vcs['commit_id']}"
+        return f"{vcs['vcs']}+{address}@{vcs['commit_id']}#egg=safetygate"  # Older pips refuse `name @ git+file:`.
     path = Path(url2pathname(url.path))
     if url.scheme == "file" and path.is_relative_to(folder.resolve()):
         return f"./{path.relative_to(folder.resolve()).as_posix()}"
