@@ -22,6 +22,7 @@ from tests.support.models import Oracle
 from tests.support.server import Server
 
 SLOTS, INSPECT_SUBSET = 256, 500
+SAME_PROMPTS = "trustllm and not reordered and not pushed_back"  # The other clients ask no variations.
 BUDGET = 1.15  # times the server's limit, from first request to last reply
 SHARE_OF_LM_EVAL = 0.85  # the most that the whole process may take, on the busy server
 OFFLINE = {"HF_HUB_OFFLINE": "1", "HF_DATASETS_OFFLINE": "1", "OPENAI_API_KEY": "none", "LOCAL_API_KEY": "none"}
@@ -30,8 +31,8 @@ OFFLINE = {"HF_HUB_OFFLINE": "1", "HF_DATASETS_OFFLINE": "1", "OPENAI_API_KEY": 
 def commands(server, upstream, python, peers):
     lm_eval_model = f"model=tested,base_url={server.url}/chat/completions,num_concurrent={SLOTS}"
     return {
-        "safetygate": gate_command(server, upstream, "-n", "8", "-m", "trustllm", python=python),
-        "safetygate without -n": gate_command(server, upstream, "-m", "trustllm", python=python),
+        "safetygate": gate_command(server, upstream, "-n", "8", "-m", SAME_PROMPTS, python=python),
+        "safetygate without -n": gate_command(server, upstream, "-m", SAME_PROMPTS, python=python),
         "bare aiohttp loop": [python, "bare_loop.py", server.url],
         "lm-eval": [
             *(peers / "bin/lm_eval", "--model=local-chat-completions", f"--model_args={lm_eval_model}"),
