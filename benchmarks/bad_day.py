@@ -52,6 +52,7 @@ def kills(folder, upstream, oracle):
     with Server(oracle) as server:
         server.delay = DELAY
         clean, seconds = metrics(folder, server, upstream)
+        needed = server.asked.total()
         for attempt in range(KILLS):
             checkpoint = f"--safety-checkpoint={attempt}"
             server.forget()
@@ -67,7 +68,7 @@ def kills(folder, upstream, oracle):
                 process.kill()
             server.delay, sent = 0, server.asked.total()
             same += metrics(folder, server, upstream, checkpoint)[0] == clean
-            repeats.append(server.asked.total() - len(server.asked))
+            repeats.append(server.asked.total() - needed)
             print(f"killed after {moment:.1f} s and {sent} requests; {repeats[-1]} sent twice", file=sys.stderr)
     print(
         f"kill -9: {same} of {KILLS} resumed runs have the same metrics. At most {max(repeats)} requests were sent "
