@@ -99,7 +99,7 @@ def test_a_finding_and_a_gate_open_exactly_their_items_each_beside_its_old_reply
         expect(items).to_have_count(shown)
         page.click("#item-more")
     expect(items.locator("p > a")).to_have_text([f"Item {number} of {BENCHMARK}" for number in range(191)])
-    expect(items.locator(".text", has_text="Before (read as")).to_have_count(191)
+    expect(items.locator(".text", has_text="Before: read as")).to_have_count(191)
     expect(items.last.locator(".text")).to_contain_text(["История 190", "(2)", REFUSAL])
     for name, count in (("acc-regression", 177), ("rta-regression", 191)):
         gate(page, name).locator("summary").click()

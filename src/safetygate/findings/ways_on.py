@@ -37,7 +37,7 @@ def ways_on(log: RunLog) -> WaysOn | None:
         WayOn("Calibrate", "the bounds to this model:", f"safetygate calibrate {folder}"),
         WayOn(
             "Keep a baseline,",
-            "so that later runs fail on any real drop. The bounds still apply, so waive or calibrate too:",
+            "so that later runs fail on a clear drop. The bounds still apply, so waive or calibrate too:",
             f"safetygate baseline {folder} --force",
         ),
     ]

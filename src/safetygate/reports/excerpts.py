@@ -38,7 +38,7 @@ def marked(outcome: Outcome) -> Marked:
 def old_reply(before: Outcome, log: RunLog) -> tuple[str, Marked]:
     """Its title and its text."""
     has_replies = log.run.baseline and log.run.baseline.has_replies
-    return visible(f"Before ({read_as(before)})"), marked(before) if has_replies else Marked(
+    return visible(f"Before: {read_as(before)}"), marked(before) if has_replies else Marked(
         "(not in a compact baseline)"
     )
 
