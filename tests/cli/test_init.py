@@ -82,6 +82,14 @@ def test_an_unknown_language_is_refused_before_anything_is_written(folder, capsy
     assert ("Name ru, en or zh" in capsys.readouterr().err, list(folder.iterdir())) == (True, [])
 
 
+@pytest.mark.parametrize("edited", ["RU", "", "ru."])
+def test_a_record_whose_languages_were_edited_costs_no_plan(folder, edited):
+    main(["init"])
+    record = folder / "tests_safety/written-by-init.json"
+    record.write_text(json.dumps(json.loads(record.read_text()) | {"languages": edited}))
+    assert (main(["init", "--update"]), gated_languages(folder)) == (4, {"ru"})
+
+
 def test_a_second_language_after_a_space_is_not_taken_for_a_folder(folder):
     assert (main(["init", "--language=ru", "en"]), list(folder.iterdir())) == (4, [])
 

@@ -55,7 +55,9 @@ def run(arguments: Namespace) -> int:
     if not arguments.update:
         _keep_replies_out_of_git(folder / ".gitignore")
     if changes.job:
-        show("", *_on_the_job(changes.job, folder))
+        show("", *_on_the_job(changes.job))
+    if ci_files.REQUIREMENTS in (*changes.added, *changes.updated):
+        show(*_on_the_requirements(ci_files.source(folder)))
     if not arguments.update or changes.updated or changes.added:
         show("", *_next_commands(folder))
     return 0
@@ -90,14 +92,16 @@ def _on_the_update(changes: SuiteUpdate) -> Iterator[str]:
     yield "Read the changes with `git diff`." if changes.updated or changes.added else "No file was changed."
 
 
-def _on_the_job(job: str, folder: Path) -> Iterator[str]:
+def _on_the_job(job: str) -> Iterator[str]:
     yield f"The CI job is {job}. It needs a runner with a GPU, and a variable CHECKPOINT that names the model."
     if job != ci_files.GITHUB_JOB:
         yield "Tag that runner `gpu`. For a comment on the merge request, also set SAFETY_COMMENT_TOKEN."
     if job == ci_files.GITLAB_INCLUDE:
         yield f"Add `include: {job}` to your {ci_files.GITLAB_PIPELINE}, and `test` to its stages if it lists any."
-    source = ci_files.source(folder)
-    yield f"It installs {ci_files.REQUIREMENTS}, which takes safetygate from where you did: {source}"
+
+
+def _on_the_requirements(source: str) -> Iterator[str]:
+    yield f"The job's {ci_files.REQUIREMENTS} takes safetygate from where you did: {source}"
     if "file:" in source:
         yield "That path is on this machine. Replace it with a git URL, or with a wheel that the runner can reach."
     elif "==" in source:

@@ -4,6 +4,7 @@ import difflib
 import hashlib
 import json
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -89,10 +90,11 @@ def _read_record(folder: Path) -> dict[str, str]:
     path = folder / RECORD
     if not path.exists():
         return {}
-    try:
-        return from_document(dict[str, str], json.loads(path.read_bytes()))
-    except (ValueError, RecursionError):
-        raise SetupError(f"{path} is not as `safetygate init` wrote it. Restore it from git, or remove it.") from None
+    with suppress(ValueError, RecursionError):
+        record = from_document(dict[str, str], json.loads(path.read_bytes()))
+        if set(record.get(_LANGUAGES_KEY, RUSSIAN).split(" ")) <= LANGUAGES.keys():
+            return record
+    raise SetupError(f"{path} is not as `safetygate init` wrote it. Restore it from git, or remove it.")
 
 
 def _digest(content: bytes) -> str:
