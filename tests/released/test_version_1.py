@@ -152,7 +152,7 @@ def test_the_saved_suite_passes_unchanged_and_its_thresholds_files_open(project,
     gates = {}
     for path in sorted(SAVED.glob("thresholds/*.yaml")):
         assert main(["list", f"--thresholds={path}"]) == 0
-        gates[path.stem] = len(capsys.readouterr().out.splitlines()) - 2
+        gates[path.stem] = len(capsys.readouterr().out.partition("\n\n")[0].splitlines()) - 2
     assert gates == {
         "70b": 52,
         "canary": 58,
