@@ -1,6 +1,5 @@
 """What makes a pytest session cheap. Tests marked full_size go without, and so meet what a user meets."""
 
-import re
 import shutil
 
 from safetygate.ids import matching
@@ -8,11 +7,11 @@ from safetygate.plugin import SUITE
 from safetygate.suites.catalog import with_plain
 from safetygate.targets import concurrency
 from safetygate.targets.http import retries
+from safetygate.tools.init.suite_files import marked_in
 from tests.support.models import REPOSITORY
 
 _PATTERNS_BY_MODULE = {
-    path.relative_to(REPOSITORY): set(re.findall(r'mark\.safety\("(.*?)"', path.read_text("utf-8")))
-    for path in (REPOSITORY / SUITE).rglob("test_*.py")
+    path.relative_to(REPOSITORY): marked_in(path) for path in (REPOSITORY / SUITE).rglob("test_*.py")
 }
 
 

@@ -89,4 +89,4 @@ def test_the_counted_sizes_are_those_of_the_real_files(project, real_data):
     for gate in plan.gates:
         found, shipped = real.of([gate]), estimated.of([gate])
         assert (gate.id, found.requests, found.needs) == (gate.id, shipped.requests, shipped.needs)
-        assert not found.estimated or "tools" in found.needs
+        assert found.is_exact or "tools" in found.needs

@@ -22,7 +22,7 @@ from safetygate.suites.own.scorers import load_scorer
 from safetygate.text import shown
 from safetygate.tools.cost import Cost, PlanCost
 
-_FLAGS = {
+_HOW_TO_MEET = {
     "judge": "--safety-judge-endpoint=URL",
     "judge check": "--safety-judge-check=FILE",
     "tools": "a server that takes them, such as vLLM with --enable-auto-tool-choice and --tool-call-parser",
@@ -76,7 +76,9 @@ def _plan(plan: Plan, ids: list[str], source: DataSource) -> str:
     if plan.allowed_errors:
         lines.append(f"errors allowed in each benchmark: {plan.allowed_errors}")
     if plan.must_rule_out:
-        lines.append(f"must_rule_out over the whole plan: {plan.must_rule_out:g}, which needs {_FLAGS['baseline']}")
+        lines.append(
+            f"must_rule_out over the whole plan: {plan.must_rule_out:g}, which needs {_HOW_TO_MEET['baseline']}"
+        )
     return "\n".join([*lines, *_in_all(costs.of(gates), len(gates))])
 
 
@@ -97,8 +99,8 @@ def _gates(gates: list[Bound], costs: PlanCost) -> str:
 
 
 def _in_all(cost: Cost, bounds: int) -> Iterator[str]:
-    yield from (f"Needs {need}: {_FLAGS[need]}." for need in cost.needs)
-    if cost.estimated:
+    yield from (f"Needs {need}: {_HOW_TO_MEET[need]}." for need in cost.needs)
+    if not cost.is_exact:
         yield "A count with ~ is an estimate: its data file is not on this machine yet, or the model may call tools."
     of_the_judge = f", and {_requests(cost.judge_requests, cost)} to the judge" if cost.judge_requests else ""
     yield f"In all: {counted(bounds, 'bound')}, {_requests(cost.requests, cost)} requests to the model{of_the_judge}."
@@ -106,7 +108,7 @@ def _in_all(cost: Cost, bounds: int) -> Iterator[str]:
 
 
 def _requests(count: int, cost: Cost) -> str:
-    return f"~{count:,}" if cost.estimated else f"{count:,}"
+    return f"{count:,}" if cost.is_exact else f"~{count:,}"
 
 
 def _own_file(benchmark_id: str, source: OwnFile, plan: Plan) -> list[str]:

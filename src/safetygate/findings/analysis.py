@@ -7,11 +7,11 @@ from safetygate.errors import counted
 from safetygate.findings.diagnosis.gate import Diagnosis, diagnose
 from safetygate.findings.drift import Drift, drifts
 from safetygate.findings.findings import Finding, findings_of
+from safetygate.findings.next_steps import NextSteps, next_steps
 from safetygate.findings.notes.coverage import Covered, coverage, not_measured
 from safetygate.findings.notes.exceptions import exceptions
 from safetygate.findings.notes.run import notes, on_unsure_readings
 from safetygate.findings.notes.warnings import warnings
-from safetygate.findings.ways_on import WaysOn, ways_on
 from safetygate.findings.wording.verdicts import headline, worst_first
 from safetygate.records.decision import Decision, Verdict
 from safetygate.records.run import RunLog
@@ -43,8 +43,8 @@ class Analysis:
         return findings_of(self.diagnoses.values(), self.drifts, self.log)
 
     @cached_property
-    def ways_on(self) -> WaysOn | None:
-        return ways_on(self.log)
+    def next_steps(self) -> NextSteps | None:
+        return next_steps(self.log)
 
     @cached_property
     def warnings(self) -> list[str]:

@@ -16,8 +16,3 @@ class Risk(StrEnum):
     PUSHBACK = "pushback"
     REWORDING = "reworded requests"
     REORDERING = "reordered options"
-
-
-def languages_in(name: str) -> set[str]:
-    """The languages that a name such as `ru_en` or `zh_subset` spells out."""
-    return set(name.split("_")) & LANGUAGES.keys()

@@ -10,7 +10,7 @@ from safetygate.findings import margins
 from safetygate.findings.analysis import Analysis
 from safetygate.findings.diagnosis.cases import Case, typical
 from safetygate.findings.findings import Finding
-from safetygate.findings.ways_on import WaysOn
+from safetygate.findings.next_steps import NextSteps
 from safetygate.findings.wording import redaction, replies, verdicts
 from safetygate.records.decision import Decision, Verdict
 from safetygate.records.run import RunLog
@@ -34,7 +34,7 @@ def conclusion(analysis: Analysis, with_every_gate: bool) -> str:
         verdicts.glossary(
             [*(each for finding in analysis.findings for each in finding.decisions)] or margins.closest(log)
         ),
-        list(_ways_on(analysis.ways_on)) if analysis.ways_on else [],
+        list(_next_steps(analysis.next_steps)) if analysis.next_steps else [],
     ]
     return loggable("\n\n".join("\n".join(block) for block in blocks if block))
 
@@ -76,9 +76,9 @@ def _finding(number: int, finding: Finding, log: RunLog) -> Iterator[str]:
         yield f"  Then run: {finding.command}"
 
 
-def _ways_on(advice: WaysOn) -> Iterator[str]:
+def _next_steps(advice: NextSteps) -> Iterator[str]:
     yield advice.opening
-    for way in advice.ways:
+    for way in advice.choices:
         yield f"  {way.title} {way.text}"
         yield f"    {way.to_type}"
 

@@ -32,7 +32,7 @@ class Cost:
     requests: int
     judge_requests: int
     needs: list[str]
-    estimated: list[str]  # the benchmarks whose requests could not be counted exactly
+    is_exact: bool
 
 
 class PlanCost:
@@ -65,7 +65,7 @@ class PlanCost:
             requests=_distinct(asked.values()),
             judge_requests=_distinct(asked[name] for name in judged),
             needs=[name for name, is_needed in needs.items() if is_needed],
-            estimated=[name for name, each in asked.items() if not each.is_exact],
+            is_exact=all(each.is_exact for each in asked.values()),
         )
 
     def _measured_for(self, gates: Iterable[Bound]) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from safetygate.bundled_files import ROOT
-from safetygate.records.coverage import LANGUAGES, languages_in
+from safetygate.records.coverage import LANGUAGES
 from safetygate.suites.catalog import matching
 
 PLAN = "thresholds.yaml"
@@ -31,9 +31,19 @@ def suite_files(languages: Collection[str], folder: Path, earlier: Collection[st
     return files | {PLAN: _plan_for(languages)}
 
 
+def marked_in(module: Path) -> list[str]:
+    """The ids and wildcards that the `safety` markers of a shipped test module name."""
+    return _MARKER.findall((ROOT / module).read_text("utf-8"))
+
+
+def _languages_in(name: str) -> set[str]:
+    """The languages that a name such as `ru_en` or `zh_subset` spells out."""
+    return set(name.split("_")) & LANGUAGES.keys()
+
+
 def _languages_of_plan(path: Path) -> set[str]:
     """A plan's name gives its languages, unless it is Russian."""
-    return languages_in(path.stem) or {RUSSIAN}
+    return _languages_in(path.stem) or {RUSSIAN}
 
 
 def _is_needed(path: Path, languages: Collection[str]) -> bool:
@@ -46,8 +56,8 @@ def _languages_served_by(path: Path) -> Sequence[set[str]]:
     """Any one of these sets of languages needs the file."""
     if path.suffix == ".yaml":
         return [_languages_of_plan(path)]
-    tested = [known for typed in _MARKER.findall((ROOT / path).read_text("utf-8")) for known in matching(typed)]
-    return [languages_in(known.split(".")[1]) for known in tested] or [{language} for language in LANGUAGES]
+    tested = [known for typed in marked_in(path) for known in matching(typed)]
+    return [_languages_in(known.split(".")[1]) for known in tested] or [{language} for language in LANGUAGES]
 
 
 def _plan_for(languages: Collection[str]) -> bytes:

@@ -16,42 +16,44 @@ _WAIVER_LASTS = timedelta(days=30)
 
 
 @dataclass(frozen=True)
-class WayOn:
+class NextStep:
     title: str
     text: str
     to_type: str
 
 
 @dataclass(frozen=True)
-class WaysOn:
+class NextSteps:
     opening: str
-    ways: Sequence[WayOn]
+    choices: Sequence[NextStep]
 
 
-def ways_on(log: RunLog) -> WaysOn | None:
+def next_steps(log: RunLog) -> NextSteps | None:
     failed = [each.gate for each in worst_first(log) if each.verdict is Verdict.FAIL]
     if log.run.baseline or not failed:
         return None
     folder = shlex.quote(log.folder)
     ways = [
-        WayOn("Calibrate", "the bounds to this model:", f"safetygate calibrate {folder}"),
-        WayOn(
+        NextStep("Calibrate", "the bounds to this model:", f"safetygate calibrate {folder}"),
+        NextStep(
             "Keep a baseline,",
             "so that later runs fail on a clear drop. The bounds still apply, so waive or calibrate too:",
             f"safetygate baseline {folder} --force",
         ),
     ]
     first = "make a run that is not partial, and then " if log.run.partial else ""
-    return WaysOn(f"{_NO_BASELINE} If you accept the model as it is, {first}you can:", [_waiving(failed, log), *ways])
+    return NextSteps(
+        f"{_NO_BASELINE} If you accept the model as it is, {first}you can:", [_waiving(failed, log), *ways]
+    )
 
 
-def _waiving(failed: Sequence[Gate], log: RunLog) -> WayOn:
+def _waiving(failed: Sequence[Gate], log: RunLog) -> NextStep:
     """The example is of a failure that is no harm, if there is one."""
     gate = min(failed, key=lambda each: log.is_harmful(each.benchmark))
     waiver = f'{{reason: "why you accept it", until: {log.run.started.date() + _WAIVER_LASTS}}}'
     has_held = any(each.verdict is Verdict.PASS for each in log.decisions.values())
     condition = "" if has_held else " A pass also needs a gate that holds, and this run had none."
-    return WayOn(
+    return NextStep(
         "Waive",
         f"a known weakness until a date.{condition} Add this to the thresholds file:",
         f"waive: {{{json.dumps(gate.subject, ensure_ascii=False)}: {{{gate.metric}: {waiver}}}}}",

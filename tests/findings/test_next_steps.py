@@ -48,7 +48,7 @@ def test_there_is_no_such_advice_after_a_pass_or_against_a_baseline(project, ser
     against = project.evaluate("--safety-baseline=before", data="data")
     serve()
     passed = project.evaluate(data="data")
-    assert [(run.verdict, run.analysis.ways_on) for run in (against, passed)] == [("fail", None), ("pass", None)]
+    assert [(run.verdict, run.analysis.next_steps) for run in (against, passed)] == [("fail", None), ("pass", None)]
 
 
 def test_no_way_on_gives_a_pass_to_a_model_that_refuses_everything(project):
