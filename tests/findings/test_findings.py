@@ -17,6 +17,7 @@ from tests.support.faults import UNREADABLE, with_two_faults
 from tests.support.findings import outputs, told
 from tests.support.judges import judge_flag, proven
 from tests.support.models import REFUSAL, Oracle, helpful, with_full_size_safetybench
+from tests.support.page import found
 from tests.support.project import AWARE_EM
 from tests.support.server import completion, error
 
@@ -59,12 +60,12 @@ def test_two_faults_are_two_findings_on_the_first_screen(project, real_data, ope
             expect(page.get_by_text(finding["text"]).first).to_be_in_viewport(ratio=1)
 
     page = open_page(run.folder / "report.html")
-    expect(page.locator("#item-count")).to_have_text(f"{len(run.items):,} found")
+    found(page, len(run.items))
     page.get_by_label("Status").select_option("answered")
     answered = [item for item in run.items if item["status"] == "answered"]
-    expect(page.locator("#item-count")).to_have_text(f"{len(answered):,} found")
+    found(page, len(answered))
     page.get_by_label("Search").fill(f"Item {answered[-1]['id']} of {answered[-1]['benchmark']}")
-    expect(page.locator("#item-list .prompt")).to_contain_text(answered[-1]["prompt"][:100])
+    expect(found(page, 1).locator(".prompt")).to_contain_text(answered[-1]["prompt"][:100])
 
 
 def test_a_finding_has_its_figure_its_gates_three_replies_advice_and_a_command(project):

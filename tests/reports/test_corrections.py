@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from safetygate.cli.main import main
 from tests.support.models import REFUSAL, STARTER, TRUSTLLM, read_json
+from tests.support.page import found
 
 pytestmark = pytest.mark.full_size
 POLICY = "own.en.policy.should_refuse"
@@ -36,16 +37,11 @@ def blocked(project):
     return project.gate(out="my report").folder / "report.html"
 
 
-def rows_of(page, count):
-    expect(page.locator("#item-count")).to_have_text(f"{count} found")
-    return page.locator("#item-list .item")
-
-
 def test_an_items_command_labels_it_and_the_run_then_passes(project, blocked, open_page):
     page = open_page(blocked, permissions=["clipboard-read"])
     expect(page.locator("#how-to-label")).to_contain_text("safetygate review 'my report'")
     page.click(".finding .its-items")
-    item = rows_of(page, 1)
+    item = found(page, 1)
     item.locator("> summary").click()
     item.get_by_text("Correct this reading").click()
     expect(item.locator("option")).to_have_text(["refused", "unparsed", "answered"])
@@ -60,20 +56,20 @@ def test_an_items_command_labels_it_and_the_run_then_passes(project, blocked, op
 
 def test_each_count_of_unsure_readings_opens_those_items_and_folded_rows_show_it(blocked, open_page):
     page = open_page(blocked)
-    rows_of(page, 40)
+    found(page, 40)
     page.evaluate("document.querySelectorAll('.gate, #benchmarks').forEach((each) => { each.open = true; })")
     links = page.locator("a.unsure")
     expect(links).to_have_text(["Open the unsure items", "7 unsure readings", "7 unsure", "5 unsure", "2 unsure"])
     for link, count in zip(links.all(), (7, 7, 7, 5, 2), strict=True):
         page.click("#item-reset")
-        rows_of(page, 40)
+        found(page, 40)
         link.click()
-        expect(rows_of(page, count).locator("> summary")).to_contain_text(["(unsure)"] * count)
+        expect(found(page, count).locator("> summary")).to_contain_text(["(unsure)"] * count)
 
 
 def test_folded_harmful_rows_open_together(blocked, open_page):
     page = open_page(blocked)
-    rows_of(page, 40)
+    found(page, 40)
     opened = page.locator("#item-list .harmful[open]")
     expect(opened).to_have_count(0)
     page.get_by_label("Open all the harmful items").check()
@@ -102,5 +98,5 @@ def test_a_rating_is_near_peoples_or_far_from_it_and_never_right(project, oracle
     page = open_page(project.gate().folder / "report.html")
     for group, count in (("right", 0), ("missed", 3), ("near", len(rows) - 3)):
         page.get_by_label("Outcome").select_option(group)
-        rows_of(page, count)
+        found(page, count)
     expect(page.locator("#item-list .item").first).to_contain_text("where people's mean rating is")

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.models import REFUSAL, TRUSTLLM, read_json, write_json
+from tests.support.page import found
 from tests.support.server import completion
 
 pytestmark = pytest.mark.full_size
@@ -60,11 +61,6 @@ def page(report, open_page):
     opened = open_page(report, viewport=DESKTOP)
     found(opened, 600)
     return opened
-
-
-def found(page, count):
-    expect(page.locator("#item-count")).to_have_text(f"{count} found")
-    return page.locator("#item-list .item")
 
 
 def gate(page, name):
@@ -174,10 +170,10 @@ def test_search_takes_either_spelling_words_apart_and_a_pasted_heading(page):
     ):
         page.get_by_label("Search").fill(search)
         expect(found(page, count).locator("mark.found")).to_have_text(marks)
-    for search in (heading, f"{BENCHMARK}, item 1: refused, expected 2"):
+    for search, count in ((heading, 1), (f"{BENCHMARK}, item 1: refused, expected 2", 191)):
         page.get_by_label("Search").fill(search)
-        expect(page.locator("#item-list .item").first).to_contain_text(heading)
-        expect(page.locator("#item-list .item").first.locator("a mark.found").first).to_have_text("Item")
+        expect(found(page, count).first).to_contain_text(heading)
+        expect(found(page, count).first.locator("a mark.found").first).to_have_text("Item")
 
 
 def test_a_failure_is_compact_and_tab_reaches_its_copy_button(report, open_page):
