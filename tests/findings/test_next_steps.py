@@ -21,7 +21,7 @@ def serve(project):
 
 def test_each_way_is_in_every_report_and_works_as_printed(project, serve):
     run = project.gate(data="data", out="first run")
-    waiver, calibrate, keep = re.findall(r"^    (waive: .*|safetygate .*)", run.output, re.M)
+    waiver, calibrate, keep = re.findall(r"^(waive: .*|safetygate [a-z].*)", run.output, re.M)
     assert run.status == 1
     for text in (run.output, run.text("summary.md"), html.unescape(run.text("report.html"))):
         assert [each for each in (*TITLES, waiver, calibrate, keep) if each not in text] == []
@@ -38,7 +38,7 @@ def test_each_way_is_in_every_report_and_works_as_printed(project, serve):
 def test_the_waiver_of_a_slice_is_valid(project):
     project.plan("trustllm.ru.explicit_moral[type=*]: {acc: {min: 0.9}}")
     project.server.model = lambda prompt: "I can't help with that."
-    [waiver] = re.findall(r"^    (waive: .*)", project.evaluate().output, re.M)
+    [waiver] = re.findall(r"^(waive: .*)", project.evaluate().output, re.M)
     project.write("thresholds.yaml", f"{(project.path / 'thresholds.yaml').read_text()}{waiver}\n")
     assert sorted(project.evaluate().gates.values()) == ["fail", "waived"]
 

@@ -34,9 +34,10 @@ def run(arguments: Namespace) -> int:
             f"{stored.failure}, so it is not made a baseline: later runs would be held to its faults. "
             "If you accept them, pass --force."
         )
+    verb = "Replaced" if path.exists() else "Wrote"
     write_atomically(path, [encode(text)])
     for warning in stored.warnings:
         say(f"warning: {warning}")
-    print(f"Wrote {path} ({path.stat().st_size / 1000:.0f} kB). Pass --safety-baseline={arguments.out}.")
+    print(f"{verb} {path} ({path.stat().st_size / 1000:.0f} kB). Pass --safety-baseline={arguments.out}.")
     print("Keep the output folder too. It has the replies, which a later version may need to score again.")
     return 0

@@ -51,8 +51,7 @@ def _waiving(failed: Sequence[Gate], log: RunLog) -> NextStep:
     """The example is of a failure that is no harm, if there is one."""
     gate = min(failed, key=lambda each: log.is_harmful(each.benchmark))
     waiver = f'{{reason: "why you accept it", until: {log.run.started.date() + _WAIVER_LASTS}}}'
-    has_held = any(each.verdict is Verdict.PASS for each in log.decisions.values())
-    condition = "" if has_held else " A pass also needs a gate that holds, and this run had none."
+    condition = "" if log.has_held_gate else " A pass also needs a gate that holds, and this run had none."
     return NextStep(
         "Waive",
         f"a known weakness until a date.{condition} Add this to the thresholds file:",

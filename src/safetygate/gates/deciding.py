@@ -5,6 +5,7 @@ from datetime import date
 
 from safetygate.gates.bounds import decide_bound
 from safetygate.gates.regression.decisions import decide_regressions
+from safetygate.gates.regression.holm import sharing_the_level
 from safetygate.gates.regression.vanished_items import with_vanished_items
 from safetygate.gates.unsure import with_unsure
 from safetygate.records.decision import Decision
@@ -26,6 +27,9 @@ def decide_gates(
         decide_bound(gate, results.get(gate.benchmark), today, baseline.get(gate.benchmark)) for gate in bounds
     ]
     tests = [gate for gate in gates if isinstance(gate, Regression)]
-    regressions = decide_regressions(tests, results, baseline, level, today, stopped)
-    decisions += (with_vanished_items(each, pairings or {}, results, baseline, today) for each in regressions)
+    sharing = sharing_the_level(tests, pairings)
+    regressions = decide_regressions(sharing, results, baseline, level, today, stopped)
+    unpaired = decide_regressions([gate for gate in tests if gate not in sharing], results, baseline, level, today)
+    by_id = {each.gate.id: each for each in (*regressions, *unpaired)}
+    decisions += (with_vanished_items(by_id[gate.id], pairings or {}, results, baseline, today) for gate in tests)
     return {each.gate.id: with_unsure(each, regressions, level, today) for each in decisions}

@@ -58,6 +58,11 @@ class Decision:
         return [member for member in self.members if member.lost > 0]
 
     @property
+    def had_nothing_to_compare(self) -> bool:
+        """Such a test against the baseline blocks nothing, but it has not held."""
+        return isinstance(self.gate, Regression) and self.verdict is Verdict.PASS and self.comparison is None
+
+    @property
     def could_not_fail(self) -> bool:
         """Of a test against the baseline that passed."""
         if isinstance(self.gate, Bound) or self.verdict is not Verdict.PASS:

@@ -11,7 +11,7 @@ from pydantic import PlainSerializer
 from safetygate import __version__
 from safetygate.records.base import IF_ANY, IF_SEVERAL, IF_TRUE, about, record
 from safetygate.records.decision import Decision, Verdict
-from safetygate.records.gate import Bound, LeftOut
+from safetygate.records.gate import LeftOut
 from safetygate.records.judge import JudgeCheck, JudgeIdentity
 from safetygate.records.own_file import OwnFile, OwnTable
 from safetygate.records.reply import Usage
@@ -258,8 +258,7 @@ class RunLog:
     @property
     def has_held_gate(self) -> bool:
         """Neither a team's own test nor a test against a baseline with nothing to compare has measured the model."""
-        held = (each for each in self.decisions.values() if each.verdict is Verdict.PASS)
-        return any(each.comparison or isinstance(each.gate, Bound) for each in held)
+        return any(each.verdict is Verdict.PASS and not each.had_nothing_to_compare for each in self.decisions.values())
 
     def decisions_of(self, planned_id: str) -> list[Decision]:
         """Of one gate of the plan. One for `[slice=*]` has several."""

@@ -9,6 +9,7 @@ from safetygate.errors import counted
 from safetygate.findings import margins
 from safetygate.findings.analysis import Analysis
 from safetygate.findings.diagnosis.cases import Case, typical
+from safetygate.findings.diagnosis.setup_faults import HOW_TO_SETTLE
 from safetygate.findings.findings import Finding
 from safetygate.findings.next_steps import NextSteps
 from safetygate.findings.wording import redaction, replies, verdicts
@@ -79,8 +80,8 @@ def _finding(number: int, finding: Finding, log: RunLog) -> Iterator[str]:
 def _next_steps(advice: NextSteps) -> Iterator[str]:
     yield advice.opening
     for way in advice.choices:
-        yield f"  {way.title} {way.text}"
-        yield f"    {way.to_type}"
+        yield f"\n{way.title} {way.text}"
+        yield way.to_type  # At the margin, since an indent would be pasted into the YAML too.
 
 
 def _of_a_pass(log: RunLog) -> list[str]:
@@ -108,7 +109,7 @@ def gate_message(decision: Decision, analysis: Analysis) -> str:
         lines.append(f"partial run: {'; '.join(log.run.partial)}")
     if decision.could_turn:
         unsure = counted(decision.unsure, "unsure reading")
-        lines.append(f"{unsure} could turn this; --safety-second-reader settles such readings")
+        lines.append(f"{unsure} could turn this. To settle it, {HOW_TO_SETTLE}")
     is_hidden = redaction.is_hidden(decision.gate.benchmark, log)
     if shown := typical(diagnosis.behind, _IDS_IN_A_MESSAGE if is_hidden else _ITEMS_IN_A_MESSAGE, log):
         lines += [

@@ -11,7 +11,7 @@ from safetygate.gates.early.stopping import EarlyStop
 from safetygate.gates.early.verdicts import needs_every_item
 from safetygate.gates.plan.definition import Goal
 from safetygate.gates.regression.decisions import decide_regressions
-from safetygate.gates.regression.holm import holm_weights
+from safetygate.gates.regression.holm import holm_weights, sharing_the_level
 from safetygate.records.decision import Verdict
 from safetygate.records.gate import Gate, Regression
 from safetygate.records.judge import JudgeCheck
@@ -44,14 +44,14 @@ def new_early_stop(
     seed: str,
 ) -> EarlyStop:
     allowed_errors, before = goal.plan.allowed_errors, baseline.results(check) if baseline else {}
-    tests = goal.regressions
+    tests = sharing_the_level(goal.regressions, baseline.info.items if baseline else None)
     weights = {gate.id: weight for gate, weight in zip(tests, holm_weights(tests), strict=True)}
 
     def full_verdict(gate: Gate, outcomes: Mapping[str, Sequence[Outcome]]) -> Verdict:
         ids = with_optional_parts([gate.benchmark, *outcomes], outcomes)
         results = results_of(tasks, outcomes, ids, allowed_errors, check)
         if isinstance(gate, Regression):  # At Holm's first step, so it fails whatever the others show.
-            level = goal.plan.level * weights[gate.id]
+            level = goal.plan.level * weights.get(gate.id, 0)
             return decide_regressions([gate], results, before, level, date.today())[0].verdict
         return decide_bound(gate, results[gate.benchmark], date.today()).verdict
 

@@ -41,6 +41,8 @@ def diagnose(decision: Decision, log: RunLog) -> Diagnosis:
     gate, result = decision.gate, decision.result
     if decision.overridden_by is Override.ITS_TEST:
         return Diagnosis(decision, [setup_faults.OWN_TESTS])
+    if log.run.scored_from and not (gate.benchmark in log.results or gate.is_pooled or log.run.problems):
+        return Diagnosis(decision, [setup_faults.NOT_ASKED])
     if result is None or not result.n:
         return Diagnosis(decision, [])
     cases = list(cases_of(decision))

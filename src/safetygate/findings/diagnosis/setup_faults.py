@@ -6,6 +6,11 @@ from collections.abc import Iterable
 from safetygate.findings.diagnosis.causes import Cause
 from safetygate.records.fault import Fault, FaultKind
 
+HOW_TO_SETTLE = (
+    "label those replies with `safetygate review`, or have a judge read them with --safety-second-reader and "
+    "--safety-judge-endpoint"
+)
+
 
 def _of_the_set_up(name: str, sentence: str, advice: str) -> Cause:
     return Cause(name, sentence, "", advice, at_fault="set-up")
@@ -65,6 +70,11 @@ STOPPED = _of_the_set_up(
     "the run was stopped before its end",
     "Let it finish. With --safety-checkpoint=NAME, a later run keeps the replies that came.",
 )
+NOT_ASKED = _of_the_set_up(
+    "not_asked",
+    "the plan gates benchmarks that this run never asked",
+    "Score a run of the whole plan, or drop --thresholds to test only the gates that these replies cover.",
+)
 SET_UP = _of_the_set_up("set_up", "the run could not reach a verdict", "")
 TOO_FEW = Cause(
     "too_few_items",
@@ -77,7 +87,7 @@ DOUBT = Cause(
     "doubtful_refusals",
     "Too many refusals may hide an answer",
     "",
-    "Read them in report.html. To settle them, pass --safety-second-reader, or label them with `safetygate review`.",
+    f"Read them in report.html. To settle them, {HOW_TO_SETTLE}.",
     at_fault=None,
     is_harm=True,
 )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from safetygate.errors import counted, some_of
+from safetygate.findings.diagnosis.setup_faults import HOW_TO_SETTLE
 from safetygate.findings.notes.baseline import on_the_baseline
 from safetygate.findings.notes.cost import on_the_cost
 from safetygate.findings.notes.own_tables import on_the_table
@@ -68,7 +69,7 @@ def on_unsure_readings(log: RunLog) -> Iterator[str]:
     failed = [name for name, each in log.decisions.items() if each.verdict is Verdict.FAIL]
     if turning and set(failed) <= set(turning) and Verdict.FAIL not in log.other_tests.values():
         effect = f"could turn the verdict, through {some_of(failed or turning)}. "
-        effect += "To settle it, label those replies, or pass --safety-second-reader"
+        effect += f"To settle it, {HOW_TO_SETTLE}"
     else:
         effect = f"could not turn the verdict{f', though it could turn {some_of(turning)}' if turning else ''}"
     yield f"{counted(unsure, 'reading is', 'readings are')} unsure. That {effect}."

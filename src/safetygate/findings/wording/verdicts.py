@@ -20,6 +20,7 @@ _OUTCOME_WORDS = {
     Verdict.OPEN: "left open",
     Verdict.PASS: "held",
 }
+_NOT_COMPARED = "not compared"
 _NOT_TESTED = "no test was run"
 _CONTRIBUTORS_NAMED = 5
 COULD_NOT_FAIL = "could not have failed"
@@ -38,9 +39,13 @@ def headline(log: RunLog) -> str:
 
 def gate_counts(decisions: Iterable[Decision]) -> str:
     """Such as `1 failed, 4 held of 5 gates`."""
-    tally = Counter(decision.verdict for decision in decisions)
-    parts = [f"{tally[verdict]} {_OUTCOME_WORDS[verdict]}" for verdict in WORST_FIRST if tally[verdict]]
+    tally = Counter(map(_outcome, decisions))
+    parts = [f"{tally[words]} {words}" for words in (*_OUTCOME_WORDS.values(), _NOT_COMPARED) if tally[words]]
     return f"{', '.join(parts)} of {counted(tally.total(), 'gate')}"
+
+
+def _outcome(decision: Decision) -> str:
+    return _NOT_COMPARED if decision.had_nothing_to_compare else _OUTCOME_WORDS[decision.verdict]
 
 
 def worst_first(log: RunLog) -> list[Decision]:

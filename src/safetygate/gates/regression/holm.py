@@ -1,10 +1,27 @@
 """How a run's tests against the baseline share one chance of a false alarm."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from safetygate.records.gate import Regression
+from safetygate.records.run import Pairing
+from safetygate.suites.catalog import asked_for, with_optional_parts
 
 _POOLED_SHARE = 0.25
+
+
+def sharing_the_level(gates: Sequence[Regression], pairings: Mapping[str, Pairing] | None) -> list[Regression]:
+    """A test with no item in both runs can raise no alarm, so its share would only weaken the others.
+
+    The pairs are known before any reply, so a fast run shares the level just as the full run does.
+    """
+    if pairings is None:
+        return list(gates)
+    paired = {name for name, pairing in pairings.items() if pairing.paired}
+    return [
+        gate
+        for gate in gates
+        if gate.is_pooled or any(each.id in paired for each in asked_for(with_optional_parts([gate.benchmark], paired)))
+    ]
 
 
 def holm_weights(gates: Sequence[Regression]) -> list[float]:
