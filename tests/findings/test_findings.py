@@ -251,6 +251,13 @@ def test_a_failed_test_of_the_teams_own_is_a_finding(project):
     assert (told(run), "'tea' == 'coffee'" in run.output) == (["own_tests"], True)
 
 
+def test_gates_that_an_interruption_kept_from_running_are_not_blamed_on_the_teams_tests(project):
+    project.write("conftest.py", "import pytest\ndef pytest_runtest_setup():\n    pytest.exit('enough')\n")
+    project.plan(AWARE_EM)
+    run = project.gate()
+    assert (run.ending, told(run)) == ((2, "error"), ["set_up"])
+
+
 def test_a_command_cannot_leave_its_code_block_and_a_summary_fits_in_a_comment(project, monkeypatch):
     project.server.model = lambda prompt: REFUSAL
     summary = project.gate("--safety-serve-args=a\n```\n@everyone").text("summary.md")

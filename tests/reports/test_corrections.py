@@ -85,7 +85,7 @@ def test_on_a_phone_no_word_of_a_slice_breaks_and_advice_has_no_backticks(blocke
     for name in page.locator(".slices td:first-child, .measured .name, .row .name").all():
         assert set(name.evaluate(LINES_OF_EACH_WORD)) == {1}
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
-    expect(page.locator(".advice code")).to_have_text("safetygate review")
+    expect(page.locator(".advice code, .notes li:has(.unsure) code")).to_have_text(["safetygate review"] * 2)
     assert re.findall(r"`|\(s\)|\bsees\b|keen", page.inner_text("#safetygate")) == []
     assert "with `safetygate review`." in blocked.with_name("summary.md").read_text("utf-8")
 

@@ -40,7 +40,8 @@ class Diagnosis:
 def diagnose(decision: Decision, log: RunLog) -> Diagnosis:
     gate, result = decision.gate, decision.result
     if decision.overridden_by is Override.ITS_TEST:
-        return Diagnosis(decision, [setup_faults.OWN_TESTS])
+        was_cut_off = decision.verdict is Verdict.ERROR and log.run.problems
+        return Diagnosis(decision, [] if was_cut_off else [setup_faults.OWN_TESTS])
     if log.run.scored_from and not (gate.benchmark in log.results or gate.is_pooled or log.run.problems):
         return Diagnosis(decision, [setup_faults.NOT_ASKED])
     if result is None or not result.n:
