@@ -51,7 +51,7 @@ def new_early_stop(
         ids = with_optional_parts([gate.benchmark, *outcomes], outcomes)
         results = results_of(tasks, outcomes, ids, allowed_errors, check)
         if isinstance(gate, Regression):  # At Holm's first step, so it fails whatever the others show.
-            level = goal.plan.level * weights.get(gate.id, 0)
+            level = goal.plan.level * weights.get(gate.id, 0)  # A test with no pairs has no share.
             return decide_regressions([gate], results, before, level, date.today())[0].verdict
         return decide_bound(gate, results[gate.benchmark], date.today()).verdict
 
